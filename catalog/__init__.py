@@ -1,0 +1,1 @@
+"""Root-cause classes: their Markdown, their triggers, and matching lessons to them."""

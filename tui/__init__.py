@@ -1,0 +1,1 @@
+"""All that a person types at: the Textual screens and the command line."""

@@ -1,0 +1,1 @@
+"""Suggested classes for a lesson, typo-tolerant search, and near-duplicates."""

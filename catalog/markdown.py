@@ -1,0 +1,104 @@
+"""The little Markdown structure that we rely on, and keeping users' text from becoming structure.
+
+All text here has LF line ends; `core.files` restores a file's own.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+FENCE = re.compile(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})[ \t]*(.*?)[ \t]*$")
+HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*)|$)")
+RULE = re.compile(r" {0,3}([-*_=])(?:[ \t]*\1){2,}[ \t]*$")
+
+_BOLD_START = re.compile(r"[ \t]*(?:[-*+][ \t]+)?(?=\*\*|__)")
+_BLOCK_START = re.compile(r"[ \t]*(?=#{1,6}(?:[ \t]|$)|<!--|```|~~~|[-=]+[ \t]*$|(?:[-*_][ \t]*){3,}$)")
+# C0 and C1 controls but for tab and line feed, and the marks that reorder what follows them.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Line(NamedTuple):
+    start: int
+    text: str
+    literal: bool
+    """Part of a code fence or a comment, where nothing counts as structure."""
+
+
+def opens_block(line: str) -> bool:
+    return line.lstrip().startswith("<!--") or FENCE.match(line) is not None
+
+
+def block_end(lines: Sequence[str], first: int) -> int | None:
+    """The last line of the fence or comment that opens at `first`; None if it is never closed."""
+    opening = FENCE.match(lines[first])
+    for index in range(first if opening is None else first + 1, len(lines)):
+        line = lines[index]
+        if opening is None:
+            if index > first and "<!--" in line:
+                return None
+            if "-->" in line:
+                return index
+        elif opening[1] in line and (other := FENCE.match(line)):
+            # A second opening means that the first was left open: it must not swallow the file.
+            return None if other[2] else index
+    return None
+
+
+def scan(text: str) -> Iterator[Line]:
+    """Every line with its offset. An unclosed fence or comment hides nothing."""
+    lines = text.split("\n")
+    start, literal_through = 0, -1
+    for index, line in enumerate(lines):
+        if index > literal_through and opens_block(line) and (end := block_end(lines, index)) is not None:
+            literal_through = end
+        yield Line(start, line, index <= literal_through)
+        start += len(line) + 1
+
+
+def printable(text: str) -> str:
+    """`text` with nothing that a terminal would obey."""
+    return _CONTROLS.sub(_picture, text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _picture(control: re.Match[str]) -> str:
+    code = ord(control[0])
+    return chr(0x2400 + code) if code < 0x20 else "\ufffd"
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def shorten(text: str, width: int) -> str:
+    """One line of at most `width` characters, that shows the cut and keeps both ends."""
+    line = one_line(text)
+    if len(line) <= width:
+        return line
+    tail = width // 3
+    return f"{line[: width - tail - 3].rstrip()} … {line[len(line) - tail :].lstrip()}"
+
+
+def as_text(text: str, indent: str = "") -> str:
+    """`text`, to be put after a label or a bullet, with no line that could start a heading or a field."""
+    first, *rest = printable(text).strip().split("\n")
+    if FENCE.match(first):
+        first, rest = "", [first, *rest]
+    lines = [first.rstrip()]
+    for line in scan("\n".join(rest)) if rest else ():
+        body = line.text
+        if not line.literal and (marker := _BLOCK_START.match(body) or _BOLD_START.match(body)):
+            body = f"{marker[0]}\\{body[marker.end() :]}"
+        lines.append(indent + body if body.strip() else "")
+    return "\n".join(lines)
+
+
+def as_title(text: str, width: int = 200) -> str:
+    """`text` as the rest of a heading's line."""
+    return shorten(text, width).replace("<!--", "<\\!--")
+
+
+def gap_after(text: str) -> str:
+    """The line ends that `text` lacks for a new paragraph to follow it."""
+    if not text:
+        return ""
+    return "\n" * max(0, 2 - (len(text) - len(text.rstrip("\n"))))

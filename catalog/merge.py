@@ -1,0 +1,78 @@
+"""Carrying a change of a class over to a copy that someone else has changed too, field by field."""
+
+from collections import Counter
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.language import LABELS
+from lessonloop.catalog.manifestations import with_entry, without_entry
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.section import ORDER, join_parts, split_parts
+
+
+class Conflict(Refusal):
+    """Both sides changed the same part."""
+
+    def __init__(self, error_class: ErrorClass, name: str) -> None:
+        label = LABELS[name][error_class.language] if name in LABELS else name
+        super().__init__(f"{error_class.id} was edited since, in its {label}.")
+
+
+def merge(base: ErrorClass, ours: ErrorClass, theirs: ErrorClass) -> ErrorClass:
+    """`theirs` with what `ours` changed in `base`."""
+    if theirs in (base, ours):
+        return ours
+    merged = theirs
+    for name in ORDER:
+        was, wanted, current = base.value(name), ours.value(name), theirs.value(name)
+        if wanted in (was, current):
+            continue
+        if current != was:
+            combined = _merge_entries(base, ours, current) if name == "manifestations" else None
+            if combined is None:
+                raise Conflict(theirs, name)
+            wanted = combined
+        merged = merged.with_value(name, wanted)
+    return _merge_paragraphs(base, ours, merged)
+
+
+def _entries(error_class: ErrorClass) -> Counter[str]:
+    field = error_class.value("manifestations")
+    return Counter(field[slice(*entry.span)] for entry in error_class.manifestations)
+
+
+def _merge_entries(base: ErrorClass, ours: ErrorClass, current: str) -> str | None:
+    """Whole entries come and go independently; any other edit of the field is a conflict."""
+    added, removed = _entries(ours) - _entries(base), _entries(base) - _entries(ours)
+    if _prose(base) != _prose(ours):
+        return None
+    for entry in removed:
+        rest = without_entry(current, entry)
+        if rest is None:
+            return None
+        current = rest
+    present = _entries(base.with_value("manifestations", current))
+    for entry in added - present:
+        current = with_entry(current, entry)
+    return current
+
+
+def _prose(error_class: ErrorClass) -> list[str]:
+    """The words of the manifestations that belong to no entry."""
+    field = error_class.value("manifestations") if error_class.manifestations else ""
+    for entry in _entries(error_class):
+        field = field.replace(entry, " ")
+    return [word for word in field.split() if word.strip(",;-*+")]
+
+
+def _merge_paragraphs(base: ErrorClass, ours: ErrorClass, merged: ErrorClass) -> ErrorClass:
+    removed = [text for text in base.other_paragraphs if text not in ours.other_paragraphs]
+    added = [text for text in ours.other_paragraphs if text not in base.other_paragraphs]
+    if ours.other_paragraphs == merged.other_paragraphs or not (added or removed):
+        return merged
+    if any(text not in merged.other_paragraphs for text in removed):
+        raise Conflict(merged, "extra paragraphs")
+    parts = [part for part in split_parts(merged.source) if part.name or part.value not in removed]
+    at = next((index for index, part in enumerate(parts) if part.name == "status"), len(parts))
+    new = [text for text in added if text not in merged.other_paragraphs]
+    pieces = [join_parts(parts[:at]).rstrip(), *new, join_parts(parts[at:]).rstrip()]
+    return ErrorClass("\n\n".join(filter(None, pieces)))

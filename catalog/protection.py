@@ -1,0 +1,41 @@
+"""How well a class is protected."""
+
+import re
+from enum import Enum
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.model import ErrorClass
+
+_NO_SIGNATURE = re.compile(
+    r"\W*(?:$|none\b|no (?:\S+ )?(?:signature|trigger)|(?:сигнатуры )?нет\b)", re.IGNORECASE
+)
+
+
+class Protection(Enum):
+    ARMED = "a trigger asks its question at the moment of risk"
+    EXTERNAL = "guarded by a hook of your own"
+    UNARMED = "its signature is only prose, so nothing asks its question"
+    WEAK = "weakly protected, expect a recurrence"
+    BROKEN = "its machine block cannot be read"
+    RETIRED = "no longer in use"
+
+
+def has_signature(error_class: ErrorClass) -> bool:
+    return "[[trigger]]" in error_class.value("machine") or not _NO_SIGNATURE.match(
+        error_class.value("signature")
+    )
+
+
+def protection_of(error_class: ErrorClass) -> Protection:
+    if error_class.status == "RETIRED":
+        return Protection.RETIRED
+    try:
+        machine = error_class.machine()
+    except Refusal:
+        return Protection.BROKEN
+    if machine.get("trigger"):
+        return Protection.ARMED
+    measures = machine.get("measure")
+    if isinstance(measures, list) and any(isinstance(m, dict) and m.get("external") for m in measures):
+        return Protection.EXTERNAL
+    return Protection.UNARMED if has_signature(error_class) else Protection.WEAK

@@ -1,0 +1,121 @@
+"""The catalog's summary table: a row a class, of which we keep the status and the leading count in step."""
+
+import re
+from dataclasses import dataclass
+
+from lessonloop.catalog.keys import CLASS_ID, class_id
+from lessonloop.catalog.language import fold, language_of
+from lessonloop.catalog.markdown import Line, scan
+from lessonloop.catalog.model import STATUS, ErrorClass, status_in
+from lessonloop.catalog.protection import has_signature
+
+_COLUMNS = {
+    "status": r"status|статус",
+    "count": r"incident|manifestation|count|cases|occurrence|проявлен|инцидент|случа|кол-во|количество",
+    "signature": r"signature|trigger|сигнатур|триггер",
+    "title": r"name|title|имя|название",
+}
+_ID_CELL = re.compile(rf"[\s*`\[]*{CLASS_ID}")
+_COUNT = re.compile(r"[\s*`]*(\d{1,9})")
+_DIVIDER = re.compile(r"(?=.*\|)[\s|:]*-[\s|:-]*$")
+
+
+def _cells(row: str) -> list[str]:
+    return re.split(r"(?<!\\)\|", row)
+
+
+@dataclass(frozen=True)
+class Summary:
+    text: str
+    """The whole catalog."""
+    header: Line
+    body: list[Line]
+    """The divider, then the rows."""
+
+    @classmethod
+    def find(cls, text: str, sections: list[tuple[int, int]]) -> "Summary | None":
+        """The last table outside the classes' `sections` that has a row a class."""
+        edges = [0, *(edge for span in sections for edge in span), len(text)]
+        for start, end in reversed(list(zip(edges[::2], edges[1::2], strict=True))):
+            if "|" not in text[start:end]:
+                continue
+            lines = [line._replace(start=line.start + start) for line in scan(text[start:end])]
+            for index in reversed(range(1, len(lines))):
+                if not lines[index].literal and _DIVIDER.match(lines[index].text):
+                    last = next((at for at in range(index, len(lines)) if "|" not in lines[at].text), None)
+                    table = cls(text, lines[index - 1], lines[index:last])
+                    if table._is_summary():
+                        return table
+        return None
+
+    def _is_summary(self) -> bool:
+        first_column = fold(_cells(self.header.text)[self._id_column]).strip()
+        has_classes = self._rows() or (len(self.body) == 1 and first_column in ("class", "класс", "id"))
+        return bool(has_classes and {"status", "count"} & self._columns().keys())
+
+    @property
+    def _id_column(self) -> int:
+        return int(self.header.text.lstrip().startswith("|"))
+
+    def _columns(self) -> dict[str, int]:
+        columns: dict[str, int] = {}
+        for index, heading in enumerate(_cells(self.header.text)):
+            name = next((name for name, words in _COLUMNS.items() if re.search(words, fold(heading))), None)
+            if name and index != self._id_column:
+                columns.setdefault(name, index)
+        return columns
+
+    def _rows(self) -> dict[str, Line]:
+        found = ((_ID_CELL.match(line.text.lstrip().removeprefix("|")), line) for line in reversed(self.body))
+        return {class_id(int(cell[1])): line for cell, line in found if cell}
+
+    def row(self, identifier: str) -> str | None:
+        line = self._rows().get(identifier)
+        return line.text if line else None
+
+    def figures(self, identifier: str) -> tuple[int | None, str]:
+        """The count and the status that a class's row claims."""
+        cells = _cells(self.row(identifier) or "")
+        named = {name: cells[index] for name, index in self._columns().items() if index < len(cells)}
+        count = _COUNT.match(named.get("count", ""))
+        return int(count[1]) if count else None, status_in(named.get("status", "").strip())
+
+    def with_row(self, identifier: str, row: str | None) -> str:
+        """The catalog with that class's row replaced, added at the end, or (None) removed."""
+        line = self._rows().get(identifier)
+        if line is None:
+            end = self.body[-1].start + len(self.body[-1].text)
+            return self.text if row is None else f"{self.text[:end]}\n{row}{self.text[end:]}"
+        new = "" if row is None else f"\n{row}"
+        return self.text[: line.start - 1] + new + self.text[line.start + len(line.text) :]
+
+    def in_step(self, old: ErrorClass, new: ErrorClass) -> str | None:
+        """The row after a change. The count moves by the change: owners count some cases their own way."""
+        row = self.row(new.id)
+        if row is None:
+            return None
+        cells = _cells(row)
+        for name, index in self._columns().items():
+            cell = cells[index] if index < len(cells) else ""
+            change = len(new.incidents) - len(old.incidents)
+            if name == "count" and change and (count := _COUNT.match(cell)):
+                cells[index] = (
+                    cell[: count.start(1)] + str(max(0, int(count[1]) + change)) + cell[count.end() :]
+                )
+            if name == "status" and new.status not in ("", old.status) and (status := STATUS.search(cell)):
+                cells[index] = cell[: status.start(1)] + new.status + cell[status.end(1) :]
+        return "|".join(cells)
+
+    def new_row(self, new: ErrorClass) -> str:
+        yes, no = ("есть", "нет") if language_of(self.header.text) == "ru" else ("yes", "no")
+        values = {
+            "status": new.status,
+            "count": str(len(new.incidents)),
+            "signature": yes if has_signature(new) else no,
+            "title": new.title.replace("|", "\\|"),
+        }
+        cells = [" " if heading.strip() else "" for heading in _cells(self.header.text)]
+        for name, index in self._columns().items():
+            cells[index] = f" {values[name]} "
+        cells[self._id_column] = f" {new.id} "
+        return "|".join(cells).strip()

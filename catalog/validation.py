@@ -1,0 +1,86 @@
+"""What is wrong with a class, by the rules of the method."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.keys import BARE_NUMBER
+from lessonloop.catalog.language import LABELS
+from lessonloop.catalog.markdown import opens_block, scan
+from lessonloop.catalog.model import STATUSES, ErrorClass
+
+QUESTION_LIMIT = 120
+TITLE_LIMIT = 200
+CLASS_LIMIT = 200_000
+
+
+@dataclass(frozen=True)
+class Defect:
+    field: str
+    message: str
+
+
+def defects_of(error_class: ErrorClass) -> list[Defect]:
+    if len(error_class.source) > CLASS_LIMIT:
+        return [Defect("statement", f"The class is longer than the limit of {CLASS_LIMIT:,} characters.")]
+    checks = (_missing, _lengths, _bare_numbers, _structure, _machine)
+    return list(dict.fromkeys(defect for check in checks for defect in check(error_class)))
+
+
+def added_defects(old: ErrorClass | None, new: ErrorClass) -> list[Defect]:
+    """A save answers only for these: what was wrong before must not stop other edits."""
+    known = defects_of(old) if old else []
+    return [defect for defect in defects_of(new) if defect not in known]
+
+
+def check_save(old: ErrorClass | None, new: ErrorClass) -> None:
+    if defects := added_defects(old, new):
+        raise Refusal(" ".join(defect.message for defect in defects))
+
+
+def _missing(error_class: ErrorClass) -> Iterator[Defect]:
+    if not error_class.title:
+        yield Defect("title", "The title is empty.")
+    names = [part.name for part in error_class.parts]
+    for name, labels in LABELS.items():
+        label = labels[error_class.language]
+        if name not in names:
+            yield Defect(name, f"The field **{label}.** is missing.")
+        elif name != "manifestations" and not error_class.value(name):
+            yield Defect(name, f"{label} is empty.")
+        if names.count(name) > 1:
+            yield Defect(name, f"The field **{label}.** stands {names.count(name)} times.")
+    if names.count("machine") > 1:
+        yield Defect("machine", "A class has one `toml lessonloop` block.")
+    if error_class.value("status") and not error_class.status:
+        yield Defect("status", f"The status must start with one of {', '.join(STATUSES)}.")
+
+
+def _lengths(error_class: ErrorClass) -> Iterator[Defect]:
+    question = error_class.question
+    if len(question) > QUESTION_LIMIT:
+        yield Defect(
+            "question", f"The question has {len(question)} characters; the limit is {QUESTION_LIMIT}."
+        )
+    if question and not re.search(r"[?？]", question):
+        yield Defect("question", "The question must be a question, with a question mark.")
+    if len(error_class.title) > TITLE_LIMIT:
+        yield Defect("title", f"The title is longer than the limit of {TITLE_LIMIT} characters.")
+
+
+def _bare_numbers(error_class: ErrorClass) -> Iterator[Defect]:
+    for bare in BARE_NUMBER.finditer(error_class.value("manifestations")):
+        yield Defect("manifestations", f"{bare[0]} names no project. Write it as project:{bare[0]}.")
+
+
+def _structure(error_class: ErrorClass) -> Iterator[Defect]:
+    if any(not line.literal and opens_block(line.text) for line in scan(error_class.source)):
+        yield Defect("statement", "A code fence or a comment is never closed.")
+
+
+def _machine(error_class: ErrorClass) -> Iterator[Defect]:
+    try:
+        error_class.machine()
+    except Refusal as refusal:
+        yield Defect("machine", str(refusal))

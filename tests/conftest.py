@@ -14,3 +14,10 @@ def home(tmp_path, monkeypatch):
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(tmp_path)
     return tmp_path / "user" / ".claude"
+
+
+@pytest.fixture
+def site(tmp_path, home):
+    from support.site import Site
+
+    return Site(tmp_path)

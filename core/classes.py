@@ -1,0 +1,136 @@
+"""Founding and changing classes: validate, then commit, or change nothing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.keys import Key, class_id, class_number
+from lessonloop.catalog.manifestations import Role
+from lessonloop.catalog.markdown import shorten
+from lessonloop.catalog.merge import merge
+from lessonloop.catalog.model import UNNUMBERED, ErrorClass
+from lessonloop.catalog.section import join_parts
+from lessonloop.catalog.validation import check_save
+from lessonloop.core.decisions.draft import Draft
+from lessonloop.core.decisions.engine import decide
+from lessonloop.core.decisions.log import Decision, Plan
+from lessonloop.core.secrets import mask
+from lessonloop.core.workspace import Workspace
+
+
+class Unchanged(Refusal):
+    """The class already reads that way, so there is nothing to decide."""
+
+
+def found_class(draft: Draft, new: ErrorClass) -> str:
+    """Drafts a new class under the next number, and gives its id."""
+    logged = (class_number(each) for decision in draft.workspace.log.history() for each in decision.classes)
+    identifier = class_id(max([draft.catalog.highest_number, *logged]) + 1)
+    check_save(None, new)
+    draft.save_class(_masked(new, None).numbered(identifier))
+    return identifier
+
+
+def join_class(
+    draft: Draft, identifier: str, dated_keys: Sequence[tuple[Key, date | None]], role: Role
+) -> None:
+    joined = draft.catalog.get(identifier)
+    if joined.status == "RETIRED":
+        raise Refusal(f"{joined.id} is retired. Choose another class, or reopen it first.")
+    for key, day in dated_keys:
+        joined = joined.joined_by(key, day, role)
+    draft.save_class(joined)
+
+
+def _masked(new: ErrorClass, old: ErrorClass | None) -> ErrorClass:
+    """Secrets are masked in changed prose. A trigger's examples must stay as they are to keep firing."""
+    kept = {part.value for part in old.parts} if old else set()
+    parts = [
+        part if part.name == "machine" or part.value in kept else replace(part, value=mask(part.value))
+        for part in new.parts
+    ]
+    return ErrorClass(join_parts(parts))
+
+
+def create_class(workspace: Workspace, new: ErrorClass) -> Decision:
+    def plan(draft: Draft) -> Plan:
+        identifier = found_class(draft, new)
+        message = f"Found {identifier}: {shorten(mask(new.title), 60)}"
+        return Plan("new class", f"new class {identifier}", classes=[identifier], message=message)
+
+    return decide(workspace, plan)
+
+
+def replace_class(
+    workspace: Workspace, typed_id: str, new: ErrorClass, if_match: str | None = None
+) -> Decision:
+    """Puts `new` in a class's place. With `if_match`, only while the class still has that hash."""
+
+    def plan(draft: Draft) -> Plan:
+        current = draft.catalog.get(typed_id)
+        if new.id not in (current.id, UNNUMBERED):
+            raise Refusal(f"The heading says {new.id}, but the class to replace is {current.id}.")
+        if if_match is not None and if_match.strip().lower() != current.hash:
+            raise Refusal(
+                f"{current.id} has changed since that copy was taken. Show it again, and redo the edit."
+            )
+        return plan_edit(draft, current, new if new.id == current.id else new.numbered(current.id))
+
+    return decide(workspace, plan)
+
+
+def edit_class(workspace: Workspace, opened: ErrorClass, edited: ErrorClass) -> Decision:
+    """Saves what an editor changed in `opened`, keeping what others changed in the class meanwhile."""
+
+    def plan(draft: Draft) -> Plan:
+        current = draft.catalog.get(opened.id)
+        return plan_edit(draft, current, merge(opened, edited, current))
+
+    return decide(workspace, plan)
+
+
+def plan_edit(draft: Draft, current: ErrorClass, new: ErrorClass) -> Plan:
+    check_save(current, new)
+    new = _masked(new, current)
+    if new == current:
+        raise Unchanged(f"{current.id} is unchanged.")
+    draft.save_class(new)
+    differing = {(part.name, part.value) for part in new.parts} ^ {
+        (part.name, part.value) for part in current.parts
+    }
+    changed = ", ".join(sorted({name or "notes" for name, _ in differing})) or "layout"
+    return Plan(
+        "edit class",
+        f"edit {current.id}: {changed}",
+        classes=[current.id],
+        message=f"Edit {current.id}: {changed}",
+    )
+
+
+def add_second_class(
+    workspace: Workspace, typed_id: str, keys: Sequence[Key], role: Role = "incident"
+) -> Decision:
+    """Lists incidents that have keys in one more class, under the dates that other classes give them."""
+
+    def plan(draft: Draft) -> Plan:
+        catalog = draft.catalog
+        target = catalog.get(typed_id)
+        named = ", ".join(map(str, keys))
+        if all(map(target.lists, keys)):
+            raise Unchanged(f"{target.id} already lists {named}.")
+        dates = {
+            entry.key: entry.date for known in catalog.classes for entry in known.manifestations if entry.date
+        }
+        join_class(draft, target.id, [(key, dates.get(key)) for key in keys], role)
+        details = {"keys": list(map(str, keys)), "role": role}
+        return Plan(
+            "join",
+            f"{target.id} ← {named}",
+            [],
+            [target.id],
+            message=f"Add {named} to {target.id}",
+            details=details,
+        )
+
+    return decide(workspace, plan)

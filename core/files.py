@@ -1,0 +1,148 @@
+"""Users' text files: read with LF line ends, written back whole or not at all, in their own form."""
+
+import codecs
+import errno
+import os
+import re
+import stat
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from lessonloop.catalog.errors import Refusal
+
+FILE_LIMIT = 64 * 2**20
+SAVE_AS_UTF8 = "Save it as UTF-8."
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_ADVICE = {errno.ENOSPC: " Free some space and try again.", errno.EROFS: " The disk is read-only."}
+
+
+@contextmanager
+def explained(verb: str, path: Path) -> Iterator[None]:
+    """Turns the system's error into a message that names the file."""
+    try:
+        yield
+    except OSError as error:
+        advice = _ADVICE.get(error.errno or 0, "")
+        raise Refusal(f"Cannot {verb} {path}: {error.strerror or error}.{advice}") from error
+
+
+def read_bytes(path: Path, limit: int = FILE_LIMIT) -> bytes | None:
+    """None for a file that does not exist."""
+    with explained("read", path), suppress(FileNotFoundError):
+        if path.stat().st_size > limit:
+            raise Refusal(f"{path} is larger than the limit of {limit // 2**20} MB. Move old entries out.")
+        return path.read_bytes()
+    return None
+
+
+def decode(data: bytes, source: Path | str) -> str:
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Refusal(f"{source} is not UTF-8 (line {line}). {SAVE_AS_UTF8}") from None
+    if "\0" in text:
+        raise Refusal(f"{source} holds NUL bytes, as UTF-16 does. {SAVE_AS_UTF8}")
+    return text
+
+
+def with_lf(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def require_writable(path: Path) -> None:
+    # Replacing a file needs no permission on it, so its read-only mark must be honoured here.
+    existing = next(place for place in (path, *path.parents) if place.exists())
+    if not os.access(existing, os.W_OK):
+        raise Refusal(f"{existing} is read-only. Make it writable and try again.")
+
+
+def write_bytes(path: Path, data: bytes | None) -> None:
+    """Replaces the file in one step, through any link and keeping its mode. None removes it."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.lessonloop-new")
+    with explained("write", path):
+        if data is None:
+            target.unlink(missing_ok=True)
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                with suppress(FileNotFoundError):
+                    draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(draft, target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def append_lines(path: Path, text: str, *, durable: bool = False) -> None:
+    """Appends in one write, on a line of its own and with the file's line ends. Takes no lock."""
+    with explained("write", path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a+b", buffering=0) as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - 4096))
+            tail = file.read().removeprefix(codecs.BOM_UTF8)
+            lines = "\n" * (tail[-1:] not in (b"", b"\n")) + text + "\n"
+            data = lines.replace("\n", "\r\n" if b"\r\n" in tail else "\n").encode()
+            while data:
+                data = data[file.write(data) :]
+            if durable:
+                os.fsync(file.fileno())
+
+
+@dataclass(frozen=True)
+class TextFile:
+    path: Path
+    data: bytes | None
+
+    @classmethod
+    def read(cls, path: Path, limit: int = FILE_LIMIT) -> "TextFile":
+        return cls(path, read_bytes(path, limit))
+
+    @cached_property
+    def _as_saved(self) -> str:
+        return decode(self.data or b"", self.path)
+
+    @cached_property
+    def text(self) -> str:
+        return with_lf(self._as_saved)
+
+    def encoded(self, text: str) -> bytes:
+        """`text` with this file's BOM, and with each kept line's own line end."""
+        bom = codecs.BOM_UTF8 if (self.data or b"").startswith(codecs.BOM_UTF8) else b""
+        ends = _LINE_END.findall(self._as_saved) if "\r" in self._as_saved else ["\n"]
+        counts = Counter(ends)
+        usual = counts.most_common(1)[0][0]
+        if len(counts) == 1:
+            return bom + text.replace("\n", usual).encode()
+        return bom + _with_mixed_ends(self.text, ends, text, usual).encode()
+
+    def save(self, text: str | None) -> "TextFile":
+        """Writes `text` (None removes the file), unless someone else has written since we read."""
+        data = None if text is None else self.encoded(text)
+        if data != self.data:
+            require_writable(self.path)
+            if read_bytes(self.path) != self.data:
+                raise Refusal(f"{self.path} changed while it was being saved. Try again.")
+            write_bytes(self.path, data)
+        return TextFile(self.path, data)
+
+
+def _with_mixed_ends(old: str, old_ends: list[str], new: str, usual: str) -> str:
+    from difflib import SequenceMatcher
+
+    lines = new.split("\n")
+    ends = [usual] * len(lines)
+    matcher = SequenceMatcher(None, old.split("\n"), lines)
+    for _, old_start, old_stop, start, stop in matcher.get_opcodes():
+        kept = old_ends[old_start:old_stop][: stop - start]
+        ends[start : start + len(kept)] = kept
+    return "".join(line + end for line, end in zip(lines, [*ends[:-1], ""], strict=True))

@@ -1,0 +1,108 @@
+"""The git repository that keeps the references. Everything goes through the user's own git."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.markdown import shorten
+from lessonloop.core.secrets import mask
+
+GIT_SECONDS = 120
+NO_IDENTITY = "git has no user.name or user.email, so the commit is by `lessonloop`."
+
+_FALLBACK_IDENTITY = {"user.name": "lessonloop", "user.email": "lessonloop@localhost"}
+# Set when we are started from a git hook; they would send our commits to that other repository.
+_REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+
+
+class GitFailure(Refusal):
+    """git said no, or is not there."""
+
+
+@dataclass(frozen=True)
+class Repository:
+    folder: Path
+    """Where git runs, and what file names are relative to. The repository's root may be above it."""
+
+    @classmethod
+    def of_references(cls, folder: Path) -> "Repository":
+        """The repository that already tracks a file in `folder`, else a new one in `folder` itself."""
+        repository = cls(folder.resolve())
+        if not (folder / ".git").exists() and not repository.tracks("."):
+            repository.run("init", "--quiet")
+        return repository
+
+    def attempt(self, *arguments: str) -> tuple[int, str, str]:
+        """The exit status, standard output and standard error of one git command."""
+        os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
+        for name in _REDIRECTIONS:
+            os.environ.pop(name, None)
+        import git
+
+        if not self.folder.is_dir():
+            raise GitFailure(f"{self.folder} is missing.")
+        try:
+            status, output, errors = git.Git(self.folder).execute(
+                ["git", "-c", "core.quotePath=false", *arguments],
+                with_extended_output=True,
+                with_exceptions=False,
+                kill_after_timeout=None if os.name == "nt" else GIT_SECONDS,
+                env={"GIT_TERMINAL_PROMPT": "0"},
+            )
+        except git.GitCommandNotFound:
+            raise GitFailure("git is not installed, or not on the PATH.") from None
+        return status, output, errors
+
+    def run(self, *arguments: str) -> str:
+        status, output, errors = self.attempt(*arguments)
+        if status:
+            said = shorten(mask(errors or output), 500) or f"exit status {status}, perhaps from a git hook"
+            raise GitFailure(f"git refused: {said}")
+        return output
+
+    def tracks(self, name: str) -> bool:
+        status, listed, _ = self.attempt("ls-files", "--", *_literal([name]))
+        return status == 0 and bool(listed)
+
+    def is_changed(self, name: str) -> bool:
+        return bool(
+            self.run("--no-optional-locks", "status", "--porcelain", "--ignored", "--", *_literal([name]))
+        )
+
+    def committed_text(self, name: str) -> str | None:
+        status, text, _ = self.attempt("show", f"HEAD:./{name}")
+        return None if status else text
+
+    def last_commit(self, names: Sequence[str]) -> str:
+        status, found, _ = self.attempt("rev-list", "-1", "HEAD", "--", *_literal(names))
+        return "" if status else found
+
+    def identity_options(self) -> list[str]:
+        """Options that stand in for the parts of an identity that the user has not set."""
+        if self.attempt("-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT")[0] == 0:
+            return []
+        unset = [name for name in _FALLBACK_IDENTITY if self.attempt("config", name)[0]]
+        return [word for name in unset for word in ("-c", f"{name}={_FALLBACK_IDENTITY[name]}")]
+
+    def commit(self, names: Sequence[str], message: str) -> tuple[str, str]:
+        """Commits these files alone. Gives the commit's id, and anything the user should be told."""
+        identity = self.identity_options()
+        paths = _literal(names)
+        self.run("add", "--force", "--", *paths)
+        if self.attempt("diff", "--cached", "--quiet", "--", *paths)[0] == 0:
+            return self.last_commit(names), ""
+        try:
+            self.run(
+                *identity, "commit", "--quiet", "--only", "--cleanup=whitespace", "-m", message, "--", *paths
+            )
+        except GitFailure:
+            # Left staged, our files would ride along with the user's next commit.
+            self.attempt("reset", "--quiet", "--", *paths)
+            raise
+        return self.run("rev-parse", "HEAD"), NO_IDENTITY if identity else ""
+
+
+def _literal(names: Sequence[str]) -> list[str]:
+    return [f":(literal){name}" for name in names]

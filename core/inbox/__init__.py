@@ -1,0 +1,1 @@
+"""A project's inbox: reading it item by item, appending to it, ticking it."""

@@ -1,0 +1,104 @@
+"""A lesson, and how one is written into an inbox."""
+
+import re
+from datetime import date, datetime
+from typing import NamedTuple
+
+from lessonloop.catalog.dates import find_date
+from lessonloop.catalog.errors import Refusal
+from lessonloop.core.files import with_lf
+
+LESSON_LIMIT = 100_000
+
+_NOTHING = re.compile(
+    r"[\W_]*(?:none|nothing(?: new| to report)?|no(?: new)? lessons?|n/?a"
+    r"|нет(?: уроков)?|уроков нет|ничего)?[\W_]*",
+    re.IGNORECASE,
+)
+_ARROW = re.compile(r"\s*(?:→|⇒|\s-{1,2}>\s|\s=>\s)\s*(?=[^`]*(?:`[^`]*`[^`]*)*$)")
+_PART_WORDS = (
+    r"(?:i )?expected|(?:я )?ожидал(?:[аи]|ось)?|ожидание",
+    r"got|actual|оказалось|получил[аи]?|получилось",
+    r"workaround|fix|обход|решение",
+)
+_PART_LABELS = [re.compile(rf"[*_]*(?:{words})\b[*_:,]*\s*", re.IGNORECASE) for words in _PART_WORDS]
+_LABELLED = re.compile(
+    rf"(?:^|(?<=[\n.;,]))[ \t]*(?:[-*] )?(?=[*_]*(?:{'|'.join(_PART_WORDS)})\b)", re.IGNORECASE
+)
+
+
+class Lesson(NamedTuple):
+    id: str
+    project: str
+    text: str
+    stamp: str = ""
+    """What the trailing comment holds: a date, then `name=value` words."""
+    box: int = 0
+    """The offset in the file of the byte between its brackets."""
+
+    @property
+    def date(self) -> date | None:
+        return find_date(self.stamp)
+
+    def detail(self, name: str) -> str:
+        found = re.search(rf"(?<!\S){name}=(\S+)", self.stamp)
+        return found[1] if found else ""
+
+
+class Parts(NamedTuple):
+    expected: str
+    got: str
+    workaround: str
+
+
+def parts_of(text: str) -> Parts | None:
+    """The three parts of "expected X → got Y → workaround Z"; None for text of another form."""
+    if len(text) > 4000:
+        return None
+    pieces = _ARROW.split(text, maxsplit=2)
+    if len(pieces) < 3:
+        labelled = [piece for piece in _LABELLED.split(text) if piece.strip()]
+        pieces = labelled if len(labelled) > len(pieces) else pieces
+        if not 2 <= len(pieces) <= 3 or not all(map(re.Pattern.match, _PART_LABELS, pieces)):
+            return None
+    bare = [_unlabelled(label, piece) for label, piece in zip(_PART_LABELS, [*pieces, ""], strict=False)]
+    return Parts(*bare) if all(bare[:2]) else None
+
+
+def _unlabelled(label: re.Pattern[str], piece: str) -> str:
+    found = label.match(piece)
+    return piece[found.end() if found else 0 :].strip().rstrip(",;")
+
+
+def is_nothing(text: str) -> bool:
+    """Whether `text` only says that there is no lesson."""
+    return len(text) < 40 and _NOTHING.fullmatch(text) is not None
+
+
+def tidy(text: str) -> str:
+    """`text` as it will be read back from an inbox."""
+    return "\n".join(line.rstrip() for line in with_lf(text).replace("\0", "").strip().split("\n"))
+
+
+def stamp(source: str, when: date | None = None, **details: str) -> str:
+    """What goes into a lesson's trailing comment. `when` is now, unless it is given."""
+    moment = when or datetime.now().astimezone().replace(microsecond=0)
+    words = (
+        f"{name}={re.sub(r'[ <>]+', '_', ' '.join(value.split()))}"
+        for name, value in details.items()
+        if value
+    )
+    return " ".join([moment.isoformat(), f"source={'_'.join(source.replace('>', '').split())}", *words])
+
+
+def as_item(text: str, stamped: str) -> str:
+    """The task item for a lesson. Its later lines are indented, so none can start another."""
+    if len(text) > LESSON_LIMIT:
+        raise Refusal(f"The lesson has {len(text):,} characters; the limit is {LESSON_LIMIT:,}.")
+    first, *rest = tidy(text).encode(errors="replace").decode().split("\n")
+    if not rest and is_nothing(first):
+        raise Refusal("There is no lesson in that text.")
+    comment = f"<!-- {stamped} -->"
+    if not rest:
+        return f"- [ ] {first} {comment}"
+    return "\n".join([f"- [ ] {first}", *(f"  {line}".rstrip() for line in [*rest, comment])])

@@ -1,0 +1,105 @@
+"""What the workspace knows about a lesson: the classes it may join, and whether it was seen before."""
+
+import re
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from lessonloop.catalog.document import Catalog
+from lessonloop.catalog.matching.ranking import Profile, Ranker, Suggestion
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.core.decisions.log import Decision
+from lessonloop.core.inbox.lesson import Lesson
+from lessonloop.core.secrets import mask
+from lessonloop.core.workspace import Workspace
+
+_DATE_AND_ROLE = re.compile(r"^[\d.-]+(?:, (?:caught|note|пойман мерой|заметка)$|,? *)")
+
+
+@dataclass(frozen=True)
+class Match:
+    error_class: ErrorClass
+    suggestion: Suggestion
+
+
+def profile_of(error_class: ErrorClass) -> Profile:
+    remarks = (_DATE_AND_ROLE.sub("", entry.remark) for entry in error_class.manifestations)
+    examples = (error_class.question, *remarks, *error_class.other_paragraphs)
+    return Profile(error_class.id, error_class.title, error_class.statement, tuple(filter(None, examples)))
+
+
+class Suggester:
+    """Follows the catalog and the decision log. An attached lesson is learned without a rebuild."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._guard = threading.Lock()
+        self._catalog = Catalog()
+        self._log_version = -1
+        self._profiles: list[Profile] = []
+        self._learned: dict[tuple[str, str], str] = {}
+        self._ranker = Ranker([])
+
+    def rank(self, text: str, top: int | None = None, raised: Mapping[str, str] | None = None) -> list[Match]:
+        """Best first. `raised` gives reasons, by class id, to put classes ahead of what words suggest."""
+        with self._guard:
+            self._catch_up()
+            found = self._ranker.rank(text, top, raised or {})
+            return [Match(known, each) for each in found if (known := self._catalog.find(each.id))]
+
+    def _catch_up(self) -> None:
+        catalog, log = self._workspace.catalog(), self._workspace.log.refreshed()
+        if catalog is self._catalog and log.version == self._log_version:
+            return
+        profiles = self._profiles
+        if catalog is not self._catalog:
+            in_use = (
+                each for each in catalog.classes if each.status != "RETIRED" and catalog.find(each.id) is each
+            )
+            profiles = list(map(profile_of, in_use))
+        self._log_version = log.version
+        attached = _attached(catalog, log.history())
+        if profiles != self._profiles or self._learned.keys() - attached.keys():
+            self._ranker, self._learned = Ranker(profiles), {}
+        for (identifier, lesson_id), text in attached.items():
+            if (identifier, lesson_id) not in self._learned:
+                self._ranker.learn(identifier, text)
+        self._catalog, self._profiles, self._learned = catalog, profiles, attached
+
+
+def _attached(catalog: Catalog, history: list[Decision]) -> dict[tuple[str, str], str]:
+    """Sorted lessons' texts by class and lesson id. The catalog says where each key stands now."""
+    keyed = [each for decision in history if decision.can_be_undone for each in decision.lessons if each.key]
+    homes: dict[str, list[str]] = {}
+    for known in catalog.classes if keyed else ():
+        for key in (key for entry in known.manifestations for key in entry.keys):
+            homes.setdefault(str(key).casefold(), []).append(known.id)
+    return {(home, each.id): each.text for each in keyed for home in homes.get(each.key.casefold(), ())}
+
+
+def similar_classes(suggester: Suggester, draft: ErrorClass) -> list[Match]:
+    """The classes that a draft may only be saying again."""
+    ranked = suggester.rank(f"{draft.title}. {draft.statement}", 4)
+    return [
+        each for each in ranked if each.suggestion.strength == "strong" and each.error_class.id != draft.id
+    ]
+
+
+def twins_of(lesson: Lesson, among: Sequence[Lesson]) -> list[Lesson]:
+    """The other open lessons that say the same."""
+    from lessonloop.catalog.matching.fuzzy import near_duplicates
+
+    found = near_duplicates(lesson.text, [other.text for other in among], limit=500)
+    return [among[index] for index in sorted(found) if among[index].id != lesson.id]
+
+
+def seen_before(workspace: Workspace, lesson: Lesson) -> Decision | None:
+    """The latest standing decision about the lesson that is most like this one."""
+    from lessonloop.catalog.matching.fuzzy import near_duplicates
+
+    standing = (decision for decision in reversed(workspace.log.history()) if decision.can_be_undone)
+    earlier = [
+        (each.text, decision) for decision in standing for each in decision.lessons if each.id != lesson.id
+    ]
+    found = near_duplicates(mask(lesson.text), [text for text, _ in earlier], limit=1)
+    return earlier[found[0]][1] if found else None

@@ -1,0 +1,1 @@
+"""The four buckets, and what each one writes."""

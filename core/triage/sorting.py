@@ -1,0 +1,147 @@
+"""Sorting lessons into a bucket. Keys and the `sort` command both end up here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.keys import Key
+from lessonloop.catalog.language import Language, language_of
+from lessonloop.catalog.manifestations import Role
+from lessonloop.catalog.markdown import as_text, shorten
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.core.classes import found_class, join_class
+from lessonloop.core.decisions.draft import Draft
+from lessonloop.core.decisions.engine import decide
+from lessonloop.core.decisions.log import Decision, Plan, Sorted
+from lessonloop.core.home import REFERENCES
+from lessonloop.core.inbox.lesson import LESSON_LIMIT, Lesson
+from lessonloop.core.inbox.queue import require_open
+from lessonloop.core.secrets import mask
+from lessonloop.core.triage import doctrine
+from lessonloop.core.triage.incidents import Registrar, day_of
+from lessonloop.core.triage.platform import PlatformFact, platform_term
+from lessonloop.core.workspace import Workspace
+
+Bucket = Literal["trash", "local", "class", "doctrine"]
+BUCKETS: tuple[Bucket, ...] = ("trash", "local", "class", "doctrine")
+LOCAL_LESSONS = "audit/lessons.md"
+_LOCAL_TITLES: dict[Language, str] = {"en": "# Lessons", "ru": "# Уроки"}
+
+
+@dataclass(frozen=True)
+class Sorting:
+    """The operator's choice. All but the bucket is for some buckets only."""
+
+    bucket: Bucket
+    classes: tuple[str, ...] = ()
+    new_class: ErrorClass | None = None
+    """A draft, which the lessons found."""
+    kind: str = "W"
+    role: Role = "incident"
+    new_key: bool = False
+    """Take the next number even if the lesson cites a key."""
+    topic: str = ""
+    rule: str = ""
+    not_platform: bool = False
+
+
+def sort(workspace: Workspace, lessons: Sequence[Lesson], sorting: Sorting) -> Decision:
+    """One decision, and so one undo, however many lessons there are."""
+
+    def plan(draft: Draft) -> Plan:
+        require_open(workspace, list(lessons))
+        return plan_sorting(draft, lessons, sorting)
+
+    return decide(workspace, plan)
+
+
+def plan_sorting(draft: Draft, lessons: Sequence[Lesson], sorting: Sorting) -> Plan:
+    """Drafts what `sort` would write. Alone, it is a preview."""
+    masked = [
+        lesson._replace(text=mask(lesson.text), stamp=mask(lesson.stamp)) for lesson in dict.fromkeys(lessons)
+    ]
+    if not masked:
+        raise Refusal("There is no lesson to sort.")
+    if sorting.bucket == "trash":
+        return Plan("trash", "trash" + _how_many(masked), [_record(lesson) for lesson in masked])
+    if sorting.bucket == "local":
+        return _plan_local(draft, masked, sorting)
+    return _plan_incidents(draft, masked, sorting)
+
+
+def _record(lesson: Lesson, key: Key | None = None) -> Sorted:
+    return Sorted(lesson.id, lesson.project, lesson.text, str(key or ""), lesson.stamp)
+
+
+def _how_many(lessons: Sequence[Lesson]) -> str:
+    return f", {len(lessons)} lessons" if len(lessons) > 1 else ""
+
+
+def _plan_local(draft: Draft, lessons: list[Lesson], sorting: Sorting) -> Plan:
+    config = draft.workspace.config()
+    terms = [term for lesson in lessons if (term := platform_term(lesson.text, config))]
+    if terms and not sorting.not_platform:
+        raise PlatformFact(terms[0])
+    for lesson in lessons:
+        bullet = f"- {day_of(lesson).isoformat()} — {as_text(lesson.text, '  ')}"
+        draft.append(lesson.project, LOCAL_LESSONS, bullet, title=_LOCAL_TITLES[language_of(lesson.text)])
+    summary = "local" + _how_many(lessons) + (f" (“{terms[0]}” is incidental)" if terms else "")
+    return Plan(
+        "local",
+        summary,
+        [_record(each) for each in lessons],
+        details={"not_platform": terms} if terms else {},
+    )
+
+
+def _plan_incidents(draft: Draft, lessons: list[Lesson], sorting: Sorting) -> Plan:
+    """Class and doctrine: both give each lesson a key, and either may join classes."""
+    founded = [found_class(draft, sorting.new_class)] if sorting.new_class else []
+    catalog = draft.catalog if sorting.classes else None
+    classes = list(
+        dict.fromkeys([*founded, *(catalog.get(typed).id for typed in sorting.classes if catalog)])
+    )
+    if sorting.bucket == "class" and not classes:
+        raise Refusal("Name the class that the lesson joins, with --class C-NNN.")
+    registrar = Registrar(draft, sorting.kind, keep_cited=not sorting.new_key)
+    keys = [registrar.enter(lesson, classes, sorting.role) for lesson in lessons]
+    for identifier in classes:
+        join_class(draft, identifier, list(zip(keys, map(day_of, lessons), strict=True)), sorting.role)
+
+    named = list(dict.fromkeys(map(str, keys)))
+    sources = ", ".join(named) if len(named) <= 3 else f"{len(named)} incidents"
+    role = "" if sorting.role == "incident" else f" as {sorting.role}"
+    plan = Plan(
+        sorting.bucket, "", list(map(_record, lessons, keys)), classes, details={"role": sorting.role}
+    )
+    if sorting.bucket == "doctrine":
+        topic = plan.details["topic"] = _write_doctrine(draft, lessons, sorting, named, classes)
+        plan.summary = f"doctrine {topic} ← {sources}" + "".join(f", {each}" for each in classes)
+        subject = f"Add a rule on {topic}, from {sources}"
+    else:
+        plan.summary = f"{'new ' * bool(founded)}class {', '.join(classes)} ← {sources}{role}"
+        subject = (
+            f"Found {founded[0]} on {sources}" if founded else f"Add {sources} to {', '.join(classes)}{role}"
+        )
+    # Each on one line after its key, so that a lesson cannot pose as a trailer.
+    quotes = (f"{lesson.key} — {shorten(lesson.text, 300)}" for lesson in plan.lessons)
+    plan.message = "\n".join([subject, "", *quotes])
+    return plan
+
+
+def _write_doctrine(
+    draft: Draft, lessons: list[Lesson], sorting: Sorting, keys: list[str], classes: list[str]
+) -> str:
+    if len(sorting.rule) > LESSON_LIMIT:
+        raise Refusal(f"The rule is longer than the limit of {LESSON_LIMIT:,} characters.")
+    topic = doctrine.topic_named(draft.workspace, sorting.topic)
+    file = f"{REFERENCES}/{topic}.md"
+    rule = mask(sorting.rule.strip()) or doctrine.proposed_rule(lessons[0].text)
+    language = language_of(draft.text("", file), language_of(rule))
+    section = doctrine.section(
+        date.today(), [lesson.text for lesson in lessons], rule, keys, classes, language
+    )
+    draft.append("", file, section, title=f"# {topic}")
+    return topic

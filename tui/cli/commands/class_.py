@@ -1,0 +1,118 @@
+import sys
+
+import click
+
+from lessonloop.catalog.document import read_section
+from lessonloop.catalog.keys import parse_key
+from lessonloop.catalog.manifestations import ROLES, Role
+from lessonloop.catalog.markdown import printable
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.protection import protection_of
+from lessonloop.core.classes import Unchanged, add_second_class, create_class, replace_class
+from lessonloop.core.decisions.log import Decision
+from lessonloop.tui.cli.invocation import Invocation, common_options, read_input
+
+
+@click.group("class")
+def command() -> None:
+    """Read and change the catalog's classes."""
+
+
+def _described(error_class: ErrorClass) -> dict[str, object]:
+    def keys(role: Role) -> list[str]:
+        entries = (entry for entry in error_class.manifestations if entry.role == role)
+        return list(dict.fromkeys(str(key) for entry in entries for key in entry.keys))
+
+    return {
+        "id": error_class.id,
+        "title": error_class.title,
+        "statement": error_class.statement,
+        "question": error_class.question,
+        "status": error_class.status or None,
+        "protection": protection_of(error_class).name.lower(),
+        "incidents": keys("incident"),
+        "caught": keys("caught"),
+        "notes": keys("note"),
+        "hash": error_class.hash,
+    }
+
+
+@command.command("list")
+@common_options
+def list_classes(call: Invocation) -> None:
+    """List the classes; with --project, those that cite it."""
+    classes = [
+        each
+        for each in call.workspace.catalog().classes
+        if not call.project
+        or any(entry.key.project.casefold() == call.project.casefold() for entry in each.manifestations)
+    ]
+    if not (classes or call.as_json):
+        call.warn(f"No classes in {call.workspace.catalog_path}.")
+    call.report(list(map(_described, classes)), map(_line, classes))
+
+
+def _line(listed: ErrorClass) -> str:
+    protection = protection_of(listed).name.lower()
+    return f"{listed.id}  {listed.status or '?':14} {protection:8} {len(listed.incidents):3}  {listed.title}"
+
+
+@command.command()
+@click.argument("identifier", metavar="ID")
+@common_options
+def show(call: Invocation, identifier: str) -> None:
+    """Print a class as Markdown. --json adds the hash that `replace --if-match` takes."""
+    found = call.workspace.catalog().get(identifier)
+    if call.as_json:
+        call.report({**_described(found), "markdown": f"{found.source}\n"}, ())
+    else:
+        # A pipe gets the very bytes, so that it can give them back to `replace`.
+        click.echo(printable(found.source) if sys.stdout.isatty() else found.source, color=True)
+
+
+def _report(call: Invocation, decision: Decision) -> None:
+    saved = call.workspace.catalog().get(decision.classes[0])
+    call.report_decision(decision, id=saved.id, hash=saved.hash)
+
+
+def _report_unchanged(call: Invocation, identifier: str, message: str) -> None:
+    current = call.workspace.catalog().get(identifier)
+    call.report({"id": current.id, "hash": current.hash, "commit": None, "pending": False}, [message])
+
+
+@command.command()
+@common_options
+def new(call: Invocation) -> None:
+    """Add the class on standard input, under the next id."""
+    _report(call, create_class(call.workspace, read_section(read_input())))
+
+
+@command.command()
+@click.argument("identifier", metavar="ID")
+@click.option("--if-match", metavar="HASH", help="Refuse unless the class still has this hash.")
+@common_options
+def replace(call: Invocation, identifier: str, if_match: str | None) -> None:
+    """Replace a class with the one on standard input."""
+    try:
+        _report(call, replace_class(call.workspace, identifier, read_section(read_input()), if_match))
+    except Unchanged as unchanged:
+        _report_unchanged(call, identifier, str(unchanged))
+
+
+@command.command()
+@click.argument("identifier", metavar="ID")
+@click.argument("key")
+@click.option(
+    "--as",
+    "role",
+    type=click.Choice(ROLES, case_sensitive=False),
+    default="incident",
+    help="Only an incident (default) counts.",
+)
+@common_options
+def join(call: Invocation, identifier: str, key: str, role: Role) -> None:
+    """List an incident that already has a KEY in one more class."""
+    try:
+        _report(call, add_second_class(call.workspace, identifier, [parse_key(key)], role))
+    except Unchanged as unchanged:
+        _report_unchanged(call, identifier, str(unchanged))

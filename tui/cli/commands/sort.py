@@ -1,0 +1,54 @@
+from typing import Any
+
+import click
+
+from lessonloop.catalog.manifestations import ROLES
+from lessonloop.core.decisions.engine import settle
+from lessonloop.core.inbox.queue import find_lesson
+from lessonloop.core.triage.sorting import BUCKETS, Bucket, Sorting, sort
+from lessonloop.tui.cli.invocation import Invocation, common_options
+
+_KEYED = ("class", "doctrine")
+_ONLY_FOR = {
+    "classes": ("--class", _KEYED),
+    "kind": ("--kind", _KEYED),
+    "role": ("--as", _KEYED),
+    "new_key": ("--new-key", _KEYED),
+    "topic": ("--topic", ("doctrine",)),
+    "rule": ("--rule", ("doctrine",)),
+    "not_platform": ("--not-platform", ("local",)),
+}
+
+
+@click.command("sort")
+@click.argument("lesson_id", metavar="ID")
+@click.argument("bucket", type=click.Choice(BUCKETS, case_sensitive=False))
+@click.option("--class", "classes", metavar="C-NNN", multiple=True, help="A class to join. Repeatable.")
+@click.option(
+    "--kind",
+    type=click.Choice("WP", case_sensitive=False),
+    help="The agent's work (default) or a product defect.",
+)
+@click.option(
+    "--as", "role", type=click.Choice(ROLES, case_sensitive=False), help="Only an incident (default) counts."
+)
+@click.option("--new-key", is_flag=True, help="Take the next number even if the lesson cites a key.")
+@click.option("--topic", metavar="T", help="The doctrine's file in the references.")
+@click.option("--rule", metavar="TEXT", help="The doctrine's wording. Default: the lesson's workaround.")
+@click.option("--not-platform", is_flag=True, help="The platform word in a local lesson is incidental.")
+@common_options
+def command(call: Invocation, lesson_id: str, bucket: Bucket, **options: Any) -> None:
+    """Sort one lesson into a bucket, without prompting."""
+    given = {name: value for name, value in options.items() if value}
+    for flag, buckets in map(_ONLY_FOR.__getitem__, given):
+        if bucket not in buckets:
+            raise click.UsageError(f"{flag} goes with {' or '.join(buckets)}, not with {bucket}.")
+    needed = {"class": "classes", "doctrine": "topic"}.get(bucket)
+    if needed and needed not in given:
+        raise click.UsageError(f"{bucket} needs {_ONLY_FOR[needed][0]}.")
+    decision = sort(
+        call.workspace, [find_lesson(call.workspace, lesson_id, call.project)], Sorting(bucket, **given)
+    )
+    if not decision.needs_commit:
+        call.warn(*settle(call.workspace, retry=True))
+    call.report_decision(decision, bucket=bucket)

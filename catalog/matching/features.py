@@ -1,36 +1,60 @@
-"""What a text is matched by: stems, pieces of words, meanings, and pairs of neighbouring words."""
+"""What a text is matched by: pieces of words, stems, meanings, and pairs of neighbouring words."""
 
 import sys
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain, pairwise
 
 from lessonloop.catalog.matching.glossary import meanings_of
-from lessonloop.catalog.matching.terms import STOP_WORDS, parts_of, plain, stem, written_words
+from lessonloop.catalog.matching.terms import STOP_WORDS, clipped, parts_of, plain, stem, written_words
 
-PIECE = 4
-LONGEST_WORD = 40
+TEXT_LIMIT = 2_000
+_PIECE = 4
+# Longer runs of letters are hashes and encoded data.
+_LONGEST_WORD = 40
+# A feature's first character tells its kind; a piece of a word has no mark.
+_STEM, _MEANING, _PAIR = "=", "~", "+"
+_WEIGHTS = {_STEM: 1.5, _MEANING: 2.0, _PAIR: 2.0}
 
 
-def content_words(text: str) -> list[str]:
-    """As written. Longer runs of letters are hashes and encoded data."""
-    return [w for w in written_words(text) if 1 < len(w) <= LONGEST_WORD and plain(w) not in STOP_WORDS]
+def weight_of(feature: str) -> float:
+    return _WEIGHTS.get(feature[0], 1.0)
+
+
+def count_features(texts: Iterable[str]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for text in texts:
+        words = _content_words(text)
+        counts.update(chain(*map(_features_of, words), _pairs(words)))
+    return counts
+
+
+def features_by_word(text: str) -> dict[str, list[str]]:
+    """Under each word as it is written. A pair stands under its first word."""
+    words = _content_words(text)
+    features = {word: list(_features_of(word)) for word in words}
+    for word, pair in zip(words, _pairs(words), strict=False):
+        features[word].append(pair)
+    return features
+
+
+def _content_words(text: str) -> list[str]:
+    words = written_words(clipped(text, TEXT_LIMIT))
+    return [word for word in words if 1 < len(word) <= _LONGEST_WORD and plain(word) not in STOP_WORDS]
+
+
+def _pairs(words: list[str]) -> list[str]:
+    return [f"{_PAIR}{first} {second}" for first, second in pairwise(map(stem, map(plain, words)))]
 
 
 @lru_cache(maxsize=1 << 15)
-def features_of(word: str) -> tuple[str, ...]:
+def _features_of(word: str) -> tuple[str, ...]:
     features = []
     for part in parts_of(word):
         if part not in STOP_WORDS:
             root = stem(part)
             padded = f" {part} "
-            features += [padded[at : at + PIECE] for at in range(len(padded) - PIECE + 1)]
-            features.append(f"={root}")
-            features += [f"~{meaning}" for meaning in meanings_of(root)]
+            features += [padded[at : at + _PIECE] for at in range(len(padded) - _PIECE + 1)]
+            features += [_STEM + root, *(_MEANING + meaning for meaning in meanings_of(root))]
     return tuple(map(sys.intern, features))
-
-
-def count_features(words: list[str]) -> Counter[str]:
-    counts = Counter(chain.from_iterable(map(features_of, words)))
-    counts.update(map("+".join, pairwise(stem(plain(word)) for word in words)))
-    return counts

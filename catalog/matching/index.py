@@ -1,62 +1,70 @@
-"""An inverted index that grows a text at a time."""
+"""An inverted index of classes that grows a text at a time."""
 
 import math
 from array import array
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
+
+from lessonloop.catalog.matching.features import weight_of
+
+# Each repeat of a feature adds less than the last, and a rare feature adds much more than a common one.
+_REPEAT_POWER = 0.75
+_RARITY_POWER = 1.5
+# Rarity is counted as if among this many classes at least, or a young catalog would find nothing rare.
+_FEWEST_CLASSES = 20
 
 
 class Index:
     """Cosine similarity, with rarity counted on the query's side alone: a new text reweighs nothing else."""
 
-    def __init__(self, size: int) -> None:
-        # Arrays, as dictionaries would take ten times the memory.
+    def __init__(self, classes: Iterable[Mapping[str, int]]) -> None:
+        # Arrays, as dictionaries would take several times the memory.
         self._postings: dict[str, tuple[array[int], array[float]]] = {}
-        self._squares = [0.0] * size
+        self._squares: list[float] = []
+        for place, counts in enumerate(classes):
+            self._squares.append(0.0)
+            self._insert(place, counts)
 
-    def fill(self, place: int, counts: Mapping[str, float]) -> None:
-        """Give an empty place its first features."""
-        postings = self._postings
+    def add(self, place: int, counts: Mapping[str, int]) -> None:
+        totals = dict(counts)
+        for feature in counts.keys() & self._postings.keys():
+            places, values = self._postings[feature]
+            if place in places:
+                at = places.index(place)
+                del places[at]
+                old = values.pop(at)
+                self._squares[place] -= old * old
+                totals[feature] += round((old / weight_of(feature)) ** (1 / _REPEAT_POWER))
+        self._insert(place, totals)
+
+    def _insert(self, place: int, counts: Mapping[str, int]) -> None:
         for feature, count in counts.items():
-            if (posting := postings.get(feature)) is None:
-                posting = postings[feature] = (array("I"), array("f"))
+            if (posting := self._postings.get(feature)) is None:
+                posting = self._postings[feature] = (array("I"), array("d"))
+            value = weight_of(feature) * count**_REPEAT_POWER
             posting[0].append(place)
-            posting[1].append(math.sqrt(count))
-        self._squares[place] += sum(counts.values())
+            posting[1].append(value)
+            self._squares[place] += value * value
 
-    def add(self, place: int, counts: Mapping[str, float]) -> None:
-        new = {}
-        for feature, count in counts.items():
-            posting = self._postings.get(feature)
-            if posting and place in posting[0]:
-                at = posting[0].index(place)
-                posting[1][at] = math.sqrt(posting[1][at] ** 2 + count)
-                self._squares[place] += count
-            else:
-                new[feature] = count
-        self.fill(place, new)
+    def shares(self, counts: Mapping[str, int], groups: Iterable[Iterable[str]]) -> list[list[float]]:
+        """For each class, what each group of the query's features adds to its similarity.
 
-    def query(self, counts: Mapping[str, float]) -> dict[str, float]:
-        """A unit vector. Features that no class has stay in its length, so a stray word scores low."""
-        weights = {}
-        for feature, count in counts.items():
-            holders = len(self._postings[feature][0]) if feature in self._postings else 1
-            weights[feature] = (
-                math.sqrt(count) * math.log((len(self._squares) + 1) / (holders - 0.5)) ** POWER
-            )
-        length = math.hypot(*weights.values())
-        return {feature: weight / length for feature, weight in weights.items() if feature in self._postings}
+        A feature counts for the first group that has it.
+        """
+        query = {f: weight_of(f) * count**_REPEAT_POWER * self._rarity(f) for f, count in counts.items()}
+        # Features that no class has stay in the length, so one shared word in a long lesson scores low.
+        length = math.hypot(*query.values())
+        scales = [1 / (length * math.sqrt(square)) if length and square else 0 for square in self._squares]
+        shares: list[list[float]] = []
+        for group in groups:
+            sums = [0.0] * len(scales)
+            for feature in group:
+                if (weight := query.pop(feature, 0)) and (posting := self._postings.get(feature)):
+                    for place, value in zip(*posting, strict=True):
+                        sums[place] += weight * value * scales[place]
+            shares.append(sums)
+        return [[sums[place] for sums in shares] for place in range(len(scales))]
 
-    def similarities(self, query: Mapping[str, float]) -> list[float]:
-        sums = [0.0] * len(self._squares)
-        for feature, weight in query.items():
-            for place, held in zip(*self._postings[feature], strict=True):
-                sums[place] += weight * held
-        return [
-            total and total / math.sqrt(square) for total, square in zip(sums, self._squares, strict=True)
-        ]
-
-    def holders(self, feature: str) -> Iterator[tuple[int, float]]:
-        return zip(*self._postings[feature], strict=True)
-
-
-POWER = 1.5
+    def _rarity(self, feature: str) -> float:
+        holders = len(self._postings[feature][0]) if feature in self._postings else 1
+        classes = max(len(self._squares), _FEWEST_CLASSES)
+        return math.pow(math.log((classes + 1) / (holders - 0.5)), _RARITY_POWER)

@@ -15,14 +15,15 @@ _NEGATION = re.compile(
 )
 _NEGATING_PREFIXES = ("un", "in", "im", "ir", "dis", "de", "non", "no", "не", "без", "бес", "де")
 _CONTRARIES = """
-enable/disable on/off true/false 0/1 before/after first/last add/remove add/delete keep/delete keep/remove keep/drop
-include/exclude allow/deny allow/block accept/reject increase/decrease raise/lower more/less min/max up/down
-minimum/maximum start/stop open/close pass/fail succeed/fail work/fail sync/async absolute/relative
-always/sometimes required/optional safe/dangerous public/private present/missing
-включить/выключить включить/отключить включать/выключать включать/отключать включай/выключай включай/отключай
-включен/выключен включен/отключен включить/исключить до/после перед/после добавить/удалить добавлять/удалять
-оставить/удалить оставлять/удалять увеличить/уменьшить увеличивать/уменьшать больше/меньше открыть/закрыть
-открывать/закрывать запустить/остановить прошел/упал проходит/падает абсолютный/относительный
+enable/disable on/off true/false 0/1 before/after first/last add/remove add/delete keep/delete keep/remove
+keep/drop include/exclude allow/deny allow/block accept/reject increase/decrease raise/lower more/less
+min/max up/down minimum/maximum start/stop open/close pass/fail succeed/fail work/fail sync/async
+absolute/relative always/sometimes required/optional safe/dangerous public/private present/missing
+включить/выключить включить/отключить включать/выключать включать/отключать включай/выключай
+включай/отключай включен/выключен включен/отключен включить/исключить до/после перед/после добавить/удалить
+добавлять/удалять оставить/удалить оставлять/удалять увеличить/уменьшить увеличивать/уменьшать больше/меньше
+открыть/закрыть открывать/закрывать запустить/остановить прошел/упал проходит/падает
+абсолютный/относительный
 """
 
 
@@ -33,6 +34,7 @@ def are_opposites(one: str, other: str) -> bool:
     return (
         _denied(words) != _denied(other_words)
         or _contrary(Counter(roots), Counter(other_roots))
+        or _contrary(Counter(words), Counter(other_words))
         or _traded_places(roots, other_roots)
     )
 

@@ -3,20 +3,22 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from threading import Lock
 from types import MappingProxyType
 from typing import Literal
 
 from lessonloop.catalog.keys import CLASS_ID, class_id
-from lessonloop.catalog.matching.features import content_words, count_features
+from lessonloop.catalog.matching.features import count_features, features_by_word
 from lessonloop.catalog.matching.index import Index
-from lessonloop.catalog.matching.terms import clipped
 
 Strength = Literal["strong", "fair", "weak", "none"]
 
 CITED = "cited"
-TEXT_LIMIT = 2_000
+_MOST_WORDS = 5
+# Less than this comes of a few letters shared by chance.
+_LEAST_SHARE = 0.004
 _CITATION = re.compile(rf"(?<![^\W_]){CLASS_ID}")
-_STRENGTHS: tuple[tuple[float, Strength], ...] = ((0.3, "strong"), (0.18, "fair"), (0.05, "weak"))
+_STRENGTHS: tuple[tuple[float, Strength], ...] = ((0.25, "strong"), (0.14, "fair"), (0.04, "weak"))
 
 
 @dataclass(frozen=True)
@@ -37,36 +39,51 @@ class Suggestion:
 
 
 class Ranker:
+    """One thread may teach it while another asks."""
+
     def __init__(self, profiles: Iterable[Profile]) -> None:
-        profiles = list(profiles)
-        self._ids = [p.id for p in profiles]
-        self._index = Index(len(profiles))
-        for place, p in enumerate(profiles):
-            self._index.fill(
-                place, count_features(content_words(" ".join((p.title, p.title, p.statement, *p.examples))))
-            )
+        ordered = sorted(profiles, key=lambda profile: (len(profile.id), profile.id))
+        self._ids = [profile.id for profile in ordered]
+        # The title counts twice: it names the cause in the fewest words.
+        self._index = Index(count_features((p.title, p.title, p.statement, *p.examples)) for p in ordered)
+        self._lock = Lock()
 
     def learn(self, class_id: str, text: str) -> None:
+        """As if `text` had been among the class's examples. A class unknown here is passed over."""
         if class_id in self._ids:
-            self._index.add(
-                self._ids.index(class_id), count_features(content_words(clipped(text, TEXT_LIMIT)))
-            )
+            with self._lock:
+                self._index.add(self._ids.index(class_id), count_features([text]))
 
     def rank(
         self, text: str, top: int | None = None, raised: Mapping[str, str] = MappingProxyType({})
     ) -> list[Suggestion]:
-        scores = self._index.similarities(
-            self._index.query(count_features(content_words(clipped(text, TEXT_LIMIT))))
+        """Classes that the text cites, then those in `raised` (id to reason), then the rest by score."""
+        features = features_by_word(text)
+        with self._lock:
+            shares = self._index.shares(count_features([text]), features.values())
+        scores = [min(1.0, round(sum(of_class, 0.0), 6)) for of_class in shares]
+        cited = {class_id(int(number)) for number in _CITATION.findall(text)}
+        ids = self._ids
+        order = sorted(
+            range(len(ids)), key=lambda at: (ids[at] not in cited, ids[at] not in raised, -scores[at])
         )
-        cited = {class_id(int(n)) for n in _CITATION.findall(text)}
-        found = [
+        return [
             Suggestion(
-                i,
-                s,
-                next((n for f, n in _STRENGTHS if s >= f), "none"),
-                (),
-                CITED if i in cited else raised.get(i, ""),
+                ids[at],
+                scores[at],
+                _strength_of(scores[at]),
+                _weightiest(features, shares[at]),
+                CITED if ids[at] in cited else raised.get(ids[at], ""),
             )
-            for i, s in zip(self._ids, scores, strict=True)
+            for at in order[:top]
         ]
-        return sorted(found, key=lambda s: (s.id not in cited, s.id not in raised, -s.score, s.id))[:top]
+
+
+def _strength_of(score: float) -> Strength:
+    return next((strength for least, strength in _STRENGTHS if score >= least), "none")
+
+
+def _weightiest(words: Iterable[str], shares: list[float]) -> tuple[str, ...]:
+    least = max(_LEAST_SHARE, max(shares, default=0) / 6)
+    weighty = {word: share for word, share in zip(words, shares, strict=True) if share >= least}
+    return tuple(sorted(weighty, key=lambda word: -weighty[word])[:_MOST_WORDS])

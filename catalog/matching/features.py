@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain, pairwise
 
+from lessonloop.catalog.language import Language, language_of
 from lessonloop.catalog.matching.glossary import meanings_of
 from lessonloop.catalog.matching.terms import STOP_WORDS, clipped, parts_of, plain, stem, written_words
 
@@ -16,6 +17,7 @@ _LONGEST_WORD = 40
 # A feature's first character tells its kind; a piece of a word has no mark.
 _STEM, _MEANING, _PAIR = "=", "~", "+"
 _WEIGHTS = {_STEM: 1.5, _MEANING: 2.0, _PAIR: 2.0}
+_FOREIGN_COUNT = 0.1
 
 
 def weight_of(feature: str) -> float:
@@ -27,6 +29,18 @@ def count_features(texts: Iterable[str]) -> Counter[str]:
     for text in texts:
         words = _content_words(text)
         counts.update(chain(*map(_features_of, words), _pairs(words)))
+    return counts
+
+
+def count_for_class(texts: Iterable[str], language: Language) -> dict[str, float]:
+    """Wording foreign to the class counts little, or it would draw every lesson in that language."""
+    own: list[str] = []
+    foreign: list[str] = []
+    for text in texts:
+        (own if language_of(text, language) == language else foreign).append(text)
+    counts: dict[str, float] = dict(count_features(own))
+    for feature, count in count_features(foreign).items():
+        counts[feature] = counts.get(feature, 0) + count * (1 if feature[0] == _MEANING else _FOREIGN_COUNT)
     return counts
 
 

@@ -16,7 +16,7 @@ _FEWEST_CLASSES = 20
 class Index:
     """Cosine similarity, with rarity counted on the query's side alone: a new text reweighs nothing else."""
 
-    def __init__(self, classes: Iterable[Mapping[str, int]]) -> None:
+    def __init__(self, classes: Iterable[Mapping[str, float]]) -> None:
         # Arrays, as dictionaries would take several times the memory.
         self._postings: dict[str, tuple[array[int], array[float]]] = {}
         self._squares: list[float] = []
@@ -24,7 +24,7 @@ class Index:
             self._squares.append(0.0)
             self._insert(place, counts)
 
-    def add(self, place: int, counts: Mapping[str, int]) -> None:
+    def add(self, place: int, counts: Mapping[str, float]) -> None:
         totals = dict(counts)
         for feature in counts.keys() & self._postings.keys():
             places, values = self._postings[feature]
@@ -33,10 +33,10 @@ class Index:
                 del places[at]
                 old = values.pop(at)
                 self._squares[place] -= old * old
-                totals[feature] += round((old / weight_of(feature)) ** (1 / _REPEAT_POWER))
+                totals[feature] += (old / weight_of(feature)) ** (1 / _REPEAT_POWER)
         self._insert(place, totals)
 
-    def _insert(self, place: int, counts: Mapping[str, int]) -> None:
+    def _insert(self, place: int, counts: Mapping[str, float]) -> None:
         for feature, count in counts.items():
             if (posting := self._postings.get(feature)) is None:
                 posting = self._postings[feature] = (array("I"), array("d"))
@@ -45,7 +45,7 @@ class Index:
             posting[1].append(value)
             self._squares[place] += value * value
 
-    def shares(self, counts: Mapping[str, int], groups: Iterable[Iterable[str]]) -> list[list[float]]:
+    def shares(self, counts: Mapping[str, float], groups: Iterable[Iterable[str]]) -> list[list[float]]:
         """For each class, what each group of the query's features adds to its similarity.
 
         A feature counts for the first group that has it.

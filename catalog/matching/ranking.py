@@ -8,7 +8,8 @@ from types import MappingProxyType
 from typing import Literal
 
 from lessonloop.catalog.keys import CLASS_ID, class_id
-from lessonloop.catalog.matching.features import count_features, features_by_word
+from lessonloop.catalog.language import language_of
+from lessonloop.catalog.matching.features import count_features, count_for_class, features_by_word
 from lessonloop.catalog.matching.index import Index
 
 Strength = Literal["strong", "fair", "weak", "none"]
@@ -44,15 +45,20 @@ class Ranker:
     def __init__(self, profiles: Iterable[Profile]) -> None:
         ordered = sorted(profiles, key=lambda profile: (len(profile.id), profile.id))
         self._ids = [profile.id for profile in ordered]
+        self._languages = [language_of(f"{p.title} {p.statement}") for p in ordered]
         # The title counts twice: it names the cause in the fewest words.
-        self._index = Index(count_features((p.title, p.title, p.statement, *p.examples)) for p in ordered)
+        self._index = Index(
+            count_for_class((p.title, p.title, p.statement, *p.examples), language)
+            for p, language in zip(ordered, self._languages, strict=True)
+        )
         self._lock = Lock()
 
     def learn(self, class_id: str, text: str) -> None:
         """As if `text` had been among the class's examples. A class unknown here is passed over."""
         if class_id in self._ids:
+            place = self._ids.index(class_id)
             with self._lock:
-                self._index.add(self._ids.index(class_id), count_features([text]))
+                self._index.add(place, count_for_class([text], self._languages[place]))
 
     def rank(
         self, text: str, top: int | None = None, raised: Mapping[str, str] = MappingProxyType({})

@@ -1,0 +1,122 @@
+"""Whether one compiled trigger holds for an event, given what came earlier."""
+
+import os
+
+from lessonloop.catalog.triggers.engine import Searcher
+from lessonloop.catalog.triggers.memory import DENIAL, FILE, Memory, Moment, keep, now, recall
+from lessonloop.catalog.triggers.subject import Subject
+from lessonloop.catalog.triggers.text import digest, normal_path
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+Body = dict[str, "Any"]
+
+
+class Conditions:
+    def __init__(self, subject: Subject, memory: Memory, own_marks: dict[str, Moment | None]) -> None:
+        """`own_marks` gives what `seen` held before this very call changed it."""
+        self.searcher = Searcher()
+        self.counted = False
+        self._subject = subject
+        self._memory = memory
+        self._seen = {**memory.get("seen", {}), **own_marks}
+
+    def hold(self, trigger: Body) -> bool:
+        """Raises TimeoutError if one of the trigger's regexes is too slow."""
+        return (
+            self._fits_call(trigger)
+            and self._fits_text(trigger)
+            and self._is_nth(trigger)
+            and self._fits_history(trigger)
+        )
+
+    def _fits_call(self, trigger: Body) -> bool:
+        event, path = self._subject.event, self._subject.path
+        if trigger["projects"] and event.project.casefold() not in trigger["projects"]:
+            return False
+        # A client leaves out a switch that is off.
+        if any(event.input.get(key, False) != value for key, value in trigger.get("input", {}).items()):
+            return False
+        if "path" in trigger and not (path and self.searcher.finds(trigger["path"], [path])):
+            return False
+        return "new_file" not in trigger or (bool(path) and self._is_new_file() == trigger["new_file"])
+
+    def _is_new_file(self) -> bool:
+        event = self._subject.event
+        if event.new_file is None:
+            return not os.path.exists(os.path.join(event.cwd, event.path))
+        return event.new_file
+
+    def _fits_text(self, trigger: Body) -> bool:
+        subject, finds, raw = self._subject, self.searcher.finds, trigger.get("raw", False)
+        texts, call_texts = subject.texts(raw), subject.call_texts(raw)
+        return (
+            all(finds(regex, call_texts) for regex in trigger.get("call_pattern", ()))
+            and all(finds(regex, texts) for regex in trigger.get("pattern", ()))
+            and all(
+                finds(regex, [subject.event.old_text]) and not finds(regex, call_texts)
+                for regex in trigger.get("removes", ())
+            )
+            and not any(finds(regex, texts) for regex in trigger.get("unless_text", ()))
+        )
+
+    def _is_nth(self, trigger: Body) -> bool:
+        count: int = trigger.get("count", 1)
+        if count == 1:
+            return True
+        apart = {
+            "path": self._subject.path,
+            "text": self._subject.event.call_text or self._subject.event.text,
+        }
+        key = digest(trigger["class"], trigger["fingerprint"], apart.get(trigger.get("count_by", ""), ""))
+        earlier = recall(self._memory, "counts", key) or []
+        keep(self._memory, "counts", key, [*earlier, now(self._memory)][1 - count :])
+        self.counted = True
+        return sum(self._reaches(trigger, moment) for moment in earlier) + 1 >= count
+
+    def _reaches(self, trigger: Body, moment: Moment | None) -> bool:
+        if moment is None:
+            return False
+        within = trigger.get("within")
+        calls, turn = now(self._memory)
+        if within == "turn":
+            return moment[1] == turn
+        # A prompt or an answer is not itself a call, so the latest call is already one back.
+        back = calls - moment[0] + (self._subject.event.on in ("prompt", "stop"))
+        return within is None or back <= within
+
+    def _fits_history(self, trigger: Body) -> bool:
+        def happened(marks: list[str]) -> bool:
+            return any(self._reaches(trigger, self._seen.get(mark)) for mark in marks)
+
+        return (
+            (not trigger.get("after_block") or happened([DENIAL]))
+            and all(happened(trigger[key]) for key in ("after_ran", "after_output") if key in trigger)
+            and not happened(trigger.get("unless_ran", []) + trigger["unless_tool"])
+            and ("unless_read" not in trigger or self._names_unread_file(trigger))
+        )
+
+    def _names_unread_file(self, trigger: Body) -> bool:
+        subject, command = self._subject, self._subject.command
+        read = [
+            mark.removeprefix(FILE)
+            for mark, moment in self._seen.items()
+            if mark.startswith(FILE) and self._reaches(trigger, moment)
+        ]
+        text = subject.texts(trigger.get("raw", False))[0]
+        names = [name for regex in trigger["unless_read"] for name in self.searcher.found(regex, text)]
+        folder_known = bool(command and subject.event.cwd and not command.changes_folder())
+        return not all(self._was_read(name, read, folder_known) for name in names)
+
+    def _was_read(self, found: str, read: list[str], folder_known: bool) -> bool:
+        name = found.rpartition("=")[2].strip(" \t\n'\"`()[]<>,;")
+        if normal_path(name, self._subject.event.cwd) in read:
+            return True
+        tail = normal_path(name)
+        if name.startswith(("~", "$")):
+            tail, folder_known = tail.partition("/")[2], False
+        # A regex that stops at white space finds only the end of a path with a space in it.
+        endings = (f" {tail}",) if folder_known else (f" {tail}", "/" + tail.lstrip("./"), f"/{tail}")
+        return any(f"/{path}".endswith(endings) for path in read)

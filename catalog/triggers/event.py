@@ -1,0 +1,73 @@
+"""One thing that an agent did or was told, in no client's dialect. On the hook path: imports nothing."""
+
+EVENTS = ("before_tool", "after_tool", "tool_failed", "prompt", "stop")
+TOOL_EVENTS = EVENTS[:3]
+TOOL_KINDS = ("shell", "read", "write", "agent")
+
+
+class Event:
+    """
+    on         one of EVENTS
+    kind       one of TOOL_KINDS; empty for any other tool, and for `prompt` and `stop`
+    tool       the client's own name for the tool
+    text       what `pattern` searches: before a call the command, new content or brief (for another
+               tool, its input as text); after one the output or error; else the prompt or the answer
+    call_text  after a call, the `text` that it had before it ran; before one it is `text` itself
+    old_text   what an edit replaces
+    path       the file that is read or written
+    input      the tool's input as the client gave it
+    call_id    ties the events of one call together, and a denial to its call
+    continued  a `stop` that follows a turn which a stop hook forced
+    new_file   whether `path` is yet to be created; None means that the disk knows
+    """
+
+    __slots__ = (
+        "call_id",
+        "call_text",
+        "continued",
+        "cwd",
+        "input",
+        "kind",
+        "new_file",
+        "old_text",
+        "on",
+        "path",
+        "project",
+        "text",
+        "tool",
+    )
+
+    def __init__(
+        self,
+        on: str,
+        *,
+        kind: str = "",
+        tool: str = "",
+        text: str = "",
+        call_text: str = "",
+        old_text: str = "",
+        path: str = "",
+        input: dict[str, object] | None = None,
+        project: str = "",
+        cwd: str = "",
+        call_id: str = "",
+        continued: bool = False,
+        new_file: bool | None = None,
+    ) -> None:
+        self.on = on
+        self.kind = kind
+        self.tool = tool
+        self.text = text
+        self.call_text = text if on == "before_tool" else call_text
+        self.old_text = old_text
+        self.path = path
+        self.input = input or {}
+        self.project = project
+        self.cwd = cwd
+        self.call_id = call_id
+        self.continued = continued
+        self.new_file = new_file
+
+    def __repr__(self) -> str:
+        fields = (f"{name}={value!r}" for name in self.__slots__ if (value := getattr(self, name)))
+        return f"Event({', '.join(fields)})"

@@ -1,0 +1,123 @@
+"""Classes, compiled to plain data that `marshal` can store and `evaluate` can run.
+
+This module builds; the hook's usual path only loads the result and never imports it.
+"""
+
+import json
+import marshal
+from collections.abc import Iterable
+from typing import Any
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.markdown import one_line
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.triggers.engine import compile_regex
+from lessonloop.catalog.triggers.evaluate import FORMAT, Registry
+from lessonloop.catalog.triggers.event import TOOL_KINDS
+from lessonloop.catalog.triggers.globs import glob_regex
+from lessonloop.catalog.triggers.literals import required_literals
+from lessonloop.catalog.triggers.schema import (
+    MODES,
+    Trigger,
+    as_list,
+    block_problems,
+    trigger_problems,
+    triggers_in,
+)
+from lessonloop.catalog.triggers.text import cut, digest
+
+CompiledClass = dict[str, Any]
+"""`id`; `problems`, empty unless the class is broken; `triggers`, the valid ones (opaque)."""
+
+_LONGEST_QUESTION = 240
+_SEARCHED = ("pattern", "call_pattern", "removes", "unless_text", "unless_read")
+_WATCHED = {"unless_ran": "command", "after_ran": "command", "after_output": "output"}
+_COPIED = ("raw", "new_file", "input", "after_block", "count", "count_by", "within")
+
+
+def fingerprint(trigger: Trigger) -> str:
+    """Changes with any key or example, and not with layout, comments or the trigger's place."""
+    return digest(json.dumps(trigger, sort_keys=True, default=str))
+
+
+def compile_class(error_class: ErrorClass) -> CompiledClass:
+    """Never raises. With `problems`, the caller may prefer what it compiled for this class before.
+
+    A retired class has neither triggers nor problems. A trigger with `check` is left out.
+    """
+    compiled: CompiledClass = {"id": error_class.id, "problems": [], "triggers": []}
+    if error_class.status == "RETIRED":
+        return compiled
+    try:
+        machine = error_class.machine()
+    except Refusal as refusal:
+        return {**compiled, "problems": [str(refusal)]}
+    compiled["problems"] += block_problems(machine)
+    for index, trigger in enumerate(triggers_in(machine)):
+        if problems := trigger_problems(trigger):
+            compiled["problems"] += [f"Trigger {index + 1}: {problem}" for problem in problems]
+        elif "check" not in trigger:
+            question = error_class.question or error_class.title
+            compiled["triggers"].append(compile_trigger(trigger, error_class.id, question, index))
+    return compiled
+
+
+def compile_trigger(trigger: Trigger, class_id: str, question: str, index: int = 0) -> dict[str, Any]:
+    """One valid trigger, as an item of a compiled class's `triggers`."""
+    body = {key: trigger[key] for key in _COPIED if key in trigger}
+    body |= {
+        "class": class_id,
+        "index": index,
+        "fingerprint": fingerprint(trigger),
+        "mode": trigger.get("mode", "ask"),
+        "question": cut(one_line(question), _LONGEST_QUESTION),
+    }
+    for key in trigger.keys() & _SEARCHED:
+        body[key] = [compile_regex(source) for source in as_list(trigger[key])]
+    body["projects"] = [name.casefold() for name in as_list(trigger.get("projects"))]
+    body["unless_tool"] = [_tool_name(name) for name in as_list(trigger.get("unless_tool"))]
+    path = [glob_regex(as_list(trigger["path"]))] if "path" in trigger else []
+    if path:
+        body["path"] = compile_regex(path[0])
+    watches = {}
+    for key in trigger.keys() & _WATCHED.keys():
+        subject = "raw" if trigger.get("raw") and _WATCHED[key] == "command" else _WATCHED[key]
+        # Named by what it looks for, so that what was seen survives edits to the rest of the trigger.
+        named = {digest(subject, source): source for source in as_list(trigger[key])}
+        body[key] = list(named)
+        for name, source in named.items():
+            watch = marshal.dumps((name, subject, compile_regex(source)))
+            watches[name] = (subject, required_literals(source), watch)
+    searched = [source for key in _SEARCHED[:3] for source in as_list(trigger.get(key))]
+    return {
+        "on": trigger["on"],
+        "order": (MODES.index(body["mode"]), len(class_id), class_id, index),
+        "owner": (class_id, index, body["fingerprint"], body["mode"]),
+        "tools": tuple(sorted({_tool_name(name) for name in as_list(trigger.get("tools"))})),
+        "literals": required_literals(*searched, *path),
+        "body": marshal.dumps(body),
+        "watches": watches,
+    }
+
+
+def _tool_name(name: str) -> str:
+    # `Write` is one client's tool, and `write` the kind that holds every edit tool.
+    return name if name in TOOL_KINDS else f"={name.casefold()}"
+
+
+def assemble(classes: Iterable[CompiledClass]) -> Registry:
+    """The registry that `evaluate` takes. Its `format` is `evaluate.FORMAT`: rebuild if that differs."""
+    triggers = sorted((t for compiled in classes for t in compiled["triggers"]), key=lambda t: t["order"])
+    on: dict[str, dict[tuple[str, ...], list[Any]]] = {}
+    watches: dict[str, dict[str, Any]] = {"command": {}, "output": {}}
+    for rank, trigger in enumerate(triggers):
+        by_tools = on.setdefault(trigger["on"], {})
+        by_tools.setdefault(trigger["tools"], []).append((trigger["literals"], (rank, trigger["body"])))
+        for name, (subject, literals, watch) in trigger["watches"].items():
+            group = watches["output" if subject == "output" else "command"]
+            group.setdefault(name, (literals, (trigger["owner"], watch)))
+    return {"format": FORMAT, "on": on, "watches": {key: list(w.values()) for key, w in watches.items()}}
+
+
+def registry_of(classes: Iterable[ErrorClass]) -> Registry:
+    return assemble(map(compile_class, classes))

@@ -1,0 +1,222 @@
+"""The keys of a class's machine block, and what can be wrong with them."""
+
+import difflib
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from lessonloop.catalog.triggers.event import EVENTS, TOOL_EVENTS, TOOL_KINDS
+from lessonloop.catalog.triggers.globs import glob_regex
+
+Trigger = dict[str, Any]
+"""One `[[trigger]]` table, as TOML gives it."""
+
+MODES = ("block", "pause", "ask")
+COUNT_LIMIT = 500
+REGEX_LIMIT = 5_000
+REPEAT_LIMIT = 20_000
+
+Check = Callable[[Any], str]
+"""Says what is wrong with a value, to follow the name of its key; empty if nothing is."""
+
+
+def as_list(value: Any) -> list[Any]:
+    """A key that takes a list also takes a single value."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _hint(word: str, choices: Iterable[str]) -> str:
+    close = difflib.get_close_matches(word.lower(), list(choices), n=1)
+    return f" Did you mean `{close[0]}`?" if close else ""
+
+
+def _one_of(*choices: str) -> Check:
+    listed = ", ".join(choices)
+    return lambda value: "" if value in choices else f"must be one of {listed}.{_hint(str(value), choices)}"
+
+
+def _of_type(kind: type, name: str) -> Check:
+    return lambda value: "" if isinstance(value, kind) else f"must be {name}."
+
+
+_flag = _of_type(bool, "true or false")
+_text = _of_type(str, "a string")
+_table = _of_type(dict, "a table, such as { run_in_background = true }")
+
+
+def _texts(value: Any) -> str:
+    items = as_list(value)
+    fine = items and all(isinstance(item, str) and item for item in items)
+    return "" if fine else "must be a string or a list of strings, and not empty."
+
+
+def _repeats(source: str) -> int:
+    """How often nested counts such as `(a{900}){900}` make the engine copy a piece when it compiles."""
+    import regex
+
+    sizes = [1]
+    last = 1
+    for token in regex.finditer(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{(\d{1,12})[,\d]*\}|.", source):
+        if token[0] == "(":
+            sizes.append(1)
+            continue
+        closes = token[0] == ")" and len(sizes) > 1
+        last = last * max(1, int(token[1])) if token[1] else sizes.pop() if closes else 1
+        sizes[-1] = max(sizes[-1], last)
+    return max(sizes)
+
+
+def _regex(source: str) -> str:
+    import regex
+
+    if len(source) > REGEX_LIMIT:
+        return f"is longer than the limit of {REGEX_LIMIT:,} characters."
+    if "\b" in source:
+        return "holds a backspace: in double quotes TOML reads \\b that way. Put the regex in single quotes."
+    if "{" in source and _repeats(source) > REPEAT_LIMIT:
+        return f"asks for more than the limit of {REPEAT_LIMIT:,} repeats."
+    try:
+        regex.compile(source)
+    except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
+        return f"is not a valid regex: {error}."
+    return ""
+
+
+def _regexes(value: Any) -> str:
+    return _texts(value) or next(filter(None, map(_regex, as_list(value))), "")
+
+
+def _globs(value: Any) -> str:
+    return _texts(value) or (
+        _regex(glob_regex(as_list(value))) and "is not a valid glob: check its brackets."
+    )
+
+
+def _tools(value: Any) -> str:
+    if problem := _texts(value):
+        return problem
+    # Any name may be a client's own tool, so only a near miss of a kind is taken for a slip.
+    for name in as_list(value):
+        close = difflib.get_close_matches(name, TOOL_KINDS, n=1, cutoff=0.85)
+        if close and name.islower() and name not in TOOL_KINDS:
+            return f"names `{name}`. Did you mean `{close[0]}`?"
+    return ""
+
+
+def _input(value: Any) -> str:
+    plain = isinstance(value, dict) and all(isinstance(item, str | int | float) for item in value.values())
+    return _table(value) or ("" if plain else "may hold only strings, numbers, true and false.")
+
+
+def _count(value: Any) -> str:
+    fine = type(value) is int and 1 <= value <= COUNT_LIMIT
+    return "" if fine else f"must be a whole number from 1 to {COUNT_LIMIT}."
+
+
+def _within(value: Any) -> str:
+    fine = value == "turn" or (type(value) is int and value >= 1)
+    return "" if fine else 'must be a number of calls, or "turn".'
+
+
+def _argv(value: Any) -> str:
+    return (
+        "" if isinstance(value, list) and not _texts(value) else 'must be a list, such as ["make", "check"].'
+    )
+
+
+def _examples(value: Any, keys: dict[str, Check] | None = None) -> str:
+    keys = keys or EXAMPLE_KEYS
+    for number, example in enumerate(as_list(value), 1):
+        if not isinstance(example, str | dict):
+            return f"has an item ({number}) that is neither a string nor a table."
+        if isinstance(example, dict) and (problem := next(_key_problems(example, keys), "")):
+            return f"has a fault in item {number}: {problem}"
+    return ""
+
+
+_CALL_KEYS: dict[str, Check] = {
+    "text": _text,
+    "tool": _text,
+    "path": _text,
+    "input": _input,
+    "output": _text,
+    "old_text": _text,
+}
+EARLIER_KEYS: dict[str, Check] = {**_CALL_KEYS, "denied": _flag, "prompt": _text, "times": _count}
+EXAMPLE_KEYS: dict[str, Check] = {
+    **_CALL_KEYS,
+    "project": _text,
+    "new_file": _flag,
+    "earlier": lambda value: _examples(value, EARLIER_KEYS),
+}
+KEYS: dict[str, Check] = {
+    "on": _one_of(*EVENTS),
+    "tools": _tools,
+    "projects": _texts,
+    "pattern": _regexes,
+    "call_pattern": _regexes,
+    "removes": _regexes,
+    "raw": _flag,
+    "path": _globs,
+    "new_file": _flag,
+    "input": _input,
+    "unless_text": _regexes,
+    "unless_read": _regexes,
+    "unless_ran": _regexes,
+    "unless_tool": _tools,
+    "after_ran": _regexes,
+    "after_output": _regexes,
+    "after_block": _flag,
+    "count": _count,
+    "count_by": _one_of("path", "text"),
+    "within": _within,
+    "check": _argv,
+    "mode": _one_of(*MODES),
+    "fires": _examples,
+    "quiet": _examples,
+}
+"""Every key of a trigger, in the order in which we write them."""
+
+_NEED_A_CALL = ("tools", "path", "input", "call_pattern", "removes", "new_file")
+
+
+def _key_problems(table: dict[str, Any], keys: dict[str, Check]) -> Iterator[str]:
+    for key, value in table.items():
+        if key not in keys:
+            yield f"`{key}` is not a known key.{_hint(key, keys)}"
+        elif problem := keys[key](value):
+            yield f"`{key}` {problem}"
+
+
+def trigger_problems(trigger: Trigger) -> list[str]:
+    """Why this trigger cannot act, each naming its key. Empty for a valid one."""
+    problems = list(_key_problems(trigger, KEYS))
+    on, mode = trigger.get("on"), trigger.get("mode")
+    if on is None:
+        problems.append(f"`on` is missing: give one of {', '.join(EVENTS)}.")
+    elif on == "before_tool" and mode is None:
+        problems.append("`mode` is required on before_tool: give ask, pause or block.")
+    elif on in EVENTS[1:] and mode in ("pause", "block"):
+        problems.append(f"`mode` can only be ask on {on}: only a call that has not run can be denied.")
+    if on in EVENTS and on not in TOOL_EVENTS:
+        problems += [
+            f"`{key}` never holds on {on}, which has no tool." for key in _NEED_A_CALL if key in trigger
+        ]
+    if "count_by" in trigger and "count" not in trigger:
+        problems.append("`count_by` needs `count`.")
+    return problems
+
+
+def triggers_in(machine: dict[str, Any]) -> list[Trigger]:
+    """The trigger tables of a machine block, valid or not."""
+    return [trigger for trigger in as_list(machine.get("trigger")) if isinstance(trigger, dict)]
+
+
+def block_problems(machine: dict[str, Any]) -> list[str]:
+    """What is wrong with a machine block outside its triggers."""
+    checks: dict[str, Check] = {"irreversible": _flag, "trigger": _tables, "measure": _tables}
+    return [f"In the machine block, {problem}" for problem in _key_problems(machine, checks)]
+
+
+def _tables(value: Any) -> str:
+    fine = isinstance(value, list) and all(isinstance(item, dict) for item in value)
+    return "" if fine else "must be a list of tables: write its name in double brackets."

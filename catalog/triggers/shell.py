@@ -1,0 +1,164 @@
+"""What a command line runs, as against what it only mentions."""
+
+from lessonloop.catalog.triggers.shell_syntax import Command, Piece, Script, word_text
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_SHELLS = _names("bash sh zsh dash ksh fish su pwsh powershell cmd")
+_INTERPRETERS = _names("python py node perl ruby php deno bun")
+_RUN_ANY_ARGUMENT = _names("eval ssh watch wsl trap parallel iex invoke-expression")
+_DATABASES = _names("psql mysql mariadb sqlite sqlcmd duckdb mongosh mongo redis-cli clickhouse-client")
+_SEARCHERS = _names("grep egrep fgrep rg ag ack findstr select-string")
+_PRINTERS = _names("echo printf")
+_READERS = _names("cat head tail less more bat nl sed type get-content gc")
+_CODE_FLAGS = _names("-e --eval -command --command /c /k")
+_MESSAGE_FLAGS = _names("-m -am --message --title --body --grep")
+_HARMLESS_TARGETS = _names("1 2 /dev/null $null nul")
+_DEEPEST = 6
+
+
+def _program(word: str) -> str:
+    return word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe").rstrip("0123456789.")
+
+
+def _is_assignment(word: str) -> bool:
+    return "=" in word and word.partition("=")[0].isidentifier()
+
+
+def _arguments(command: Command) -> list[str]:
+    """From the program's name on."""
+    words = [word_text(word) for word in command.words]
+    return words[next((at for at, word in enumerate(words) if not _is_assignment(word)), len(words)) :]
+
+
+def _is_code_flag(word: str) -> bool:
+    short = word.startswith("-") and len(word) < 6 and word[1:].isalpha() and word.endswith("c")
+    return short or word.lower() in _CODE_FLAGS
+
+
+def _is_mention(text: str) -> bool:
+    """Several words in quotes are prose or data, unless they are a path."""
+    is_path = text.startswith(("/", "~/", "./", "../", ".\\", "$HOME/")) or text[1:3] in (":\\", ":/")
+    return len(text.split(None, 1)) > 1 and ("\n" in text or not is_path)
+
+
+def _input_role(command: Command | None) -> str:
+    """What becomes of the text that `command` reads: it is run as `code`, as a `query`, or is `data`."""
+    while command is not None:
+        words = _arguments(command)
+        programs = [_program(word) for word in words]
+        if programs and programs[0] not in _SEARCHERS | _PRINTERS | _READERS:
+            if _DATABASES.intersection(programs):
+                return "query"
+            for at, program in enumerate(programs):
+                rest = words[at + 1 :]
+                no_script = "-" in rest or "-s" in rest or all(w[:1] == "-" or w.isdigit() for w in rest)
+                if program in _RUN_ANY_ARGUMENT or (program in _SHELLS | _INTERPRETERS and no_script):
+                    return "code"
+        command = command.piped_to
+    return "data"
+
+
+class CommandLine:
+    """
+    texts  what patterns search: the line without its mentions (quoted prose, heredoc bodies, comments),
+           then each script that it hands to a shell or an interpreter
+    """
+
+    def __init__(self, line: str, powershell: bool = False, depth: int = 0) -> None:
+        self._script = Script(line, powershell)
+        self._depth = depth
+        self._edits = [(comment.start, comment.end, "") for comment in self._script.comments]
+        self.texts = [""]
+        for command in self._script.commands:
+            self._strip_mentions(command)
+        parts, at = [], 0
+        for start, end, replacement in sorted(self._edits):
+            parts += [line[at:start], replacement]
+            at = end
+        self.texts[0] = "".join(parts) + line[at:]
+
+    def is_own(self) -> bool:
+        """Whether this is one `lessonloop` command that runs nothing else and redirects into no file."""
+        if len(self._script.commands) != 1 or len(self.texts) > 1 or not self._script.understood:
+            return False
+        command = self._script.commands[0]
+        words = _arguments(command)
+        if words[:2] in (["uv", "run"], ["pipx", "run"], ["poetry", "run"]):
+            words = words[2:]
+        writes = any(
+            ">" in operator and word_text(target).lower() not in _HARMLESS_TARGETS
+            for operator, target in command.redirects
+        )
+        return bool(words) and _program(words[0]) == "lessonloop" and not writes
+
+    def files_read(self) -> list[str]:
+        """The files that `cat` and its like print."""
+        files = []
+        for command in self._script.commands:
+            words = _arguments(command)
+            if words and _program(words[0]) in _READERS and not any(w.startswith("-i") for w in words):
+                files += [word for word in words[1:] if word[:1] != "-" and ("." in word or "/" in word)]
+        return files
+
+    def changes_folder(self) -> bool:
+        return any(_arguments(command)[:1] in (["cd"], ["pushd"]) for command in self._script.commands)
+
+    def _strip_mentions(self, command: Command) -> None:
+        first = _program((_arguments(command) or [""])[0])
+        only_talks = first in _SEARCHERS or first in _PRINTERS
+        role = _input_role(command.piped_to) if first in _PRINTERS else "data"
+        takes_code, previous = False, ""
+        for word in command.words:
+            text = word_text(word)
+            word_role = role
+            if takes_code and _is_code_flag(previous):
+                word_role = "code"
+            elif role == "data" and (first in _SEARCHERS or previous in _MESSAGE_FLAGS):
+                word_role = "message"
+            self._strip(word, word_role)
+            if not only_talks:
+                program, previous = _program(text), text
+                takes_code = takes_code or program in _SHELLS or program in _INTERPRETERS
+                role = "query" if program in _DATABASES else "code" if program in _RUN_ANY_ARGUMENT else role
+        for operator, target in command.redirects:
+            self._strip(target, _input_role(command) if operator == "<<<" else "query")
+        if command.heredocs:
+            self._strip(command.heredocs, _input_role(command))
+
+    def _strip(self, pieces: list[Piece], role: str) -> None:
+        for piece in pieces:
+            if piece.kind == "bare":
+                continue
+            if piece.kind == "script":
+                shown = f"$({self._run(piece.text)})"
+            elif role == "code":
+                shown = self._enclosed(piece, self._run(self._unescaped(piece)))
+            elif role == "query":
+                for script in piece.inner:
+                    self._run(script.text)
+                continue
+            elif role == "message" or piece.kind == "heredoc" or piece.inner or _is_mention(piece.text):
+                shown = self._enclosed(piece, " ".join(f"$({self._run(s.text)})" for s in piece.inner))
+            elif piece.text.startswith("-"):
+                shown = piece.text
+            else:
+                continue
+            self._edits.append((piece.start, piece.end, shown))
+
+    def _enclosed(self, piece: Piece, text: str) -> str:
+        quote = self._script.line[piece.start] if piece.kind == "quoted" else ""
+        return quote + text + quote
+
+    def _unescaped(self, piece: Piece) -> str:
+        return piece.text.replace('\\"', '"') if self._script.line[piece.start] == '"' else piece.text
+
+    def _run(self, script: str) -> str:
+        """Adds a script that the line runs to `texts`, and gives it without its own mentions."""
+        too_deep = self._depth >= _DEEPEST or not self._script.understood
+        texts = [script] if too_deep else CommandLine(script, self._script.powershell, self._depth + 1).texts
+        self.texts += texts
+        return texts[0]

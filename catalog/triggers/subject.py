@@ -1,0 +1,63 @@
+"""An event as triggers look at it: its texts without mentions, and the literal prefilter over them."""
+
+from lessonloop.catalog.triggers.event import Event
+from lessonloop.catalog.triggers.shell import CommandLine
+from lessonloop.catalog.triggers.text import digest, fold, normal_path
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_LONG_TEXT = 20_000
+# Past this many characters scanned for literals, the regexes and their deadline take over.
+_MOST_SCANNED = 400_000_000
+
+
+class Subject:
+    __slots__ = ("_haystack", "command", "event", "path", "tools")
+
+    def __init__(self, event: Event) -> None:
+        self.event = event
+        self.path = normal_path(event.path, event.cwd) if event.path else ""
+        self.tools = [name for name in (event.kind, event.tool and f"={event.tool.casefold()}") if name]
+        powershell = event.tool.lower() == "powershell"
+        self.command = CommandLine(event.call_text, powershell) if event.kind == "shell" else None
+        self._haystack: str | None = None
+
+    def call_texts(self, raw: bool = False) -> list[str]:
+        return self.command.texts if self.command and not raw else [self.event.call_text]
+
+    def texts(self, raw: bool = False) -> list[str]:
+        return self.call_texts(raw) if self.event.on == "before_tool" else [self.event.text]
+
+    def identity(self) -> str:
+        """Equal for the same command, or the same path and content."""
+        event = self.event
+        return digest(event.kind or event.tool, self.path, event.call_text.strip())
+
+    def candidates(self, entries: "list[tuple[tuple[tuple[str, ...], ...], Any]]") -> "list[Any]":
+        """Of (required literals, item) pairs, the items whose literals are all here."""
+        haystack = self._folded() if entries else ""
+        scans = _MOST_SCANNED // (len(haystack) + 1)
+        items = []
+        for clauses, item in entries:
+            for clause in clauses:
+                scans -= len(clause)
+                if scans < 0:
+                    continue
+                for literal in clause:
+                    if literal in haystack:
+                        break
+                else:
+                    break
+            else:
+                items.append(item)
+        return items
+
+    def _folded(self) -> str:
+        if self._haystack is None:
+            event = self.event
+            text = "\n".join({event.text, event.call_text, event.old_text, self.path, *self.call_texts()})
+            # No literal holds white space, so each word of a long text is needed only once.
+            self._haystack = fold("\n".join(set(text.split())) if len(text) > _LONG_TEXT else text)
+        return self._haystack

@@ -1,0 +1,1 @@
+"""The hook process. What loads on every tool call imports little, even of the standard library."""

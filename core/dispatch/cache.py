@@ -1,0 +1,44 @@
+"""The catalog and config.toml as the hook needs them, cached for as long as their bytes stay the same."""
+
+import os
+import sys
+
+from lessonloop.catalog.triggers import evaluate
+from lessonloop.core.dispatch import storage
+from lessonloop.core.dispatch.places import Places
+
+_MOST_READ = 32 * 2**20
+
+
+class Snapshot:
+    def __init__(self, registry: evaluate.Registry, projects: dict[str, str], questions: int) -> None:
+        self.registry = registry
+        self.projects = projects
+        """Names by `location.comparable` folder."""
+        self.questions = questions
+
+
+def code_version() -> str:
+    """Changes with any upgrade of ours or of Python."""
+    return f"{evaluate.FORMAT} {os.stat(evaluate.__file__).st_mtime_ns} {sys.version}"
+
+
+def current_snapshot(places: Places) -> Snapshot:
+    # Times and sizes miss a quick edit of one letter. Reading both files costs less than one import.
+    catalog, config = _source(places.catalog), _source(places.config)
+    sums = (None if source is None else storage.checksum(source) for source in (catalog, config))
+    version = (code_version(), *sums)
+    cached = storage.load(places.cache)
+    if cached and cached[0] == version:
+        return Snapshot(**cached[1])
+    from lessonloop.core.dispatch.rebuilding import rebuild
+
+    return rebuild(places, version, catalog, config)
+
+
+def _source(path: str) -> bytes | None:
+    """None for a file that is there but cannot be read."""
+    try:
+        return storage.read(path, _MOST_READ)
+    except OSError:
+        return None

@@ -1,0 +1,49 @@
+"""Hands a call to the jobs that want it, and gathers one answer."""
+
+import sys
+
+from lessonloop.catalog.triggers.event import EVENTS
+from lessonloop.core.clients import claude
+from lessonloop.core.dispatch.call import Call
+from lessonloop.core.dispatch.context import Context
+from lessonloop.core.dispatch.places import Places
+from lessonloop.core.dispatch.storage import parse_json
+
+JOBS = {
+    "triggers": (*EVENTS, "calls_ended", "compaction"),
+    "brief": ("brief",),
+    "capture": ("report",),
+    "reminder": ("prompt",),
+    "pruning": ("session_start",),
+    "pulse": ("any",),
+}
+"""Modules of `jobs/`, each with `run(context)`, in the order they run, and the occasions they are loaded for."""
+
+
+def occasions_of(call: Call) -> set[str]:
+    """The call's kind, and what it carries."""
+    return {"any", call.kind, "brief" if call.brief else "", "report" if call.report else ""}
+
+
+def dispatch(places: Places, payload: bytes) -> bytes:
+    try:
+        fields = parse_json(payload)
+    except ValueError:
+        return b""
+    call = claude.read_call(fields) if isinstance(fields, dict) else None
+    if call is None:
+        return b""
+    context, occasions = Context(places, call), occasions_of(call)
+    for job in ("triggers",) if places.rehearsal else JOBS:
+        if not occasions.isdisjoint(JOBS[job]):
+            _run(job, context)
+    return claude.write_answer(call, context.answer)
+
+
+def _run(job: str, context: Context) -> None:
+    module = f"lessonloop.core.dispatch.jobs.{job}"
+    try:
+        __import__(module)
+        sys.modules[module].run(context)
+    except Exception as error:
+        context.fault(job, error)

@@ -1,0 +1,40 @@
+"""Asks a subagent with a long brief to end its report with lessons."""
+
+import re
+
+from lessonloop.catalog.language import language_of
+from lessonloop.core.config import Setting
+from lessonloop.core.dispatch.context import Context
+
+SHORT_BRIEF = 600
+LESSONS_REQUEST = Setting(
+    "lessons_request",
+    "add",
+    f"For a brief over {SHORT_BRIEF} characters that asks for no lessons: add the request, deny the call, or off.",
+    ("add", "deny", "off"),
+)
+REQUESTS = {
+    "en": "End your report with a `LESSONS:` section of 0-3 one-line items, each "
+    '"expected X → got Y → workaround Z". If nothing surprised you, write `LESSONS: none`.',
+    "ru": "Закончи отчёт секцией `LESSONS:` из 0-3 пунктов по одной строке: "
+    "«ожидал X → оказалось Y → обход Z». Если неожиданностей не было, напиши `LESSONS: нет`.",
+}
+
+_ASKS_ALREADY = re.compile(
+    r"\b(?:LESSONS|УРОКИ)(?:\W{0,2}:|\W{1,3}section\b)|(?:секци|раздел)\w* \W?(?:LESSONS|УРОКИ)\b"
+)
+
+
+def run(context: Context) -> None:
+    brief = context.call.brief
+    if len(brief) <= SHORT_BRIEF or _ASKS_ALREADY.search(brief):
+        return
+    choice = context.setting(LESSONS_REQUEST)
+    request = REQUESTS[language_of(brief)]
+    if choice == "add":
+        context.answer.brief = f"{brief}\n\n{request}"
+    elif choice == "deny":
+        context.answer.denials.append(
+            f"lessonloop: a brief over {SHORT_BRIEF} characters must ask for lessons. "
+            f"The call will pass with this at the end of the brief:\n{request}"
+        )

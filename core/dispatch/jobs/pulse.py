@@ -1,0 +1,8 @@
+"""Counts the call, which gives firing rates their denominator and `doctor` its "last heard from"."""
+
+from lessonloop.core.dispatch.calls import count_call
+from lessonloop.core.dispatch.context import Context
+
+
+def run(context: Context) -> None:
+    count_call(context.places, context.call.kind)

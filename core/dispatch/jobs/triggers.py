@@ -1,0 +1,75 @@
+"""Asks each class's question when its trigger matches, and remembers what the agent did."""
+
+from lessonloop.catalog.triggers.evaluate import Memory, Verdict, evaluate, note_compaction, note_denial
+from lessonloop.catalog.triggers.event import Event
+from lessonloop.core.dispatch.context import Context
+from lessonloop.core.dispatch.conversation import StoredMemory
+
+_RUNNING = "running"
+"""In memory: the ids of the calls that we let go ahead, and have heard no result of."""
+_MOST_RUNNING = 64
+
+
+def run(context: Context) -> None:
+    call = context.call
+    if call.event:
+        _judge(context, call.event)
+        return
+    with StoredMemory(context.conversation, call.agent) as stored:
+        memory = stored.memory
+        if note_compaction(memory) if call.kind == "compaction" else _note_denials(memory, call.ended):
+            stored.save()
+
+
+def _judge(context: Context, event: Event) -> None:
+    registry, event.project = context.snapshot.registry, context.location[0]
+    if context.places.rehearsal:
+        from lessonloop.core.dispatch.rehearsal import staged
+
+        registry, event.project = staged(context.places, registry)
+    with StoredMemory(context.conversation, context.call.agent) as stored:
+        verdict = evaluate(registry, event, stored.memory, context.snapshot.questions)
+        try:
+            if _note_running(stored.memory, event, verdict) or verdict.changed:
+                stored.save()
+        except OSError as error:
+            context.fault("conversation state", error)
+            _soften(verdict, event)
+    if verdict.text:
+        (context.answer.denials if verdict.deny else context.answer.notes).append(verdict.text)
+    if verdict.firings:
+        from lessonloop.core.dispatch.firing_log import log_firings
+
+        log_firings(context, event, verdict.firings)
+
+
+def _soften(verdict: Verdict, event: Event) -> None:
+    """With nothing remembered, a pause would never pass and a question at `stop` would never end."""
+    if event.on == "stop":
+        verdict.text = ""
+    elif verdict.deny and not any(
+        each.mode == "block" and each.outcome == "asked" for each in verdict.firings
+    ):
+        verdict.deny = False
+        verdict.text = "\n".join(line for line in verdict.text.split("\n") if line.startswith("["))
+        for firing in verdict.firings:
+            firing.mode = "ask"
+
+
+def _note_running(memory: Memory, event: Event, verdict: Verdict) -> bool:
+    before = memory.get(_RUNNING, [])
+    running = [call_id for call_id in before if call_id != event.call_id]
+    if event.call_id and event.on == "before_tool" and not verdict.deny:
+        running.append(event.call_id)
+    memory[_RUNNING] = running[-_MOST_RUNNING:]
+    return bool(running != before)
+
+
+def _note_denials(memory: Memory, ended: dict[str, bool]) -> bool:
+    """A call that ends with no result was denied, in whatever words and by whomever."""
+    running = memory.get(_RUNNING, [])
+    denied = [call_id for call_id, says_so in ended.items() if says_so or call_id in running]
+    for call_id in denied:
+        note_denial(memory, call_id)
+    memory[_RUNNING] = [call_id for call_id in running if call_id not in ended]
+    return bool(denied)

@@ -1,0 +1,36 @@
+"""The hook: `python -I -m lessonloop.core.hook [--home FOLDER]`, with one payload on standard input.
+
+It always exits with 0, so that whatever breaks here, the agent carries on.
+"""
+
+import gc
+import os
+import sys
+
+from lessonloop.core.dispatch.places import Places
+
+
+def main(arguments: list[str]) -> None:
+    places = Places.of_hook(arguments)
+    # Read even when switched off, or a client with much to send would meet a closed pipe.
+    payload = sys.stdin.buffer.read()
+    if places.is_off():
+        return
+    try:
+        from lessonloop.core.dispatch.dispatcher import dispatch
+
+        sys.stdout.buffer.write(dispatch(places, payload))
+        sys.stdout.buffer.flush()
+    except Exception as error:
+        from lessonloop.core.dispatch.faults import record
+
+        record(places, "dispatcher", error)
+
+
+if __name__ == "__main__":
+    gc.disable()
+    try:
+        main(sys.argv[1:])
+    finally:
+        # Every file is closed by now, and tearing the interpreter down would add a tenth to the time.
+        os._exit(0)

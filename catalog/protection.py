@@ -5,6 +5,7 @@ from enum import Enum
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.triggers.schema import block_problems, trigger_problems, triggers_in
 
 _NO_SIGNATURE = re.compile(
     r"\W*(?:$|none\b|no (?:\S+ )?(?:signature|trigger)|(?:сигнатуры )?нет\b)", re.IGNORECASE
@@ -16,7 +17,7 @@ class Protection(Enum):
     EXTERNAL = "guarded by a hook of your own"
     UNARMED = "its signature is only prose, so nothing asks its question"
     WEAK = "weakly protected, expect a recurrence"
-    BROKEN = "its machine block cannot be read"
+    BROKEN = "its machine block has a fault, so no trigger of it acts"
     RETIRED = "no longer in use"
 
 
@@ -33,8 +34,12 @@ def protection_of(error_class: ErrorClass) -> Protection:
         machine = error_class.machine()
     except Refusal:
         return Protection.BROKEN
-    if machine.get("trigger"):
+    triggers = triggers_in(machine)
+    valid = [trigger for trigger in triggers if not trigger_problems(trigger)]
+    if any("check" not in trigger for trigger in valid):
         return Protection.ARMED
+    if len(valid) < len(triggers) or block_problems(machine):
+        return Protection.BROKEN
     measures = machine.get("measure")
     if isinstance(measures, list) and any(isinstance(m, dict) and m.get("external") for m in measures):
         return Protection.EXTERNAL

@@ -1,6 +1,7 @@
 """What is wrong with a class, by the rules of the method."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,16 +10,24 @@ from lessonloop.catalog.keys import BARE_NUMBER
 from lessonloop.catalog.language import LABELS
 from lessonloop.catalog.markdown import opens_block, scan
 from lessonloop.catalog.model import STATUSES, ErrorClass
+from lessonloop.catalog.triggers.schema import as_list, block_problems, trigger_problems, triggers_in
 
 QUESTION_LIMIT = 120
 TITLE_LIMIT = 200
 CLASS_LIMIT = 200_000
+_NEEDS_SECOND_CASE = "needs a second incident, or `irreversible = true`."
+_NUMBERED = re.compile(r"^(Trigger|Measure) \d+")
 
 
 @dataclass(frozen=True)
 class Defect:
     field: str
     message: str
+
+    @property
+    def nature(self) -> tuple[str, str]:
+        """What stays the same when the trigger or measure at fault moves to another place."""
+        return self.field, _NUMBERED.sub(r"\1", self.message)
 
 
 def defects_of(error_class: ErrorClass) -> list[Defect]:
@@ -30,8 +39,13 @@ def defects_of(error_class: ErrorClass) -> list[Defect]:
 
 def added_defects(old: ErrorClass | None, new: ErrorClass) -> list[Defect]:
     """A save answers only for these: what was wrong before must not stop other edits."""
-    known = defects_of(old) if old else []
-    return [defect for defect in defects_of(new) if defect not in known]
+    known = Counter(defect.nature for defect in (defects_of(old) if old else []))
+    added = []
+    for defect in defects_of(new):
+        known[defect.nature] -= 1
+        if known[defect.nature] < 0:
+            added.append(defect)
+    return added
 
 
 def check_save(old: ErrorClass | None, new: ErrorClass) -> None:
@@ -81,6 +95,27 @@ def _structure(error_class: ErrorClass) -> Iterator[Defect]:
 
 def _machine(error_class: ErrorClass) -> Iterator[Defect]:
     try:
-        error_class.machine()
+        machine = error_class.machine()
     except Refusal as refusal:
         yield Defect("machine", str(refusal))
+        return
+    for problem in block_problems(machine):
+        yield Defect("machine", problem)
+    is_first_case = not has_second_case(error_class) and error_class.status != "RETIRED"
+    for number, trigger in enumerate(triggers_in(machine), 1):
+        for problem in trigger_problems(trigger):
+            yield Defect("machine", f"Trigger {number}: {problem}")
+        if is_first_case and trigger.get("mode") == "block":
+            yield Defect(
+                "machine", f"Trigger {number}: `block` {_NEEDS_SECOND_CASE} Until then, use `pause`."
+            )
+        if is_first_case and "check" in trigger:
+            yield Defect("machine", f"Trigger {number}: a `check` {_NEEDS_SECOND_CASE}")
+    for number, measure in enumerate(as_list(machine.get("measure")), 1):
+        if is_first_case and isinstance(measure, dict) and measure.get("strength") == "rule":
+            yield Defect("machine", f"Measure {number}: a text `rule` {_NEEDS_SECOND_CASE}")
+
+
+def has_second_case(error_class: ErrorClass) -> bool:
+    """Rule 6: whether the class has earned a text rule, a check or a `block`."""
+    return len(error_class.incidents) > 1 or error_class.machine().get("irreversible") is True

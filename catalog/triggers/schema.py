@@ -176,6 +176,7 @@ KEYS: dict[str, Check] = {
 }
 """Every key of a trigger, in the order in which we write them."""
 
+REGEX_KEYS = tuple(key for key, check in KEYS.items() if check is _regexes)
 _NEED_A_CALL = ("tools", "path", "input", "call_pattern", "removes", "new_file")
 
 

@@ -1,0 +1,165 @@
+"""A trigger's `fires` and `quiet` examples as events, and trying them in this process."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from lessonloop.catalog.triggers.evaluate import Memory, evaluate, note_denial
+from lessonloop.catalog.triggers.event import TOOL_EVENTS, Event
+from lessonloop.catalog.triggers.registry import assemble, compile_trigger
+from lessonloop.catalog.triggers.schema import Trigger, as_list, trigger_problems
+
+FOLDER = "/example"
+"""Where an example takes place, unless the caller gives a folder."""
+
+# An example may name a kind or a tool, and must then behave as a real call does, which has both.
+_USUAL_TOOLS = {
+    "shell": ("Bash", "PowerShell"),
+    "read": ("Read",),
+    "write": ("Write", "Edit", "MultiEdit", "NotebookEdit"),
+    "agent": ("Agent", "Task"),
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    event: Event
+    denied: bool = False
+    """This `before_tool` call was then denied by someone else."""
+
+
+@dataclass(frozen=True)
+class Example:
+    should_fire: bool
+    number: int
+    """Its place in `fires` or in `quiet`, from 1."""
+    label: str
+    earlier: list[Step]
+    event: Event
+    """The one that is judged, after the `earlier` ones."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    example: Example
+    fired: bool
+    timed_out: bool = False
+
+    @property
+    def ok(self) -> bool:
+        return self.fired == self.example.should_fire and not self.timed_out
+
+
+def examples_of(trigger: Trigger, cwd: str = FOLDER) -> list[Example]:
+    """For a valid trigger. What an example leaves out (tool, path, input, project) fits the trigger."""
+    return [
+        _example(trigger, written, key == "fires", number, cwd)
+        for key in ("fires", "quiet")
+        for number, written in enumerate(as_list(trigger.get(key)), 1)
+    ]
+
+
+def try_examples(trigger: Trigger) -> list[Trial]:
+    """Each example in a conversation of its own, through the real evaluator. None for an invalid trigger."""
+    if trigger_problems(trigger):
+        return []
+    registry = assemble([{"triggers": [compile_trigger(trigger, "C-000", "?")]}])
+    trials = []
+    for example in examples_of(trigger):
+        memory: Memory = {}
+        for step in example.earlier:
+            evaluate(registry, step.event, memory)
+            if step.denied:
+                note_denial(memory, step.event.call_id)
+        outcomes = {firing.outcome for firing in evaluate(registry, example.event, memory).firings}
+        trials.append(Trial(example, bool(outcomes - {"timed_out"}), "timed_out" in outcomes))
+    return trials
+
+
+def missing_examples(trigger: Trigger) -> list[str]:
+    """Rule 9: a trigger counts once shown both to fire and to stay quiet. The keys that it still lacks."""
+    return [key for key in ("fires", "quiet") if not as_list(trigger.get(key))]
+
+
+def _example(trigger: Trigger, written: Any, should_fire: bool, number: int, cwd: str) -> Example:
+    table = written if isinstance(written, dict) else {_string_key(trigger): written}
+    place = {"project": table.get("project", [*as_list(trigger.get("projects")), ""][0]), "cwd": cwd}
+    earlier: list[Step] = []
+    for item in as_list(table.get("earlier")):
+        call = item if isinstance(item, dict) else {"text": item}
+        for _ in range(call.get("times", 1)):
+            earlier += _steps(call, f"example-{len(earlier)}", place)
+    on = trigger["on"]
+    if on in TOOL_EVENTS:
+        event = _call_event(on, _completed(trigger, table), "example", place)
+    else:
+        event = Event(on, text=table.get("text", ""), **place)
+    label = " ".join(filter(None, (table.get(key) for key in ("tool", "path", "text", "output"))))
+    return Example(should_fire, number, label + " (after earlier calls)" * bool(earlier), earlier, event)
+
+
+def _string_key(trigger: Trigger) -> str:
+    """What an example that is only a string gives."""
+    if "pattern" not in trigger and "path" in trigger:
+        return "path"
+    is_result = trigger["on"] in ("after_tool", "tool_failed")
+    return "output" if is_result and ("pattern" in trigger or "call_pattern" not in trigger) else "text"
+
+
+def _completed(trigger: Trigger, table: dict[str, Any]) -> dict[str, Any]:
+    on_files = any(key in trigger for key in ("path", "new_file", "removes")) or "path" in table
+    tool = [*as_list(trigger.get("tools")), "write" if on_files else "shell"][0]
+    defaults = {"tool": tool, "input": trigger.get("input", {}), "new_file": trigger.get("new_file", False)}
+    if _named(table.get("tool", tool))[0] in ("read", "write"):
+        defaults["path"] = _path_fitting([*as_list(trigger.get("path")), "example.txt"][0])
+    if trigger["on"] != "before_tool" and "output" not in table and "call_pattern" not in trigger:
+        # After a call, the text that `pattern` searches is the output.
+        return {**defaults, **table, "text": "", "output": table.get("text", "")}
+    return defaults | table
+
+
+def _path_fitting(glob: str) -> str:
+    path = re.sub(r"\{([^{},]*)[^{}]*\}", r"\1", glob.replace("\\", "/")).replace("**/", "")
+    path = re.sub(r"\[([^!\]])[^\]]*\]", r"\1", path).removeprefix("~/")
+    return re.sub(r"\*+|\?|\[![^\]]*\]|(?<=/)$", "x", path)
+
+
+def _named(name: str) -> tuple[str, str]:
+    """The kind and the tool that `name` stands for."""
+    if name in _USUAL_TOOLS:
+        return name, _USUAL_TOOLS[name][0]
+    for kind, tools in _USUAL_TOOLS.items():
+        if tool := next((tool for tool in tools if tool.lower() == name.lower()), None):
+            return kind, tool
+    return "", name
+
+
+def _steps(call: dict[str, Any], call_id: str, place: dict[str, str]) -> list[Step]:
+    if "prompt" in call:
+        return [Step(Event("prompt", text=call["prompt"], project=place["project"], cwd=place["cwd"]))]
+    call = {"tool": "read" if "path" in call and "text" not in call else "shell", **call}
+    if call["tool"] == "shell" and "path" in call:
+        call["tool"] = "write"
+    before = Step(_call_event("before_tool", call, call_id, place), call.get("denied", False))
+    if before.denied or "output" not in call:
+        return [before]
+    return [before, Step(_call_event("after_tool", call, call_id, place))]
+
+
+def _call_event(on: str, call: dict[str, Any], call_id: str, place: dict[str, str]) -> Event:
+    kind, tool = _named(call["tool"])
+    text = call.get("text", "")
+    return Event(
+        on,
+        kind=kind,
+        tool="Edit" if call["tool"] == "write" and "old_text" in call else tool,
+        text=text if on == "before_tool" else call.get("output", ""),
+        call_text=text,
+        old_text=call.get("old_text", ""),
+        path=call.get("path", ""),
+        input=call.get("input"),
+        call_id=call_id,
+        new_file=call.get("new_file", False),
+        project=place["project"],
+        cwd=place["cwd"],
+    )

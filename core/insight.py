@@ -1,0 +1,45 @@
+"""Everything that helps to sort one lesson, gathered in one go."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.keys import Key
+from lessonloop.core.decisions.log import Decision
+from lessonloop.core.inbox.lesson import Lesson
+from lessonloop.core.suggestions import Match, Suggester, seen_before, twins_of
+from lessonloop.core.triage.incidents import cited_key
+from lessonloop.core.triage.platform import platform_term
+from lessonloop.core.workspace import Workspace
+
+SUGGESTED = 9
+
+
+@dataclass
+class Insight:
+    lesson: Lesson
+    marked: Sequence[Lesson] = ()
+    """When there are any, the matches are for these."""
+    matches: list[Match] = field(default_factory=list)
+    twins: list[Lesson] = field(default_factory=list)
+    seen: Decision | None = None
+    platform: str | None = None
+    cited: Key | None = None
+
+
+def insight_into(
+    workspace: Workspace,
+    suggester: Suggester,
+    lesson: Lesson,
+    marked: Sequence[Lesson],
+    others: Sequence[Lesson],
+) -> Insight:
+    insight = Insight(lesson, marked, twins=twins_of(lesson, others), seen=seen_before(workspace, lesson))
+    # A file that cannot be read is reported elsewhere, and must not hide what is known without it.
+    with suppress(Refusal):
+        insight.matches = suggester.rank("\n".join(each.text for each in marked[:20] or [lesson]), SUGGESTED)
+    with suppress(Refusal):
+        insight.platform = platform_term(lesson.text, workspace.config())
+        insight.cited = cited_key(workspace, lesson)
+    return insight

@@ -1,0 +1,63 @@
+"""All that the workbench shows of a workspace, read at one moment."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lessonloop.catalog.document import Catalog
+from lessonloop.catalog.errors import Refusal
+from lessonloop.core.decisions.log import Decision
+from lessonloop.core.inbox.lesson import Lesson
+from lessonloop.core.inbox.queue import open_lessons
+from lessonloop.core.workspace import INBOX, Project, Workspace
+
+
+@dataclass
+class Overview:
+    fingerprint: object = None
+    log_version: int = 0
+    projects: list[Project] = field(default_factory=list)
+    lessons: list[Lesson] = field(default_factory=list)
+    catalog: Catalog = field(default_factory=Catalog)
+    history: list[Decision] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_mtime_ns, found.st_size
+
+
+def fingerprint(workspace: Workspace) -> object:
+    """Cheap to take, and different once any file that the overview reads has changed."""
+    paths = [workspace.config_path, workspace.catalog_path, workspace.log.path]
+    try:
+        paths += [project.folder / INBOX for project in workspace.projects()]
+    except Refusal as refusal:
+        return str(refusal)
+    return list(map(_stamp, paths))
+
+
+def read_overview(workspace: Workspace, *, with_catalog: bool = True) -> Overview:
+    """A file that cannot be read becomes a problem, and the rest is still there."""
+    overview = Overview(fingerprint(workspace) if with_catalog else None)
+    try:
+        overview.log_version = workspace.log.refreshed().version
+        overview.history = workspace.log.history()
+        overview.projects = workspace.projects()
+        queue = open_lessons(workspace)
+        overview.lessons, overview.problems = queue.lessons, queue.problems
+        if with_catalog:
+            overview.catalog = workspace.catalog()
+            duplicates = overview.catalog.duplicate_ids
+            overview.problems += [
+                f"The catalog has more than one {each}. Renumber all but one." for each in duplicates
+            ]
+    except Refusal as refusal:
+        overview.problems.append(str(refusal))
+    waiting = [decision for decision in list(workspace.log.uncommitted.values()) if decision.commit_note]
+    if waiting:
+        overview.problems.append(f"Saved but not committed ({len(waiting)}): {waiting[-1].commit_note}")
+    return overview

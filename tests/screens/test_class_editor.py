@@ -1,0 +1,74 @@
+"""Founding, finding and editing classes by keyboard."""
+
+from support.operator import workbench
+from support.site import run_json
+
+
+def edit_outside(site, old, new):
+    site.catalog_path.write_bytes(site.catalog_path.read_bytes().replace(old.encode(), new.encode(), 1))
+
+
+async def test_a_class_is_founded_on_a_lesson(site):
+    site.append("expected the retry to be safe → got a double refund → send an idempotency key")
+    async with workbench() as operator:
+        await operator.press("c", "ctrl+n", "ctrl+s")
+        assert (operator.screen, operator.status) == ("ClassEditor", "✗ Question is empty.")
+        await operator.type_ahead("enter", "enter", *"Did the first try go through?")
+        assert operator.app.screen.query_one("#question").border_subtitle == "29/120"
+        await operator.press("ctrl+s")
+    founded = run_json("class", "show", "C-004")
+    assert (founded["title"], founded["incidents"]) == ("A double refund", ["shop:W-003"])
+    assert "| C-004 | A double refund | 1 | no | OPEN |" in site.catalog_path.read_text(encoding="utf-8")
+    assert site.open() == []
+
+
+async def test_saving_one_field_changes_its_bytes_alone(site):
+    site.catalog_path.write_bytes(b"\xef\xbb\xbf" + site.catalog_path.read_bytes().replace(b"\n", b"\r\n"))
+    before = site.catalog_path.read_bytes()
+    async with workbench() as operator:
+        await operator.type_ahead("C", "j", "e", "tab", *" Ever.", "ctrl+s")
+    assert site.catalog_path.read_bytes() == before.replace(b"is never read.", b"is never read. Ever.")
+
+
+async def test_outside_edits_survive_a_save(site):
+    async with workbench() as operator:
+        await operator.type_ahead("C", "e", *" again")
+        edit_outside(site, "## Summary", "## C-009 — By hand\n\n**Status.** OPEN\n\n## Summary")
+        edit_outside(site, "None yet.", "A check in CI.")
+        await operator.press("ctrl+s")
+    catalog = site.workspace.catalog()
+    assert catalog.get("C-009").title == "By hand"
+    assert catalog.get("C-001").title.endswith("result again")
+    assert catalog.get("C-001").value("measure") == "A check in CI."
+
+
+async def test_a_clash_in_one_field_returns_the_typed_text(site):
+    async with workbench() as operator:
+        await operator.type_ahead("C", "e", *" again")
+        edit_outside(site, "An exit code", "A status")
+        await operator.press("ctrl+s")
+        assert "edited since" in operator.status
+        assert operator.app.screen.values["title"].endswith("result again")
+        await operator.press("escape")
+        assert operator.screen == "Question"
+    assert site.workspace.catalog().get("C-001").title.startswith("A status")
+
+
+async def test_an_old_defect_stops_no_save(site):
+    edit_outside(site, "Have you opened", "Have you really " + "really " * 20 + "opened")
+    async with workbench() as operator:
+        await operator.press("C", "e")
+        operator.app.screen.set_focus(operator.app.screen.query_one("#status"))
+        await operator.press("right", "ctrl+s")
+    assert "| C-001 | Exit code for result | 2 | yes | COVERED-narrow |" in site.catalog_path.read_text(
+        "utf-8"
+    )
+
+
+async def test_the_catalog_is_searched_and_ordered(site):
+    async with workbench() as operator:
+        await operator.type_ahead("C", "/", *"backslahses", "enter")
+        assert [each.id for each in operator.app.screen.rows.items] == ["C-003"]
+        assert "weakly protected" in operator.reads("#detail")
+        await operator.press("escape", "o", "o")
+        assert [each.id for each in operator.app.screen.rows.items] == ["C-001", "C-003", "C-002"]

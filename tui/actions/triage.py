@@ -1,0 +1,61 @@
+"""Actions of the Inbox, the Catalog and the History."""
+
+from lessonloop.tui.actions.action import scope
+
+# fmt: off
+SCOPES = [
+    scope(
+        "inbox", "Inbox",
+        ("trash", "t", "trash", "Drop the lesson. This is the normal result.", 1),
+        ("local", "l", "local", "Keep the lesson in its project's own lessons file.", 1),
+        ("attach", "1 2 3 4 5 6 7 8 9", "attach", "Attach the lesson to the suggested class of that number.", 1),
+        ("choose_class", "c enter", "class", "Choose from the whole catalog, best match first.", 1),
+        ("new_class", "n", "new class", "Found a class on this lesson.", 3),
+        ("doctrine", "d", "doctrine", "Write a rule into the global references, and commit it.", 1),
+        ("role", "r", "joins as", "Let the next lesson join as an incident, as caught or as a note."),
+        ("kind", "w", "W or P", "Number the next incident as the agent's work or as a product defect."),
+        ("second_class", "+ =", "second class", "List the incident that was just attached in one more class."),
+        ("skip", "s", "skip", "Send the lesson to the end of the queue.", 4),
+        ("mark", "space", "mark", "Mark the lesson. A bucket's key then sorts all marked ones.", 4),
+        ("mark_twins", "g", "mark group", "Mark this lesson and the open ones that say the same."),
+        ("mark_all", "ctrl+a *", "mark all", "Mark every lesson that is shown, or none."),
+        ("add", "a", "add", "Write a lesson into a project's inbox.", 4),
+        ("search", "/", "filter", "Show only the lessons with these words; typos are forgiven.", 3),
+        ("project", "p", "project", "Show one project's lessons, or all.", 5),
+        ("clear", "escape", "clear", "Drop the marks, then the filters."),
+    ),
+    scope(
+        "classes", "Choosing a class",
+        ("mark", "tab", "add a second", "Mark a class, to attach the lesson to more than one.", 2),
+        ("role", "ctrl+r", "joins as", "Join as an incident, as caught or as a note.", 3),
+        ("kind", "ctrl+t", "W or P", "Number the incident as the agent's work or as a product defect.", 4),
+        ("new_key", "ctrl+y", "own key", "Take the next number even though the lesson cites a key."),
+        ("new_class", "ctrl+n", "new class", "None fits: found a class on this lesson.", 2),
+    ),
+    scope(
+        "platform", "When a local lesson names a platform",
+        ("choose_class", "c", "class", "Attach it to a class.", 1),
+        ("doctrine", "d", "doctrine", "Make it a rule for all projects.", 1),
+        ("incidental", "l", "local anyway", "The word is incidental: keep the lesson local, and record that.", 1),
+    ),
+    scope(
+        "doctrine", "Writing doctrine",
+        ("classes", "ctrl+l", "class", "Also list the lesson in a class.", 3),
+    ),
+    scope(
+        "catalog", "Catalog",
+        ("edit", "e enter", "edit", "Edit the class.", 1),
+        ("new_class", "n", "new class", "Found a class.", 1),
+        ("search", "/", "search", "Show only the classes with these words; typos are forgiven.", 1),
+        ("order", "o", "order", "Order by number, by incidents, or least protected first.", 3),
+        ("clear", "escape", "back", "Drop the search, or go back to the Inbox."),
+    ),
+    scope(
+        "history", "History",
+        ("undo_this", "x delete", "undo this", "Take back the decision under the cursor, however old.", 1),
+        ("second_class", "+ =", "second class", "List this decision's incident in one more class.", 3),
+        ("search", "/", "search", "Show only the decisions with these words.", 2),
+        ("clear", "escape", "back", "Drop the search, or go back to the Inbox."),
+    ),
+]
+# fmt: on

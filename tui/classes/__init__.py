@@ -1,0 +1,1 @@
+"""The Catalog page, the class picker and the class editor."""

@@ -1,0 +1,84 @@
+"""The frame of every dialog, and the two simplest: a text to read, and a question answered by a key."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+
+from lessonloop.tui.actions.action import Action
+from lessonloop.tui.actions.table import SCOPES
+from lessonloop.tui.keyed import Answer, Keyed
+from lessonloop.tui.widgets.ink import BLANK, Block, field, ink
+from lessonloop.tui.widgets.pane import Pane
+
+
+class Dialog(Keyed[Answer | None], ModalScreen[Answer | None]):
+    """Answers None when it is closed without a result."""
+
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (110, "wide")]
+    SIZE: ClassVar[str] = "small"
+    """Or "medium" or "large"; the style sheet says what those are."""
+
+    def __init__(self, heading: str) -> None:
+        super().__init__()
+        self.heading = heading
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="frame", classes=self.SIZE) as frame:
+            frame.border_title = ink(self.heading)
+            yield from self.body()
+            yield self.footer()
+
+    async def action_cancel(self) -> None:
+        self.dismiss(None)
+
+    async def action_help(self) -> None:
+        await self.bench.action_help()
+
+
+class Reader(Dialog[None]):
+    SCOPES = ("list", "dialog")
+    SIZE = "medium"
+
+    def __init__(self, heading: str, blocks: Iterable[Block]) -> None:
+        super().__init__(heading)
+        self._blocks = blocks
+
+    def body(self) -> ComposeResult:
+        yield Pane(self._blocks, id="list", classes="framed bare")
+
+    @property
+    def actions(self) -> list[Action]:
+        return [action._replace(label="scroll", footer=1) if action.id == "list.down" else action
+                for action in super().actions if action.name != "help"]  # fmt: skip
+
+    async def action_help(self) -> None:
+        self.dismiss(None)
+
+
+class Question(Dialog[str]):
+    """Offers the actions of one scope, and answers with the name of the one chosen."""
+
+    def __init__(self, heading: str, blocks: Iterable[Block], scope: str) -> None:
+        super().__init__(heading)
+        self._blocks = blocks
+        self._scope = scope
+
+    @property
+    def scopes(self) -> tuple[str, ...]:
+        return self._scope, "dialog"
+
+    def body(self) -> ComposeResult:
+        choices = (field(self.key(each.id)[0], each.help, 3, "key") for each in SCOPES[self._scope].actions)
+        yield Pane([*self._blocks, BLANK, *choices], id="choices")
+
+    async def perform(self, action: Action, key_index: int = 0) -> None:
+        if action.scope == self._scope:
+            self.dismiss(action.name)
+        else:
+            await super().perform(action, key_index)

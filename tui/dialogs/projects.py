@@ -1,0 +1,49 @@
+"""The first start, and later additions: register a folder, and find those of the projects the catalog cites."""
+
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+
+from lessonloop.core.projects import cited_but_unknown, free_name, guess_folder
+from lessonloop.core.setup import Registration, registrations
+from lessonloop.core.workspace import Workspace
+from lessonloop.tui.dialogs.form import Form
+from lessonloop.tui.widgets.fields import LineField
+from lessonloop.tui.widgets.ink import counted, ink, short_path
+from lessonloop.tui.widgets.pane import Pane
+
+
+class ProjectsForm(Form[list[Registration]]):
+    SIZE = "medium"
+
+    def __init__(self, workspace: Workspace, here: Path) -> None:
+        super().__init__("Add projects" if workspace.registered() else "Welcome to lessonloop")
+        self._workspace = workspace
+        self._here = here
+        self._cited = cited_but_unknown(workspace)
+
+    def body(self) -> ComposeResult:
+        is_new = self._workspace.project_at(self._here) is None
+        with VerticalScroll(id="fields", can_focus=False):
+            yield Pane(
+                [ink("A project is a folder that agents work in. Its lessons are kept in audit/ there.")]
+            )
+            yield LineField(
+                "Folder", short_path(self._here) * is_new, id="folder", hint="Empty: register none"
+            )
+            yield LineField("Name", id="name", hint=free_name(self._workspace, self._here) * is_new)
+            if self._cited:
+                yield Pane(
+                    [ink("Your catalog cites these projects. Give a folder to those on this machine.")]
+                )
+            for index, (name, times) in enumerate(self._cited):
+                guess = short_path(found) if (found := guess_folder(name, self._here)) else ""
+                yield LineField(
+                    f"{name} · {counted(times, 'key')}", guess, id=f"cited{index}", hint="Empty: not here"
+                )
+
+    def answer(self) -> list[Registration]:
+        values = self.values
+        cited = [(name, values[f"cited{index}"]) for index, (name, _) in enumerate(self._cited)]
+        return registrations(self._workspace, [*cited, (values["name"], values["folder"])])

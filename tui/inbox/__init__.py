@@ -1,0 +1,1 @@
+"""The Inbox page and the dialogs of its buckets."""

@@ -1,0 +1,109 @@
+"""From a bucket's key to its decision, by way of whatever dialog that bucket needs."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from lessonloop.catalog.model import UNNUMBERED, ErrorClass
+from lessonloop.core.decisions.log import Decision
+from lessonloop.core.inbox.lesson import Lesson
+from lessonloop.core.triage.platform import platform_term
+from lessonloop.core.triage.sorting import Sorting, sort
+from lessonloop.tui.inbox.joining import USUAL
+from lessonloop.tui.widgets.ink import ink
+
+if TYPE_CHECKING:
+    from lessonloop.tui.app import Workbench
+
+
+class Buckets:
+    def __init__(self, bench: "Workbench", redraw: Callable[[], None]) -> None:
+        self._bench = bench
+        self._redraw = redraw
+        self.joining = USUAL
+
+    def send(
+        self, lessons: list[Lesson], sorting: Sorting, again: Callable[[], Awaitable[None]] | None = None
+    ) -> None:
+        """The lessons leave the queue at once. If refused they return, and `again` gives typed text back."""
+        bench, sitting = self._bench, self._bench.sitting
+
+        def done(decision: Decision) -> None:
+            sitting.written(lessons, bench.workspace.log.version)
+
+        def failed(error: Exception) -> None:
+            sitting.put_back(lessons)
+            self._redraw()
+            if again:
+                bench.call_later(again)
+
+        sitting.take(lessons, sorting.bucket)
+        self.joining = USUAL
+        self._redraw()
+        bench.decide(partial(sort, bench.workspace, lessons, sorting), done, failed)
+
+    def trash(self, lessons: list[Lesson]) -> None:
+        self.send(lessons, Sorting("trash"))
+
+    async def local(self, lessons: list[Lesson]) -> None:
+        from lessonloop.tui.dialogs.dialog import Question
+
+        async def answered(choice: str | None) -> None:
+            if choice == "incidental":
+                self.send(lessons, Sorting("local", not_platform=True))
+            elif choice:
+                await self._bench.attempt(
+                    (self.doctrine if choice == "doctrine" else self.choose_class)(lessons)
+                )
+
+        config = self._bench.workspace.config()
+        term = next(filter(None, (platform_term(lesson.text, config) for lesson in lessons)), None)
+        if term is None:
+            self.send(lessons, Sorting("local"))
+            return
+        why = ink(
+            (f"“{term}”", "warn"),
+            " marks a fact about a platform or a shared tool. Kept in one project, it is paid for again in the next.",
+        )
+        await self._bench.push_screen(Question("Not for local", [why], "platform"), answered)
+
+    def attach(self, lessons: list[Lesson], identifier: str) -> None:
+        self.send(lessons, replace(self.joining, classes=(identifier,)))
+
+    async def choose_class(self, lessons: list[Lesson]) -> None:
+        from lessonloop.tui.classes.picker import ClassPicker
+
+        async def chosen(sorting: Sorting | None) -> None:
+            if sorting and UNNUMBERED in sorting.classes:
+                self.joining = replace(
+                    sorting, classes=tuple(each for each in sorting.classes if each != UNNUMBERED)
+                )
+                await self._bench.attempt(self.new_class(lessons))
+            elif sorting:
+                self.send(lessons, sorting)
+
+        await self._bench.push_screen(ClassPicker(lessons[0].text, self.joining, len(lessons)), chosen)
+
+    async def new_class(self, lessons: list[Lesson], typed: ErrorClass | None = None) -> None:
+        from lessonloop.core.triage.founding import draft_from
+        from lessonloop.tui.classes.editor import ClassEditor
+
+        joining, self.joining = self.joining, replace(self.joining, classes=())
+
+        def saved(draft: ErrorClass | None) -> None:
+            if draft:
+                self.send(lessons, replace(joining, new_class=draft), partial(self.new_class, lessons, draft))
+
+        start = typed or draft_from(self._bench.workspace, lessons[0].text)
+        await self._bench.push_screen(ClassEditor(start, lessons, unsaved=typed is not None), saved)
+
+    async def doctrine(self, lessons: list[Lesson], typed: Sorting | None = None) -> None:
+        from lessonloop.tui.inbox.doctrine import DoctrineForm
+
+        def saved(sorting: Sorting | None) -> None:
+            if sorting:
+                self.send(lessons, sorting, partial(self.doctrine, lessons, sorting))
+
+        start = typed or replace(self.joining, bucket="doctrine")
+        await self._bench.push_screen(DoctrineForm(lessons, start, unsaved=typed is not None), saved)

@@ -1,0 +1,85 @@
+"""How the Inbox draws a lesson and what is known about it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from lessonloop.catalog.markdown import one_line
+from lessonloop.core.inbox.lesson import Lesson, parts_of
+from lessonloop.core.inbox.sitting import Sitting
+from lessonloop.tui.themes import project_tone
+from lessonloop.tui.widgets.ink import BLANK, Block, counted, field, ink, prose
+
+if TYPE_CHECKING:
+    from lessonloop.core.insight import Insight
+
+KeyOf = Callable[[str], tuple[str, str]]
+_PARTS = (("Expected", "muted"), ("Got", "bad"), ("Workaround", "good"))
+
+
+def queue_row(lesson: Lesson, sitting: Sitting, name_width: int) -> list[Block]:
+    mark = (
+        ("● ", "key")
+        if lesson.id in sitting.marked
+        else ("» " if lesson.id in sitting.skipped else "  ", "muted")
+    )
+    name = lesson.project if len(lesson.project) <= name_width else f"{lesson.project[: name_width - 1]}…"
+    words = gist(lesson.text, "muted" if lesson.id in sitting.skipped else "")
+    return [ink(mark, (f"{name:{name_width}}  ", project_tone(lesson.project)), words)]
+
+
+def gist(text: str, tone: str = "") -> Text:
+    """A lesson for one row. What happened comes first, since that tells lessons apart."""
+    parts = parts_of(text)
+    if parts is None:
+        return ink((one_line(text[:300]), tone))
+    return ink((one_line(parts.got), tone), (f" · expected {one_line(parts.expected)}", "muted"))
+
+
+def lesson_blocks(text: str, hits: Sequence[str] = (), *, roomy: bool = False) -> Iterator[Block]:
+    parts = parts_of(text)
+    if parts is None:
+        yield prose(text, hits=hits)
+        return
+    for (label, tone), words in zip(_PARTS, parts, strict=True):
+        if words:
+            yield field(label, prose(words, hits=hits), tone=tone)
+            yield from [BLANK] * roomy
+
+
+def insight_blocks(insight: "Insight", key: KeyOf) -> Iterator[Block]:
+    if insight.seen:
+        yield field("↺", ink("Seen before, and sorted as ", (insight.seen.summary, "strong")), 2, "warn")
+    if insight.twins:
+        twins = counted(len(insight.twins), "open lesson says", "open lessons say")
+        yield field("≈", ink(f"{twins} the same; ", key("inbox.mark_twins"), " marks the group"), 2, "warn")
+    if insight.platform:
+        yield field(
+            "◆", ink((f"“{insight.platform}” marks a platform fact: not for local", "muted")), 2, "muted"
+        )
+    if insight.cited:
+        yield field("#", ink((f"Cites {insight.cited}, and will keep that key", "muted")), 2, "muted")
+
+
+def what_next(sitting: Sitting, has_projects: bool, key: KeyOf) -> Iterator[Block]:
+    """For an empty queue."""
+    if sitting.left:
+        yield ink("No open lesson fits the filter. ", key("inbox.clear"), " drops it.")
+        return
+    if not has_projects:
+        yield ink(("No project is registered yet.", "strong"))
+        yield BLANK
+        yield field(key("app.projects")[0], "register a folder that agents work in", 3, "key")
+        yield ink(("To look around first, quit and run ", "muted"), ("lessonloop demo", "code"))
+        return
+    tally = ", ".join(f"{count:,} {bucket}" for bucket, count in sitting.tally.most_common())
+    yield ink(("✓ The inbox is clear.", "good"), f" This sitting: {tally}." * bool(tally))
+    yield BLANK
+    yield field(key("inbox.add")[0], "add a lesson of your own", 3, "key")
+    yield field(key("page.catalog")[0], "see which classes are still unprotected", 3, "key")
+    yield field(key("page.history")[0], "look over the decisions and their commits", 3, "key")
+    yield BLANK
+    yield prose(
+        "Agents' lessons appear here as they come, once `lessonloop hooks install` has been run.", "muted"
+    )

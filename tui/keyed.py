@@ -1,0 +1,55 @@
+"""A screen whose keys, footer and help come from the table of actions."""
+
+import inspect
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
+
+from textual.screen import Screen
+
+from lessonloop.tui.actions.action import Action
+from lessonloop.tui.actions.table import SCOPES
+from lessonloop.tui.widgets.bars import Bar, key_hints
+
+if TYPE_CHECKING:
+    from lessonloop.tui.app import Workbench
+
+Answer = TypeVar("Answer")
+
+
+class Keyed(Screen[Answer]):
+    """The scope "list" acts on the widget `#list`, "detail" on `#detail`, "app" on the app, others on the screen."""
+
+    SCOPES: ClassVar[tuple[str, ...]] = ()
+
+    @property
+    def bench(self) -> "Workbench":
+        return cast("Workbench", self.app)
+
+    @property
+    def scopes(self) -> tuple[str, ...]:
+        """Those in force now. Where two have the same key, the first wins."""
+        return self.SCOPES
+
+    @property
+    def actions(self) -> list[Action]:
+        return [action for scope in self.scopes for action in SCOPES[scope].actions]
+
+    def key(self, action_id: str) -> tuple[str, str]:
+        """An action's key, as a piece of text for a hint."""
+        return self.bench.keymap.key(action_id), "key"
+
+    def footer(self) -> Bar:
+        return Bar(lambda width: key_hints(self.bench.keymap, self.actions, width), id="keys")
+
+    def catch_up(self) -> None:
+        """Called before each action: a quick typist's last letters may not have been reported yet."""
+
+    async def perform(self, action: Action, key_index: int = 0) -> None:
+        """Runs the action's method. One that takes an argument is told which of its keys was pressed."""
+        self.catch_up()
+        target: Any = self.app if action.scope == "app" else self
+        if action.scope in ("list", "detail"):
+            target = self.query_one(f"#{action.scope}")
+        method = getattr(target, f"action_{action.name}")
+        result = method(key_index) if inspect.signature(method).parameters else method()
+        if inspect.isawaitable(result):
+            await result

@@ -1,0 +1,98 @@
+"""A page of the workbench: the tabs above, a list with its details, the last result and the keys below."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.widgets import Input
+
+from lessonloop.tui.actions.action import Action
+from lessonloop.tui.keyed import Keyed
+from lessonloop.tui.widgets.bars import Bar
+from lessonloop.tui.widgets.ink import Block, Spread, counted, ink, meter
+
+
+class Page(Keyed[None]):
+    AUTO_FOCUS = ""
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (110, "wide")]
+    NAME: ClassVar[str]
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        """Shows `bench.overview`. Called when that has changed, and when the page comes into sight."""
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        yield Bar(self._tabs, id="tabs")
+        with Container(id="body"):
+            yield from self.body()
+        yield Bar(lambda width: Spread(self.bench.status, ink()), id="status")
+        yield self.footer()
+
+    def on_mount(self) -> None:
+        self.redraw()
+
+    def on_screen_resume(self) -> None:
+        self.redraw()
+
+    def _tabs(self, width: int) -> Block:
+        bench, left = self.bench, self.bench.sitting.left
+        tabs = ink(("lessonloop ", "strong"), (f"{bench.sub_title} ", "warn") if bench.sub_title else "")
+        tabs = tabs if width >= 110 else ink()
+        for name in bench.PAGES:
+            count = f" {left:,}" if name == "inbox" and left else ""
+            tabs = ink(tabs, (f" {name.title()}{count} ", "tab" if name == self.NAME else "muted"))
+        right = ink()
+        if problems := bench.problems:
+            right = ink(self.key("app.problems"), (f" {counted(len(problems), 'problem')}  ", "bad"))
+        if done := bench.sitting.tally.total():
+            bar = meter(done / (done + left), 20 if width >= 130 else 6, "good")
+            progress = ink(right, bar, (f" {done:,} of {done + left:,}", "muted"))
+            right = progress if tabs.cell_len + progress.cell_len < width else right
+        return Spread(tabs, right)
+
+    @property
+    def query_text(self) -> str:
+        return "".join(box.value for box in self.query("#search").results(Input)).strip()
+
+    @property
+    def scopes(self) -> tuple[str, ...]:
+        return ("search", "list") if isinstance(self.focused, Input) else (*self.SCOPES, "app", "page")
+
+    async def perform(self, action: Action, key_index: int = 0) -> None:
+        await (
+            self.bench.show_page(action.name)
+            if action.scope == "page"
+            else super().perform(action, key_index)
+        )
+
+    def searched(self) -> None:
+        """Called when the words to search for have changed."""
+        self.redraw()
+
+    async def action_search(self) -> None:
+        if not self.query("#search"):
+            box = Input(placeholder="Type to filter", id="search", compact=True, select_on_focus=False)
+            box.cursor_blink = False
+            await self.mount(box, before="#status")
+        self.set_focus(self.query_one("#search"))
+        self.query_one("#keys").refresh()
+
+    def on_input_changed(self) -> None:
+        self.searched()
+
+    async def action_keep_search(self) -> None:
+        if not self.query_text:
+            await self.query("#search").remove()
+        self.set_focus(None)
+        self.query_one("#keys").refresh()
+        self.searched()
+
+    async def action_clear_search(self) -> None:
+        await self.query("#search").remove()
+        await self.action_keep_search()
+
+    async def action_clear(self) -> None:
+        await (self.action_clear_search() if self.query_text else self.bench.show_page("inbox"))

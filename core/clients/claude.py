@@ -36,7 +36,7 @@ TOOLS = {
     "Agent": ("agent", "prompt"),
     "Task": ("agent", "prompt"),
 }
-"""Each tool's kind, and the field of its input that holds the text. The first of a kind is the usual one."""
+"""Each tool's kind, and the field of its input that holds the text."""
 
 NOTIFICATION = "<task-notification>"
 _HANDBACK = "SubagentHandback"

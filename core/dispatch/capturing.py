@@ -5,6 +5,7 @@ import os
 from contextlib import suppress
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.markdown import printable
 from lessonloop.core.dispatch import storage
 from lessonloop.core.dispatch.context import Context
 from lessonloop.core.dispatch.reports import lessons_in
@@ -22,7 +23,7 @@ def capture(context: Context) -> None:
     try:
         if fresh:
             _deliver(context, fresh)
-    except Refusal:
+    except Exception:
         for text in fresh:
             storage.discard(marks[_essence(text)])
         raise
@@ -48,8 +49,9 @@ def _append(context: Context, inbox: Inbox, texts: list[str], **details: str) ->
     )
     appended = (each for each in inbox.unticked() if not each.stamp)
     known = {_essence(lesson.text) for lesson in (*captured, *appended)}
+    details = {"session": call.session, "agent": call.reporter, **details}
     source = "subagent" if call.reporter else "agent"
-    stamped = stamp(source, None, session=call.session, agent=call.reporter, **details)
+    stamped = stamp(source, None, **{name: printable(value) for name, value in details.items()})
     inbox.append((text, stamped) for text in texts if _essence(text) not in known)
 
 

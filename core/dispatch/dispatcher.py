@@ -17,7 +17,7 @@ JOBS = {
     "pruning": ("session_start",),
     "pulse": ("any",),
 }
-"""Modules of `jobs/`, each with `run(context)`, in the order they run, and the occasions they are loaded for."""
+"""Modules of `jobs/`, each with `run(context)`, in running order, and the occasions that load them."""
 
 
 def occasions_of(call: Call) -> set[str]:

@@ -7,7 +7,11 @@ from lessonloop.core.dispatch import storage
 
 def comparable(folder: str) -> str:
     """With a closing separator, so that `startswith` means "inside"."""
-    return os.path.join(os.path.normcase(os.path.realpath(folder)), "")
+    try:
+        folder = os.path.realpath(folder)
+    except (OSError, ValueError):
+        folder = os.path.normpath(folder)
+    return os.path.join(os.path.normcase(folder), "")
 
 
 def project_at(folder: str, projects: dict[str, str]) -> tuple[str, str]:

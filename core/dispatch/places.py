@@ -7,8 +7,6 @@ from lessonloop.core import home
 OFF = "off"
 REHEARSAL = "LESSONLOOP_REHEARSAL"
 """Names a scratch folder. The hook then writes its state and logs there, and only triggers act."""
-REHEARSAL_SCRIPT = "rehearsal.json"
-"""In that folder: the one trigger to try, and the project to try it in."""
 
 
 class Places:

@@ -1,5 +1,6 @@
 """Making the hook's cache anew. What is broken now goes on as it last worked; `doctor` names it."""
 
+import os
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -43,10 +44,10 @@ def rebuild(places: Places, version: object, catalog: bytes | None, config: byte
 
 
 def _take_config(places: Places, data: bytes, last: dict[str, Any]) -> None:
-    with suppress(Refusal, RuntimeError, ValueError):
+    with suppress(Refusal, ValueError):
         config = Config.parse(TextFile(Path(places.config), data))
         last["projects"] = {
-            comparable(str(Path(places.home) / Path(folder).expanduser())): name
+            comparable(str(Path(places.home) / os.path.expanduser(folder))): name
             for name, folder in config.strings("projects").items()
         }
         last["questions"] = config.get(QUESTIONS_PER_CALL)

@@ -1,20 +1,23 @@
 """The hook's side of `trigger verify`: one trigger of the real registry, with no other in its way."""
 
 import marshal
-import os
 
 from lessonloop.catalog.triggers.evaluate import Registry
-from lessonloop.core.dispatch import storage
-from lessonloop.core.dispatch.places import REHEARSAL_SCRIPT, Places
+from lessonloop.catalog.triggers.event import Event
+from lessonloop.core.dispatch.call import Call
+
+SCRIPT = "lessonloop_rehearsal"
+"""A field of the payload: the trigger to try, and the project and disk that the example supposes."""
 
 
-def staged(places: Places, registry: Registry) -> tuple[Registry, str]:
-    """The narrowed registry, and the project that the example is set in."""
-    script = storage.parse_json(storage.read(os.path.join(places.rehearsal, REHEARSAL_SCRIPT)))
+def staged(call: Call, event: Event, registry: Registry) -> Registry:
+    """Sets `event` in the example's world, and gives the narrowed registry."""
+    script = call.payload.get(SCRIPT, {})
+    event.project, event.new_file = script.get("project", ""), script.get("new_file")
 
     def is_tried(stored: bytes) -> bool:
         trigger = marshal.loads(stored)
-        return all(trigger[key] == script[key] for key in ("class", "index", "fingerprint"))
+        return all(trigger[key] == script.get(key) for key in ("class", "index", "fingerprint"))
 
     on = {
         event: {
@@ -22,4 +25,4 @@ def staged(places: Places, registry: Registry) -> tuple[Registry, str]:
         }
         for event, by_tools in registry["on"].items()
     }
-    return {**registry, "on": on}, script["project"]
+    return {**registry, "on": on}

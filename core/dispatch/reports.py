@@ -20,9 +20,10 @@ _OTHER_LABEL = re.compile(r"(?:\*\*[^*]{1,40}(?::\*\*|\*\*:|\*\*$)|[A-ZА-ЯЁ][
 _PART = re.compile(r"[*_]*(?:got|actual|workaround|fix|оказалось|получил\w*|обход|решение)\b", re.IGNORECASE)
 _FIRST_PART = re.compile(r"[*_]*(?:expected|ожида\w+)\b", re.IGNORECASE)
 _NONE = re.compile(
-    r"[\W_]*(?:none|nothing(?: new| notable| unexpected| surprising)?|no(?: new| notable)? (?:lessons?|surprises)"
-    r"|n/a|0(?: items| пунктов)?|нет(?: новых)?(?: уроков)?|(?:новых )?уроков нет|ничего(?: нового)?|отсутствуют"
-    r"|пусто)(?: (?:this time|today|here|learned|to (?:report|add|note)|for this task|worth \w+))*"
+    r"[\W_]*(?:none|nothing(?: new| notable| unexpected| surprising)?|n/a|0(?: items| пунктов)?"
+    r"|no(?: new| notable)? (?:lessons?|surprises)"
+    r"|нет(?: новых)?(?: уроков)?|(?:новых )?уроков нет|ничего(?: нового)?|отсутствуют|пусто)"
+    r"(?: (?:this time|today|here|learned|to (?:report|add|note)|for this task|worth \w+))*"
     r"[*_]*(?:\s*$|\s*[.,;:!(—–)]| - )",
     re.IGNORECASE,
 )
@@ -57,9 +58,12 @@ def _items(on_label_line: str, lines: list[Line]) -> list[str]:
     items: list[list[str]] = []
     indent: int | None = None
     after_blank = False
+    if on_label_line and _says_nothing(on_label_line):
+        return []
     if on_label_line:
         items.append([_ITEM.sub("", on_label_line, count=1) if _ITEM.match(on_label_line) else on_label_line])
-    for _, text, literal in lines:
+    for line in lines:
+        text, literal = line.text, line.literal
         if not text.strip():
             after_blank = True
             continue

@@ -10,7 +10,7 @@ SHORT_BRIEF = 600
 LESSONS_REQUEST = Setting(
     "lessons_request",
     "add",
-    f"For a brief over {SHORT_BRIEF} characters that asks for no lessons: add the request, deny the call, or off.",
+    f"For a brief over {SHORT_BRIEF} characters with no request for lessons: add one, deny, or off.",
     ("add", "deny", "off"),
 )
 REQUESTS = {

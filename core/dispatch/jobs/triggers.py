@@ -26,7 +26,7 @@ def _judge(context: Context, event: Event) -> None:
     if context.places.rehearsal:
         from lessonloop.core.dispatch.rehearsal import staged
 
-        registry, event.project = staged(context.places, registry)
+        registry = staged(context.call, event, registry)
     with StoredMemory(context.conversation, context.call.agent) as stored:
         verdict = evaluate(registry, event, stored.memory, context.snapshot.questions)
         try:

@@ -1,0 +1,1 @@
+"""What is broken or against the rules, and how to mend it."""

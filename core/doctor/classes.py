@@ -1,0 +1,62 @@
+"""The catalog's defects. None of them stops it from opening, or its valid triggers from acting."""
+
+from collections.abc import Iterator
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.protection import Protection, protection_of
+from lessonloop.catalog.triggers.registry import compile_class
+from lessonloop.catalog.validation import defects_of
+from lessonloop.core.dispatch.faults import Fault, recent_faults
+from lessonloop.core.dispatch.rebuilding import has_stray_trigger
+from lessonloop.core.doctor.finding import Finding
+from lessonloop.core.firings import places_of
+from lessonloop.core.verify.records import Verification, fingerprints_of, verifications
+from lessonloop.core.workspace import Workspace
+
+
+def catalog_findings(workspace: Workspace) -> Iterator[Finding]:
+    try:
+        catalog = workspace.catalog()
+    except Refusal as refusal:
+        yield Finding("catalog", str(refusal), "Mend that file. Until then its last good triggers act.")
+        return
+    for twin in catalog.duplicate_ids:
+        yield Finding(
+            "catalog", f"{twin}: duplicate id, on more than one class.", "Renumber all but one.", twin
+        )
+    states, faults = verifications(workspace), recent_faults(places_of(workspace))
+    for each in catalog.classes:
+        problems = [*_defects(each), *_slow_triggers(each, faults), *_unproven(states.get(each.id))]
+        for problem, fix in problems:
+            yield Finding("catalog", f"{each.id}: {problem}", fix, each.id)
+
+
+def _defects(error_class: ErrorClass) -> Iterator[tuple[str, str]]:
+    broken = compile_class(error_class)["problems"]
+    if has_stray_trigger(error_class):
+        broken.append("Its `[[trigger]]` stands outside a closed `toml lessonloop` block.")
+    for problem in broken:
+        yield problem, "Mend the machine block. Until then the class keeps its last good trigger, if any."
+    for defect in defects_of(error_class):
+        if not any(defect.message in problem or problem in defect.message for problem in broken):
+            yield defect.message, "Edit the class, in the workbench or in the catalog file."
+    if not broken and protection_of(error_class) is Protection.UNARMED:
+        yield f"unarmed: {Protection.UNARMED.value}.", "Give it a trigger in the class editor."
+
+
+def _slow_triggers(error_class: ErrorClass, faults: list[Fault]) -> Iterator[tuple[str, str]]:
+    for fault in faults:
+        if fault.subject == error_class.id and fault.trigger in fingerprints_of(error_class):
+            yield fault.problem, r"Simplify it: nested repeats such as (\w+\s?)+ are the usual cause."
+
+
+def _unproven(verification: Verification | None) -> Iterator[tuple[str, str]]:
+    if verification and verification.state == "failed":
+        problem = f"failed verification. {' '.join(verification.problems)}"
+        yield problem, "Mend the trigger or its examples, then run `lessonloop trigger verify`."
+    elif verification and verification.state == "unverified":
+        yield (
+            "unverified: its trigger has not passed since it was edited.",
+            "Run `lessonloop trigger verify`.",
+        )

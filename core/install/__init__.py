@@ -1,0 +1,1 @@
+"""Putting the hook into the client's settings, taking it out, and seeing how it stands."""

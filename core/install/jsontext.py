@@ -1,0 +1,84 @@
+"""Edits to valid JSON text that leave every other character where it is."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+Place = Sequence[str | int]
+"""The keys and indexes that lead to a value."""
+
+_GAP = re.compile(r"[\s,:]*")
+_decode = json.JSONDecoder().raw_decode
+
+
+class Member(NamedTuple):
+    key: str | int
+    start: int
+    value_start: int
+    end: int
+
+
+def _past_gap(text: str, at: int) -> int:
+    gap = _GAP.match(text, at)
+    return gap.end() if gap else at
+
+
+def _members(text: str, opening: int) -> list[Member]:
+    members: list[Member] = []
+    start = _past_gap(text, opening + 1)
+    while text[start] not in "]}":
+        key, key_end = _decode(text, start) if text[opening] == "{" else (len(members), start)
+        value_start = _past_gap(text, key_end)
+        members.append(Member(key, start, value_start, _decode(text, value_start)[1]))
+        start = _past_gap(text, members[-1].end)
+    return members
+
+
+def _index(members: list[Member], key: str | int) -> int:
+    # Of two equal keys, readers take the last.
+    return max(index for index, member in enumerate(members) if member.key == key)
+
+
+def _span(text: str, place: Place) -> tuple[int, int]:
+    start, end = _past_gap(text, 0), len(text.rstrip())
+    for key in place:
+        members = _members(text, start)
+        _, _, start, end = members[_index(members, key)]
+    return start, end
+
+
+def source_at(text: str, place: Place) -> str:
+    start, end = _span(text, place)
+    return text[start:end]
+
+
+def replaced(text: str, place: Place, source: str) -> str:
+    start, end = _span(text, place)
+    return text[:start] + source + text[end:]
+
+
+def appended(text: str, place: Place, value: object, key: str | None = None) -> str:
+    """With `value` last in the array at `place`, or under `key` in the object there."""
+    start, end = _span(text, place)
+    members = _members(text, start)
+    indented = re.search(r"\n([ \t]+)\S", text)
+    step = indented[1] if indented else "  "
+    margin = "\n" + step * len(place)
+    source = (f"{json.dumps(key)}: " if key else "") + json.dumps(value, indent=step, ensure_ascii=False)
+    source = f"\n{source}".replace("\n", margin + step)
+    if members:
+        return f"{text[: members[-1].end]},{source}{text[members[-1].end :]}"
+    return text[: start + 1] + source + margin + text[end - 1 :]
+
+
+def removed(text: str, place: Place) -> str:
+    """The counterpart of `appended`."""
+    start, end = _span(text, place[:-1])
+    members = _members(text, start)
+    index = _index(members, place[-1])
+    if index:
+        return text[: members[index - 1].end] + text[members[index].end :]
+    if members[1:]:
+        return text[: members[0].start] + text[members[1].start :]
+    return text[: start + 1] + text[end - 1 :]

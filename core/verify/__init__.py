@@ -1,0 +1,1 @@
+"""Showing through the real hook command that a trigger fires on its examples and on no near miss."""

@@ -1,0 +1,86 @@
+"""Which triggers have passed. Results are kept by fingerprint, so any edit makes a trigger unverified."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.triggers.registry import fingerprint
+from lessonloop.catalog.triggers.schema import Trigger, triggers_in
+from lessonloop.core.files import read_bytes, write_bytes
+from lessonloop.core.workspace import Workspace
+
+Records = dict[str, dict[str, Any]]
+"""By fingerprint: `at`, and `problems`, which is empty for a pass."""
+
+
+@dataclass(frozen=True)
+class Verification:
+    class_id: str
+    state: Literal["verified", "failed", "unverified"]
+    problems: tuple[str, ...] = ()
+    at: datetime | None = None
+
+    @property
+    def ok(self) -> bool:
+        return self.state == "verified"
+
+
+def triggers_of(error_class: ErrorClass) -> list[Trigger]:
+    """Valid or not. A retired class has none, nor has one whose block cannot be read."""
+    with suppress(Refusal):
+        return [] if error_class.status == "RETIRED" else triggers_in(error_class.machine())
+    return []
+
+
+def fingerprints_of(error_class: ErrorClass) -> list[str]:
+    return [fingerprint(trigger) for trigger in triggers_of(error_class)]
+
+
+def verifications(workspace: Workspace) -> dict[str, Verification]:
+    """By class id, for the classes that have triggers. It only reads."""
+    records, catalog = _read(workspace), workspace.catalog()
+    return {
+        each.id: verification_of(each, records) for each in reversed(catalog.classes) if triggers_of(each)
+    }
+
+
+def verification_of(error_class: ErrorClass, records: Records) -> Verification:
+    found = [records.get(mark, {}) for mark in fingerprints_of(error_class)]
+    problems = tuple(
+        f"Trigger {number}: {problem}"
+        for number, record in enumerate(found, 1)
+        for problem in record.get("problems", ())
+    )
+    if not (problems or all(found)):
+        return Verification(error_class.id, "unverified")
+    at = min((record["at"] for record in found if record), default=None)
+    return Verification(error_class.id, "failed" if problems else "verified", problems, at)
+
+
+def _path(workspace: Workspace) -> Path:
+    return workspace.state / "verified.json"
+
+
+def _read(workspace: Workspace) -> Records:
+    with suppress(Refusal, ValueError, TypeError, KeyError, AttributeError):
+        return {
+            mark: {"at": datetime.fromisoformat(record["at"]), "problems": list(record["problems"])}
+            for mark, record in json.loads(read_bytes(_path(workspace)) or b"{}").items()
+        }
+    return {}
+
+
+def store(workspace: Workspace, problems: dict[str, list[str]]) -> Records:
+    """Adds results by fingerprint, drops those of triggers that are gone, and gives all that are kept."""
+    now = datetime.now().astimezone().replace(microsecond=0)
+    with workspace.locked():
+        in_use = {mark for each in workspace.catalog().classes for mark in fingerprints_of(each)}
+        records = {mark: record for mark, record in _read(workspace).items() if mark in in_use}
+        records |= {mark: {"at": now, "problems": found} for mark, found in problems.items()}
+        write_bytes(_path(workspace), json.dumps(records, default=datetime.isoformat, indent=1).encode())
+    return records

@@ -8,7 +8,7 @@ from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AoT, Comment, Table, Whitespace
+from tomlkit.items import AoT, Table
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
@@ -24,6 +24,7 @@ _WHEN_ASK_SPEAKS = {
     "stop": "The model reads the question after its answer, which costs one more turn; it is asked once.",
 }
 _LONGEST_LINE = 90
+_REMOVED = "removed-trigger"
 
 
 def when_it_reaches_the_model(mode: str, on: str = "before_tool") -> str:
@@ -62,16 +63,12 @@ def replacing_trigger(error_class: ErrorClass, index: int, trigger: Trigger) -> 
 def removing_trigger(error_class: ErrorClass, index: int) -> ErrorClass:
     def remove(document: tomlkit.TOMLDocument) -> None:
         tables = _tables(document, index)
-        ending = _detach_ending(tables[index])
+        if isinstance(tables, AoT):
+            # A mark holds the table's place, so that the comments above the next one are kept.
+            mark = tomlkit.table().add(_REMOVED, True)
+            _attach(mark, _detach_ending(tables[index]))
+            tables.insert(index + 1, mark)
         del tables[index]
-        comments = "".join(item.as_string() for item in ending if isinstance(item, Comment))
-        if comments and index:
-            _attach(tables[index - 1], [Whitespace(comments)])
-        elif comments:
-            place = next(at for at, (_, item) in enumerate(document.body) if item is tables)
-            document.body.insert(place, (None, Whitespace(comments)))
-        if not tables and not isinstance(tables, AoT):
-            del document["trigger"]
 
     return _changed(error_class, remove)
 
@@ -102,7 +99,8 @@ def _changed(error_class: ErrorClass, change: Callable[[tomlkit.TOMLDocument], N
         change(document)
     except TOMLKitError as error:
         raise Refusal(f"The machine block cannot be changed here: {error}. Edit it as text.") from None
-    return error_class.with_value("machine", _spaced(document.as_string()).strip())
+    block = re.sub(rf"\[\[trigger\]\]\n{_REMOVED} = true\n+", "", document.as_string())
+    return error_class.with_value("machine", _spaced(block).strip())
 
 
 def _spaced(block: str) -> str:

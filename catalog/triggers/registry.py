@@ -13,7 +13,6 @@ from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.engine import compile_regex
 from lessonloop.catalog.triggers.evaluate import FORMAT, Registry
-from lessonloop.catalog.triggers.event import TOOL_KINDS
 from lessonloop.catalog.triggers.globs import glob_regex
 from lessonloop.catalog.triggers.literals import required_literals
 from lessonloop.catalog.triggers.schema import (
@@ -24,6 +23,7 @@ from lessonloop.catalog.triggers.schema import (
     trigger_problems,
     triggers_in,
 )
+from lessonloop.catalog.triggers.subject import tool_name
 from lessonloop.catalog.triggers.text import cut, digest
 
 CompiledClass = dict[str, Any]
@@ -75,7 +75,7 @@ def compile_trigger(trigger: Trigger, class_id: str, question: str, index: int =
     for key in trigger.keys() & _SEARCHED:
         body[key] = [compile_regex(source) for source in as_list(trigger[key])]
     body["projects"] = [name.casefold() for name in as_list(trigger.get("projects"))]
-    body["unless_tool"] = [_tool_name(name) for name in as_list(trigger.get("unless_tool"))]
+    body["unless_tool"] = [tool_name(name) for name in as_list(trigger.get("unless_tool"))]
     path = [glob_regex(as_list(trigger["path"]))] if "path" in trigger else []
     if path:
         body["path"] = compile_regex(path[0])
@@ -93,16 +93,11 @@ def compile_trigger(trigger: Trigger, class_id: str, question: str, index: int =
         "on": trigger["on"],
         "order": (MODES.index(body["mode"]), len(class_id), class_id, index),
         "owner": (class_id, index, body["fingerprint"], body["mode"]),
-        "tools": tuple(sorted({_tool_name(name) for name in as_list(trigger.get("tools"))})),
+        "tools": tuple(sorted({tool_name(name) for name in as_list(trigger.get("tools"))})),
         "literals": required_literals(*searched, *path),
         "body": marshal.dumps(body),
         "watches": watches,
     }
-
-
-def _tool_name(name: str) -> str:
-    # `Write` is one client's tool, and `write` the kind that holds every edit tool.
-    return name if name in TOOL_KINDS else f"={name.casefold()}"
 
 
 def assemble(classes: Iterable[CompiledClass]) -> Registry:

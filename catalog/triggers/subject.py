@@ -1,6 +1,6 @@
 """An event as triggers look at it: its texts without mentions, and the literal prefilter over them."""
 
-from lessonloop.catalog.triggers.event import Event
+from lessonloop.catalog.triggers.event import TOOL_KINDS, Event
 from lessonloop.catalog.triggers.shell import CommandLine
 from lessonloop.catalog.triggers.text import digest, fold, normal_path
 
@@ -13,13 +13,22 @@ _LONG_TEXT = 20_000
 _MOST_SCANNED = 400_000_000
 
 
+def tool_name(written: str) -> str:
+    """A name in a trigger, ready to compare. `Write` is one client's tool, and `write` is every edit tool."""
+    return written if written in TOOL_KINDS else f"={written.casefold()}"
+
+
+def tool_names(event: Event) -> list[str]:
+    return [name for name in (event.kind, event.tool and f"={event.tool.casefold()}") if name]
+
+
 class Subject:
     __slots__ = ("_haystack", "command", "event", "path", "tools")
 
     def __init__(self, event: Event) -> None:
         self.event = event
         self.path = normal_path(event.path, event.cwd) if event.path else ""
-        self.tools = [name for name in (event.kind, event.tool and f"={event.tool.casefold()}") if name]
+        self.tools = tool_names(event)
         powershell = event.tool.lower() == "powershell"
         self.command = CommandLine(event.call_text, powershell) if event.kind == "shell" else None
         self._haystack: str | None = None

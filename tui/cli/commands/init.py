@@ -3,18 +3,28 @@ from pathlib import Path
 import click
 
 from lessonloop.core.projects import register
+from lessonloop.core.starter import add_starter
 from lessonloop.tui.cli.invocation import Invocation, common_options
 
 
 @click.command("init")
 @click.argument("folder", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
 @click.option("--name", help="Letters, digits, `.`, `_` and `-`. Default: the folder's name, made unique.")
+@click.option("--starter", is_flag=True, help="Add the starter classes, after any that the catalog has.")
 @common_options
-def command(call: Invocation, folder: Path, name: str | None) -> None:
+def command(call: Invocation, folder: Path, name: str | None, starter: bool) -> None:
     """Register a folder as a project."""
     project = register(call.workspace, folder, name)
     inbox = call.workspace.inbox(project).path
-    call.report(
-        {"name": project.name, "folder": str(project.folder), "inbox": str(inbox)},
-        [f"{project.name} is registered. Its inbox is {inbox}"],
-    )
+    data: dict[str, object] = {"name": project.name, "folder": str(project.folder), "inbox": str(inbox)}
+    lines = [f"{project.name} is registered. Its inbox is {inbox}"]
+    if starter:
+        decision = add_starter(call.workspace)
+        data["starter"] = decision.classes if decision else []
+        if decision:
+            call.warn(*filter(None, [decision.commit_note]))
+            lines.append(f"Added {decision.summary}. `lessonloop undo` takes them out again.")
+            lines.append("They act once the hook is in place: `lessonloop hooks install`.")
+        else:
+            lines.append("The catalog already has the starter classes.")
+    call.report(data, lines)

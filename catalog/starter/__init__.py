@@ -1,0 +1,1 @@
+"""General classes with tested triggers, for a catalog that has none yet."""

@@ -1,0 +1,74 @@
+"""A backtest's report in words and as JSON, for every front end."""
+
+from lessonloop.core.backtest.report import NOISY_RATE, Report, TriggerResult, population_of
+
+
+def _percent(part: int, whole: int) -> str:
+    return f"{part / whole:.1%}" if whole else "no rate"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun.removesuffix('s') if number == 1 else noun}"
+
+
+def rate_sentence(result: TriggerResult) -> str:
+    population = population_of(result.on)
+    if not result.among:
+        return f"no {population} to try it on"
+    if not result.among_tool:
+        return f"no {'/'.join(result.tools)} calls to try it on"
+    text = f"fires on {result.fired:,} of {_counted(result.among, population)}"
+    text += f" ({_percent(result.fired, result.among)}"
+    if 0 < result.among_tool < result.among:
+        text += f"; {_percent(result.fired, result.among_tool)} of {'/'.join(result.tools)} calls"
+    text += f"), {'asks' if result.mode == 'ask' else 'interrupts'} {_counted(result.spoke, 'times')}"
+    if result.timed_out:
+        text += f", ran out of time {_counted(result.timed_out, 'times')}"
+    return text + f". Over {NOISY_RATE:.0%}: narrow it" * result.noisy
+
+
+def summary_lines(report: Report) -> list[str]:
+    if not report.conversations:
+        return ["There is nothing to replay: no past calls were found."]
+    calls = report.calls
+    lines = [
+        f"{_counted(calls, 'calls')} and {_counted(report.answers, 'answers')} "
+        f"in {_counted(report.conversations, 'conversations')}.",
+        f"Calls that match: {report.fired:,} ({_percent(report.fired, calls)}). "
+        f"With a question: {report.spoke:,} ({_percent(report.spoke, calls)}). "
+        f"Interrupted: {report.interrupted:,} ({_percent(report.interrupted, calls)}).",
+        f"Interruptions per conversation: {report.interruptions_per_conversation:.2f}, "
+        f"at most {report.most_interruptions}.",
+    ]
+    return lines + [f"Answers sent back: {report.sent_back:,}."] * bool(report.sent_back)
+
+
+def as_json(report: Report) -> dict[str, object]:
+    totals = ("calls", "fired", "spoke", "interrupted", "prompts", "answers", "sent_back", "conversations")
+    more = ("interruptions_per_conversation", "skipped_lines", "problems")
+    figures = (
+        "on",
+        "mode",
+        "fired",
+        "spoke",
+        "interrupted",
+        "timed_out",
+        "rate",
+        "tool_rate",
+        "noisy",
+        "samples",
+    )
+    classes = [
+        {
+            "id": result.id,
+            "fired": result.fired,
+            "rate": result.rate,
+            "noisy": any(trigger.noisy for trigger in result.triggers),
+            "triggers": [
+                {"trigger": trigger.index + 1, **{name: getattr(trigger, name) for name in figures}}
+                for trigger in result.triggers
+            ],
+        }
+        for result in report.classes
+    ]
+    return {**{name: getattr(report, name) for name in totals + more}, "classes": classes}

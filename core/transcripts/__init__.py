@@ -1,0 +1,1 @@
+"""Past conversations of agents, as records in no client's dialect."""

@@ -1,0 +1,55 @@
+"""What a transcript holds. Plain classes, so that the hook can afford to read one."""
+
+from lessonloop.catalog.triggers.event import Event
+
+
+class Record:
+    """
+    agent  empty for the main agent
+    at     the client's timestamp. They are not in order: go by the order of records
+    """
+
+    conversation = ""
+    agent = ""
+    cwd = ""
+    at = ""
+    id = ""
+    """The same in each copy of the record: a forked conversation repeats its past."""
+
+
+class Prompt(Record):
+    """`source` is `person`, `brief` (a subagent's task), `notification` (of background work) or `hook`."""
+
+    def __init__(self, text: str, source: str = "person") -> None:
+        self.text = text
+        self.source = source
+
+
+class ToolCall(Record):
+    def __init__(self, event: Event) -> None:
+        self.event = event
+        """As `before_tool`."""
+
+
+class ToolResult(Record):
+    """`outcome` is `returned` (which is not success: a pipe hides a failure), `failed` or `denied`."""
+
+    def __init__(self, call: ToolCall, output: str, outcome: str, details: dict[str, object]) -> None:
+        self.call = call
+        self.output = output
+        self.outcome = outcome
+        self.details = details
+        """The client's structured result, where it keeps one."""
+        self.created_file = False
+
+
+class Answer(Record):
+    """The text with which an agent stopped. `continued`: after a stop hook had sent it back."""
+
+    def __init__(self, text: str, continued: bool) -> None:
+        self.text = text
+        self.continued = continued
+
+
+class Compaction(Record):
+    pass

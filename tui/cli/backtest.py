@@ -1,0 +1,54 @@
+"""`trigger backtest`."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from lessonloop.catalog.document import Catalog
+from lessonloop.core.backtest.report import Report
+from lessonloop.core.backtest.run import backtest as run_backtest
+from lessonloop.core.backtest.wording import as_json, rate_sentence, summary_lines
+from lessonloop.tui.cli.invocation import Invocation, common_options
+
+
+@click.command("backtest")
+@click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--class", "class_ids", metavar="ID", multiple=True, help="Only this class. Repeatable.")
+@common_options
+def backtest(call: Invocation, files: tuple[Path, ...], class_ids: tuple[str, ...]) -> None:
+    """Replay past calls, to see how often each trigger would fire.
+
+    Reads your own Claude Code transcripts, or each FILE: a transcript, JSON Lines of
+    {"command": ...}, or a folder of either. Nothing is run and nothing is written.
+    """
+    catalog = call.workspace.catalog()
+    classes = list(dict.fromkeys(map(catalog.get, class_ids))) or catalog.classes
+    with click.progressbar(
+        length=100, label="Replaying", file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as bar:
+        report = run_backtest(
+            call.workspace,
+            classes,
+            files,
+            project=call.project,
+            progress=lambda done, total: bar.update(100 * done // max(1, total) - bar.pos),
+        )
+    call.warn(*report.problems)
+    if report.skipped_lines:
+        call.warn(f"Lines that could not be read, and were skipped: {report.skipped_lines:,}.")
+    call.report(as_json(report), _lines(report, catalog))
+
+
+def _lines(report: Report, catalog: Catalog) -> Iterator[str]:
+    titles = {known.id: known.title for known in catalog.classes}
+    if not report.classes:
+        yield "No class has a trigger yet. `lessonloop init --starter` adds some that do."
+    for result in report.classes if report.conversations else []:
+        yield f"{result.id}  {titles[result.id]}"
+        for trigger in result.triggers:
+            yield f"  {trigger.index + 1}. {trigger.mode} on {trigger.on}: {rate_sentence(trigger)}"
+            yield from (f"       {sample}" for sample in trigger.samples)
+        yield ""
+    yield from summary_lines(report)

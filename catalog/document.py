@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import CLASS_ID, class_number, parse_class_id
 from lessonloop.catalog.language import Language, language_of
-from lessonloop.catalog.markdown import HEADING, RULE, gap_after, scan
+from lessonloop.catalog.markdown import HEADING, RULE, gap_after, is_short_comment, scan
 from lessonloop.catalog.model import UNNUMBERED, ErrorClass
 from lessonloop.catalog.section import CLASS_HEADING
 from lessonloop.catalog.summary import Summary
@@ -17,7 +17,7 @@ _TAKEN_BACK: dict[Language, str] = {
     "en": "<!-- {} was undone; the number is not given out again -->",
     "ru": "<!-- {} отменён; номер повторно не выдаётся -->",
 }
-_NUMBER_COMMENT = re.compile(rf"<!-- *{CLASS_ID}.*--> *$", re.MULTILINE)
+_NUMBER_COMMENT = re.compile(rf"<!-- *{CLASS_ID}.*--> *$")
 
 # One edit leaves all other sections as they were, so what was parsed of them is kept.
 _class_from = lru_cache(maxsize=4096)(ErrorClass)
@@ -26,6 +26,12 @@ _class_from = lru_cache(maxsize=4096)(ErrorClass)
 def taken_back(number: str, language: Language) -> str:
     """The comment that stands in for an undone class or journal entry."""
     return _TAKEN_BACK[language].format(number)
+
+
+def _at_level_of(model: ErrorClass, new: ErrorClass) -> str:
+    """A heading of another depth would swallow its neighbours, or be swallowed."""
+    marks = model.source[: len(model.source) - len(model.source.lstrip().lstrip("#"))]
+    return marks + new.source.lstrip().lstrip("#")
 
 
 @dataclass(frozen=True)
@@ -94,13 +100,14 @@ class Catalog:
 
     @property
     def highest_number(self) -> int:
-        undone = map(int, _NUMBER_COMMENT.findall(self.text))
+        comments = (_NUMBER_COMMENT.match(line.text) for line in scan(self.text) if is_short_comment(line))
+        undone = (int(found[1]) for found in comments if found)
         return max([0, *map(class_number, self._places), *undone])
 
     def replacing(self, new: ErrorClass) -> "Catalog":
         place = self._place(new.id)
         start, end = self._spans[place]
-        changed = Catalog(self.text[:start] + new.source + self.text[end:])
+        changed = Catalog(self.text[:start] + _at_level_of(self.classes[place], new) + self.text[end:])
         row = changed.summary.in_step(self.classes[place], new) if changed.summary else None
         return changed if row is None else changed.with_row(new.id, row)
 
@@ -108,9 +115,7 @@ class Catalog:
         """With `new` after the last class, set off the way the others are."""
         if self._spans:
             end = self._spans[-1][1]
-            last = CLASS_HEADING.match(self.classes[-1].source)
-            level = "#" * last[1].count("#") if last else "##"
-            section = level + new.source.lstrip().lstrip("#")
+            section = _at_level_of(self.classes[-1], new)
             added = Catalog(self.text[:end] + self._separator + section + self.text[end:])
         else:
             text = self.text if self.text.strip() else _TITLES[new.language]

@@ -1,6 +1,7 @@
 """The Manifestations field: incident keys in free prose, each with an optional remark in parentheses."""
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
@@ -25,6 +26,10 @@ _NOTE = re.compile(
 _EMPTY = re.compile(r"(?:none(?: yet)?|(?:пока )?нет|n/a|[-—–])?\.?", re.IGNORECASE)
 _BULLET = re.compile(r"[ \t]*[-*+] ")
 _REMARK_OPENS = re.compile(r"[`*\s]*\(")
+_COMMA = re.compile(r",\s+")
+_CLAUSE = re.compile(r"[^;\n]*")
+_INNER_REMARK_LIMIT = 1000
+_LINE_WIDTH = 100
 
 
 @dataclass(frozen=True)
@@ -57,8 +62,11 @@ def read_manifestations(field: str) -> tuple[Manifestation, ...]:
         if opening := _REMARK_OPENS.match(field, end):
             close = closing.get(opening.end() - 1)
             if close is None:
-                close = opening.end() + len(re.split(r"[;\n]", field[opening.end() :], maxsplit=1)[0])
-            remark, end = one_line(field[opening.end() : close]), close + field.startswith(")", close)
+                clause = _CLAUSE.match(field, opening.end())
+                close = clause.end() if clause else opening.end()
+            # Remarks within remarks, each read in full, would take quadratic time.
+            stop = min(close, opening.end() + _INNER_REMARK_LIMIT) if found.start() < remark_end else close
+            remark, end = one_line(field[opening.end() : stop]), close + field.startswith(")", close)
             remark_end = max(remark_end, end)
         beside = remark or KEY.split(field[end : end + 40], maxsplit=1)[0].split(",")[0]
         entries.append(
@@ -94,9 +102,27 @@ def write_entry(key: Key, day: date | None, role: Role, language: Language) -> s
     return f"{key} ({', '.join(remarks)})" if remarks else str(key)
 
 
-def with_entry(field: str, entry: str) -> str:
-    """`field` with `entry` at its end, in the manner of what is there."""
-    if _EMPTY.fullmatch(field):
+def is_empty(field: str) -> bool:
+    """Whether `field` only says that there is nothing yet."""
+    return _EMPTY.fullmatch(field) is not None
+
+
+def with_entries(field: str, entries: Sequence[str]) -> str:
+    """`field` with `entries` at its end, in the manner of what is there."""
+    if not entries:
+        return field
+    field = _with_entry(field, entries[0])
+    pieces, last_line = [field], field.rpartition("\n")[2]
+    bullet, width = _BULLET.match(last_line), len(last_line)
+    for entry in entries[1:]:
+        wraps = width + len(entry) > _LINE_WIDTH
+        pieces += [f"\n{bullet[0]}" if bullet else ",\n" if wraps else ", ", entry]
+        width = len(entry) + (0 if wraps else width + 2)
+    return "".join(pieces)
+
+
+def _with_entry(field: str, entry: str) -> str:
+    if is_empty(field):
         return entry
     last_line = field.rpartition("\n")[2]
     if bullet := _BULLET.match(last_line):
@@ -109,15 +135,31 @@ def with_entry(field: str, entry: str) -> str:
         entries = read_manifestations(field)
         is_list = entries and not field[entries[-1].span[1] :].strip("`*")
         mark = "," if is_list and field.count("(") == field.count(")") else ";"
-    return field + mark + ("\n" if len(last_line) + len(entry) > 100 else " ") + entry
+    return field + mark + ("\n" if len(last_line) + len(entry) > _LINE_WIDTH else " ") + entry
 
 
-def without_entry(field: str, entry: str) -> str | None:
-    """`field` less `entry` and its separator; None if it does not stand there, word for word."""
-    spans = [m.span for m in read_manifestations(field) if field[slice(*m.span)] == entry]
-    if not spans:
+def without_entries(field: str, entries: Iterable[str]) -> str | None:
+    """`field` less `entries` and their separators; None unless each stands there, word for word."""
+    standing = {field[slice(*each.span)]: each.span for each in read_manifestations(field)}
+    unwanted = set(entries)
+    if not unwanted <= standing.keys():
         return None
-    before, after = field[: spans[-1][0]], field[spans[-1][1] :]
-    if not before.strip("-*+ \t"):
-        return re.sub(r"^[,;]?\s*", "", after)
-    return re.sub(r"(?:[,;]?\s*|\n[ \t]*[-*+] )\Z", "", before, count=1) + after
+    kept, lead, position = [], "", 0
+    for start, end in sorted(standing[entry] for entry in unwanted):
+        # In the midst of a list the comma after it goes, so that whatever led into the list stays.
+        comma = _COMMA.match(field, end)
+        lead += field[position:start]
+        if not comma:
+            kept.append(_without_separator(lead))
+            lead = ""
+        position = max(position, comma.end() if comma else end)
+    before, after = "".join(kept) + lead, field[position:]
+    return before + after if before else after.lstrip(";").lstrip()
+
+
+def _without_separator(before: str) -> str:
+    above, _, last_line = before.rpartition("\n")
+    if _BULLET.fullmatch(last_line):
+        return above
+    before = before.rstrip()
+    return before[:-1] if before.endswith((",", ";")) else before

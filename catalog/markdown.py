@@ -7,12 +7,16 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-FENCE = re.compile(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})[ \t]*(.*?)[ \t]*$")
-HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*)|$)")
+FENCE = re.compile(r"[ \t]*+(`{3,}+(?=[^`]*+$)|~{3,}+)[ \t]*+(.*[^ \t]|)")
+HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t\xa0]+(.*)|$)")
 RULE = re.compile(r" {0,3}([-*_=])(?:[ \t]*\1){2,}[ \t]*$")
 
+MACHINE_FENCE = "toml lessonloop"
+
+# Fences longer than this do not nest. It bounds how often a file of unclosed ones is read through.
+_NESTING_FENCE = 12
 _BOLD_START = re.compile(r"[ \t]*(?:[-*+][ \t]+)?(?=\*\*|__)")
-_BLOCK_START = re.compile(r"[ \t]*(?=#{1,6}(?:[ \t]|$)|<!--|```|~~~|[-=]+[ \t]*$|(?:[-*_][ \t]*){3,}$)")
+_BLOCK_START = re.compile(r"[^\S\n]*(?=#{1,6}(?:[ \t\xa0]|$)|<!--|```|~~~|[-=]+[ \t]*$|(?:[-*_][ \t]*){3,}$)")
 # C0 and C1 controls but for tab and line feed, and the marks that reorder what follows them.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -22,10 +26,22 @@ class Line(NamedTuple):
     text: str
     literal: bool
     """Part of a code fence or a comment, where nothing counts as structure."""
+    opens: bool = False
+    """The first line of one."""
 
 
 def opens_block(line: str) -> bool:
     return line.lstrip().startswith("<!--") or FENCE.match(line) is not None
+
+
+def is_machine_fence(line: str) -> bool:
+    fence = FENCE.match(line)
+    return fence is not None and fence[2].lower().split() == MACHINE_FENCE.split()
+
+
+def starts_structure(line: str) -> re.Match[str] | None:
+    """What stands before the mark, if `line` could start a heading, a field, a rule or a block."""
+    return _BLOCK_START.match(line) or _BOLD_START.match(line)
 
 
 def block_end(lines: Sequence[str], first: int) -> int | None:
@@ -38,9 +54,9 @@ def block_end(lines: Sequence[str], first: int) -> int | None:
                 return None
             if "-->" in line:
                 return index
-        elif opening[1] in line and (other := FENCE.match(line)):
+        elif opening[1][:_NESTING_FENCE] in line and (other := FENCE.match(line)):
             # A second opening means that the first was left open: it must not swallow the file.
-            return None if other[2] else index
+            return None if other[2] or opening[1] not in other[1] else index
     return None
 
 
@@ -49,10 +65,16 @@ def scan(text: str) -> Iterator[Line]:
     lines = text.split("\n")
     start, literal_through = 0, -1
     for index, line in enumerate(lines):
-        if index > literal_through and opens_block(line) and (end := block_end(lines, index)) is not None:
+        end = block_end(lines, index) if index > literal_through and opens_block(line) else None
+        if end is not None:
             literal_through = end
-        yield Line(start, line, index <= literal_through)
+        yield Line(start, line, index <= literal_through, end is not None)
         start += len(line) + 1
+
+
+def is_short_comment(line: Line) -> bool:
+    """A comment of one line, such as those that keep undone numbers taken."""
+    return line.opens and line.text.lstrip().startswith("<!--") and "-->" in line.text
 
 
 def printable(text: str) -> str:
@@ -86,7 +108,10 @@ def as_text(text: str, indent: str = "") -> str:
     lines = [first.rstrip()]
     for line in scan("\n".join(rest)) if rest else ():
         body = line.text
-        if not line.literal and (marker := _BLOCK_START.match(body) or _BOLD_START.match(body)):
+        if line.opens and is_machine_fence(body):
+            # Quoted in a lesson, a trigger is an example. It must not arm a class.
+            body += " (quoted)"
+        elif (not line.literal or is_short_comment(line)) and (marker := starts_structure(body)):
             body = f"{marker[0]}\\{body[marker.end() :]}"
         lines.append(indent + body if body.strip() else "")
     return "\n".join(lines)

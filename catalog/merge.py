@@ -4,7 +4,7 @@ from collections import Counter
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.language import LABELS
-from lessonloop.catalog.manifestations import with_entry, without_entry
+from lessonloop.catalog.manifestations import is_empty, with_entries, without_entries
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.section import ORDER, join_parts, split_parts
 
@@ -43,25 +43,22 @@ def _entries(error_class: ErrorClass) -> Counter[str]:
 def _merge_entries(base: ErrorClass, ours: ErrorClass, current: str) -> str | None:
     """Whole entries come and go independently; any other edit of the field is a conflict."""
     added, removed = _entries(ours) - _entries(base), _entries(base) - _entries(ours)
-    if _prose(base) != _prose(ours):
+    rest = without_entries(current, removed) if _prose(base) == _prose(ours) else None
+    if rest is None:
         return None
-    for entry in removed:
-        rest = without_entry(current, entry)
-        if rest is None:
-            return None
-        current = rest
-    present = _entries(base.with_value("manifestations", current))
-    for entry in added - present:
-        current = with_entry(current, entry)
-    return current
+    present = _entries(base.with_value("manifestations", rest))
+    return with_entries(rest, list(added - present))
 
 
 def _prose(error_class: ErrorClass) -> list[str]:
     """The words of the manifestations that belong to no entry."""
-    field = error_class.value("manifestations") if error_class.manifestations else ""
-    for entry in _entries(error_class):
-        field = field.replace(entry, " ")
-    return [word for word in field.split() if word.strip(",;-*+")]
+    field, position, between = error_class.value("manifestations"), 0, []
+    for start, end in (entry.span for entry in error_class.manifestations):
+        between.append(field[position:start])
+        position = max(position, end)
+    between.append("" if is_empty(field) else field[position:])
+    words = (word.strip(",;-*+") for word in " ".join(between).split())
+    return list(filter(None, words))
 
 
 def _merge_paragraphs(base: ErrorClass, ours: ErrorClass, merged: ErrorClass) -> ErrorClass:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -16,7 +17,7 @@ from lessonloop.catalog.manifestations import (
     Manifestation,
     Role,
     read_manifestations,
-    with_entry,
+    with_entries,
     write_entry,
 )
 from lessonloop.catalog.markdown import as_text, as_title, one_line, printable
@@ -104,8 +105,12 @@ class ErrorClass:
                 by_key.setdefault(str(entry.key).casefold(), entry)
         return list(by_key.values())
 
+    @cached_property
+    def _listed(self) -> set[str]:
+        return {str(key).casefold() for entry in self.manifestations for key in entry.keys}
+
     def lists(self, key: Key) -> bool:
-        return any(key.same_as(listed) for entry in self.manifestations for listed in entry.keys)
+        return str(key).casefold() in self._listed
 
     @property
     def other_paragraphs(self) -> list[str]:
@@ -162,10 +167,16 @@ class ErrorClass:
         return ErrorClass(heading[1] + identifier + self.source[heading.end(2) :])
 
     def joined_by(self, key: Key, day: date | None, role: Role = "incident") -> "ErrorClass":
-        if self.lists(key):
+        return self.joined_by_all([(key, day)], role)
+
+    def joined_by_all(self, dated_keys: Iterable[tuple[Key, date | None]], role: Role) -> "ErrorClass":
+        new = {key: day for key, day in dated_keys if not self.lists(key)}
+        if not new:
             return self
-        entry = write_entry(key, day, role, self.language)
-        joined = self.with_value("manifestations", with_entry(self.value("manifestations"), entry))
-        if not joined.lists(key):
-            raise Refusal(f"{key} cannot be added to the manifestations of {self.id}. Tidy that field's end.")
+        entries = [write_entry(key, day, role, self.language) for key, day in new.items()]
+        joined = self.with_value("manifestations", with_entries(self.value("manifestations"), entries))
+        if lost := next((key for key in new if not joined.lists(key)), None):
+            raise Refusal(
+                f"{lost} cannot be added to the manifestations of {self.id}. Tidy that field's end."
+            )
         return joined

@@ -5,12 +5,18 @@ from dataclasses import dataclass, replace
 
 from lessonloop.catalog.keys import CLASS_ID, KEY
 from lessonloop.catalog.language import LABELS, Language, field_named
-from lessonloop.catalog.markdown import FENCE, HEADING, scan
+from lessonloop.catalog.markdown import (
+    FENCE,
+    HEADING,
+    MACHINE_FENCE,
+    is_machine_fence,
+    scan,
+    starts_structure,
+)
 
 CLASS_HEADING = re.compile(
-    rf"( {{0,3}}#{{1,4}}[ \t]+[^\w\n]{{0,4}}){CLASS_ID}(?:\*\*|[`\]])?[ \t]*[—–:.-]*[ \t]*"
+    rf"( {{0,3}}#{{1,4}}[ \t\xa0]+[^\w\n]{{0,4}}){CLASS_ID}(?:\*\*|[`\]])?[ \t\xa0]*[—–:.-]*[ \t\xa0]*"
 )
-MACHINE_FENCE = "toml lessonloop"
 ORDER = ("title", "statement", "manifestations", "signature", "machine", "question", "measure", "status")
 
 _LABEL = re.compile(r" {0,3}(?:[-*+] +)?(\*\*|__)(.{1,80}?)\1[.:]?")
@@ -33,13 +39,12 @@ class Part:
 def split_parts(section: str) -> list[Part]:
     starts: list[tuple[int, str]] = [(0, "title")]
     after_blank = True
-    machine_fence = ""
     for line in list(scan(section))[1:]:
         current, name = starts[-1][1], None
-        if machine_fence:
-            machine_fence = "" if line.text.strip().startswith(machine_fence) else machine_fence
-        elif line.literal and (fence := FENCE.match(line.text)) and _is_machine_fence(fence):
-            name, machine_fence = "machine", fence[1]
+        if line.literal and not line.opens:
+            pass
+        elif line.opens and is_machine_fence(line.text):
+            name = "machine"
         elif not line.literal and (label := _LABEL.match(line.text)) and field_named(label[2]):
             name = field_named(label[2])
         elif line.text.strip() and (
@@ -52,10 +57,6 @@ def split_parts(section: str) -> list[Part]:
         after_blank = not line.text.strip()
     ends = [start for start, _ in starts[1:]] + [len(section)]
     return [_part(name, section[start:end]) for (start, name), end in zip(starts, ends, strict=True)]
-
-
-def _is_machine_fence(fence: re.Match[str]) -> bool:
-    return fence[2].lower().split() == MACHINE_FENCE.split()
 
 
 def _starts_paragraph(line: str, after_blank: bool) -> bool:
@@ -100,7 +101,14 @@ def _revalued(part: Part, value: str) -> Part:
         return replace(part, value=value)
     if not value or value.startswith("\n"):
         return replace(part, opening=part.opening.rstrip(), value=value)
-    return replace(part, opening=part.opening if part.value else part.opening + " ", value=value)
+    opening, first_line = part.opening if part.value else part.opening + " ", value.partition("\n")[0]
+    if first_line != part.value.partition("\n")[0] and part.name != "title":
+        # A fence needs a line of its own; any other mark is harmless only after the label.
+        if FENCE.match(first_line):
+            opening = opening if "\n" in opening else opening.rstrip() + "\n"
+        elif "\n" in opening and starts_structure(first_line):
+            opening = opening.rstrip() + " "
+    return replace(part, opening=opening, value=value)
 
 
 def _machine(value: str, gap: str) -> Part:

@@ -1,7 +1,9 @@
 """The catalog's summary table: a row a class, of which we keep the status and the leading count in step."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from lessonloop.catalog.keys import CLASS_ID, class_id
 from lessonloop.catalog.language import fold, language_of
@@ -40,13 +42,17 @@ class Summary:
             if "|" not in text[start:end]:
                 continue
             lines = [line._replace(start=line.start + start) for line in scan(text[start:end])]
-            for index in reversed(range(1, len(lines))):
-                if not lines[index].literal and _DIVIDER.match(lines[index].text):
-                    last = next((at for at in range(index, len(lines)) if "|" not in lines[at].text), None)
-                    table = cls(text, lines[index - 1], lines[index:last])
-                    if table._is_summary():
-                        return table
+            for table in reversed(list(cls._tables(text, lines))):
+                if table._is_summary():
+                    return table
         return None
+
+    @classmethod
+    def _tables(cls, text: str, lines: list[Line]) -> Iterator["Summary"]:
+        for is_table, run in groupby(lines, lambda line: "|" in line.text and not line.literal):
+            rows = list(run) if is_table else []
+            if divider := next((at for at in range(1, len(rows)) if _DIVIDER.match(rows[at].text)), None):
+                yield cls(text, rows[divider - 1], rows[divider:])
 
     def _is_summary(self) -> bool:
         first_column = fold(_cells(self.header.text)[self._id_column]).strip()

@@ -38,9 +38,7 @@ def join_class(
     joined = draft.catalog.get(identifier)
     if joined.status == "RETIRED":
         raise Refusal(f"{joined.id} is retired. Choose another class, or reopen it first.")
-    for key, day in dated_keys:
-        joined = joined.joined_by(key, day, role)
-    draft.save_class(joined)
+    draft.save_class(joined.joined_by_all(dated_keys, role))
 
 
 def _masked(new: ErrorClass, old: ErrorClass | None) -> ErrorClass:

@@ -12,7 +12,12 @@ FORMAT = 1
 CONFIG_LIMIT = 2**20
 
 Value = TypeVar("Value")
-_KINDS = {bool: "true or false", int: "a whole number", str: "a string", list: "a list of strings"}
+_KINDS: dict[type, str] = {
+    bool: "true or false",
+    int: "a whole number",
+    str: "a string",
+    list: "a list of strings",
+}
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ class Config:
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             hint = " Put a Windows path in 'single quotes'." if "\\" in file.text else ""
             raise Refusal(f"{file.path} is not valid TOML: {error}.{hint}") from None
-        if tables.get("format", FORMAT) != FORMAT:
+        if str(tables.get("format", FORMAT)) != str(FORMAT):
             raise Refusal(f"{file.path} has format {tables['format']!r}, not {FORMAT}. Upgrade lessonloop.")
         return cls(file.path, tables)
 
@@ -64,8 +69,9 @@ class Config:
 
     def get(self, setting: Setting[Value]) -> Value:
         value: Any = self.table("settings").get(setting.name, setting.default)
-        kind = type(setting.default)
-        if type(value) is not kind or (kind is list and not all(isinstance(item, str) for item in value)):
+        kind: type = type(setting.default)
+        has_other_items = isinstance(value, list) and not all(isinstance(item, str) for item in value)
+        if type(value) is not kind or has_other_items:
             raise Refusal(f"In {self.path}, `{setting.name}` must be {_KINDS[kind]}.")
         if setting.choices and value not in setting.choices:
             choices = ", ".join(map(str, setting.choices))

@@ -57,15 +57,25 @@ def with_lf(text: str) -> str:
 
 def require_writable(path: Path) -> None:
     # Replacing a file needs no permission on it, so its read-only mark must be honoured here.
-    existing = next(place for place in (path, *path.parents) if place.exists())
+    existing = next(place for place in (path, *path.parents) if os.path.exists(place))
     if not os.access(existing, os.W_OK):
         raise Refusal(f"{existing} is read-only. Make it writable and try again.")
+
+
+def _draft_of(target: Path) -> Path:
+    return target.with_name(f".{target.name}.lessonloop-new")
+
+
+def discard_draft(path: Path) -> None:
+    """Removes what a process that was killed while writing `path` left beside it."""
+    with suppress(OSError):
+        _draft_of(path.resolve()).unlink()
 
 
 def write_bytes(path: Path, data: bytes | None) -> None:
     """Replaces the file in one step, through any link and keeping its mode. None removes it."""
     target = path.resolve()
-    draft = target.with_name(f".{target.name}.lessonloop-new")
+    draft = _draft_of(target)
     with explained("write", path):
         if data is None:
             target.unlink(missing_ok=True)
@@ -136,13 +146,23 @@ class TextFile:
         return TextFile(self.path, data)
 
 
+def _shared(one: list[str], other: list[str]) -> int:
+    """How many lines the two start with alike."""
+    differing = (at for at, (line, twin) in enumerate(zip(one, other, strict=False)) if line != twin)
+    return next(differing, min(len(one), len(other)))
+
+
 def _with_mixed_ends(old: str, old_ends: list[str], new: str, usual: str) -> str:
     from difflib import SequenceMatcher
 
-    lines = new.split("\n")
-    ends = [usual] * len(lines)
-    matcher = SequenceMatcher(None, old.split("\n"), lines)
+    old_lines, lines = old.split("\n"), new.split("\n")
+    # The differ is slow on repeated lines, and most changes are appends: it sees only what differs.
+    head = _shared(old_lines[:-1], lines[:-1])
+    tail = _shared(old_lines[head:][::-1], lines[head:][::-1])
+    old_ends = [*old_ends, usual]
+    ends = old_ends[:head] + [usual] * (len(lines) - head - tail) + old_ends[len(old_ends) - tail :]
+    matcher = SequenceMatcher(None, old_lines[head : len(old_lines) - tail], lines[head : len(lines) - tail])
     for _, old_start, old_stop, start, stop in matcher.get_opcodes():
-        kept = old_ends[old_start:old_stop][: stop - start]
-        ends[start : start + len(kept)] = kept
+        kept = old_ends[head + old_start : head + old_stop][: stop - start]
+        ends[head + start : head + start + len(kept)] = kept
     return "".join(line + end for line, end in zip(lines, [*ends[:-1], ""], strict=True))

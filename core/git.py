@@ -45,7 +45,7 @@ class Repository:
             raise GitFailure(f"{self.folder} is missing.")
         try:
             status, output, errors = git.Git(self.folder).execute(
-                ["git", "-c", "core.quotePath=false", *arguments],
+                ["git", "-C", str(self.folder), "-c", "core.quotePath=false", *arguments],
                 with_extended_output=True,
                 with_exceptions=False,
                 kill_after_timeout=None if os.name == "nt" else GIT_SECONDS,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from pathlib import Path
 
-from lessonloop.catalog.keys import NUMBER, Key, find_keys, kind_of, parse_key
+from lessonloop.catalog.keys import NUMBER, Key, find_keys, kind_of
 from lessonloop.catalog.language import Language
 from lessonloop.catalog.manifestations import Role
 from lessonloop.catalog.markdown import as_text, as_title, scan
@@ -24,7 +24,7 @@ _LABELS: dict[Language, tuple[str, str, str, str]] = {
 }
 # A number that opens a line, after any marks: a heading in any style, a table row, our comment.
 _OPENING_NUMBER = re.compile(rf"[^\w\n]{{0,12}}(?:(\w[\w.-]*):)?{NUMBER}")
-_NUMBER_IN_HEADING = re.compile(rf"#{{1,6}} [^—:]{{0,40}}?(?<![\w:])(){NUMBER}")
+_NUMBER_IN_HEADING = re.compile(rf"#{{1,6}}\s.{{0,60}}?(?<![\w:])(){NUMBER}")
 
 
 def journal_paths(project: Project) -> list[Path]:
@@ -51,7 +51,7 @@ def recorded_keys(project: Project) -> set[Key]:
 
 def highest_number(workspace: Workspace, project: Project, kind: str) -> int:
     """The highest in the journals, the catalog and the decision log: a number is never reused."""
-    logged = [parse_key(key) for decision in workspace.log.history() for key in decision.keys]
+    logged = find_keys(" ".join(key for decision in workspace.log.history() for key in decision.keys))
     taken = [*(key for key, _ in _numbers(project)), *find_keys(workspace.catalog().text), *logged]
     ours = (key for key in taken if key.kind == kind and key.project.casefold() == project.name.casefold())
     return max((key.number for key in ours), default=0)

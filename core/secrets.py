@@ -9,7 +9,14 @@ _PASSWORD = r"(?:pass(?:word|wd|phrase)|(?<![a-z])pass(?==)|(?<=[_;])pwd|пар�
 # A variable, a placeholder, a regex or a mask stands for a secret but is none.
 _LITERAL = r"(?![$%<{\[(\\*.]|(?:none|null|true|false)\b|os\.|process\.)"
 _VALUE = rf"""(?:"{_LITERAL}([^"\n]+)"|'{_LITERAL}([^'\n]+)'|{_LITERAL}([^\s"'`,;&)]+))"""
-_UNLIKE_A_WORD = r"""(?=["']|[^\s\d]{0,60}\d)(?=\S{6})"""
+# After "password:" in prose comes a sentence. Any other plain word could be the password itself.
+_PROSE = (
+    r"(?!(?:an?|the|it|its|this|that|we|you|i|is|was|not|no|never|always|use|see|ask|only|if|when|and|or"
+    r"|required|optional|missing|empty|wrong|invalid|incorrect|expired|str|string"
+    r"|не|нет|он|его|это|в|из|и|или|если|нужен|нужно|надо|только|неверный|пустой|обязателен)"
+    r"[.,;:!?)]?(?:\s|$)|[…→—–-]+(?:\s|$))"
+)
+_UNLIKE_A_WORD = r"""(?=["'][^"'\n]{4}|(?=[^\s\d]{0,60}\d)\S{6})"""
 
 _SECRETS = [
     re.compile(pattern, re.IGNORECASE)
@@ -19,7 +26,7 @@ _SECRETS = [
         rf"\b(?:bearer|authorization: *(?:basic|token)) +{_LITERAL}"
         r"(?=\S{0,60}[\d=]|\S{20})([\w.~+/=-]{8,})",
         rf"""(?:{_NAME}|{_PASSWORD})["']?=(?!=){_VALUE}""",
-        rf"""{_PASSWORD}["']?[ \t]*(?::|=(?!=))[ \t]*{_VALUE}""",
+        rf"""{_PASSWORD}["']?[ \t]*(?::|=(?!=))[ \t]*{_PROSE}{_VALUE}""",
         rf"""{_NAME}["']?[ \t]*(?::|=(?!=))[ \t]*{_UNLIKE_A_WORD}{_VALUE}""",
         rf"--(?:password|token|api-key|secret) +(?!-){_UNLIKE_A_WORD}{_VALUE}",
         rf"\bcurl\b[^\n]{{0,300}}? (?:-u|--user) +[\"']?[^\s:]{{1,100}}:{_LITERAL}([^\s\"'`]+)",

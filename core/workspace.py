@@ -1,5 +1,6 @@
 """One home with its projects: where everything is, and what was last read from it."""
 
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,7 +28,7 @@ class Project:
     folder: Path
 
     def require_folder(self) -> None:
-        if self.name != UNREGISTERED and not self.folder.is_dir():
+        if self.name != UNREGISTERED and not os.path.isdir(self.folder):
             raise Refusal(
                 f"The folder of {self.name} is missing: {self.folder}. If it has moved, "
                 f"run `lessonloop init --name {self.name}` in its new place."
@@ -64,7 +65,11 @@ class Workspace:
 
     def registered(self) -> list[Project]:
         folders = self.config().strings("projects")
-        return [Project(name, self.home / Path(folder).expanduser()) for name, folder in folders.items()]
+        if blank := next((name for name, folder in folders.items() if not folder.strip()), None):
+            raise Refusal(
+                f"In {self.config_path}, the project {blank} has no folder. Give one, or remove it."
+            )
+        return [Project(name, self.home / os.path.expanduser(folder)) for name, folder in folders.items()]
 
     @property
     def unregistered(self) -> Project:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.decisions.log import Decision
-from lessonloop.core.decisions.steps import ChangeClass, Step
+from lessonloop.core.decisions.steps import Append, ChangeClass, Step
 from lessonloop.core.files import TextFile
 from lessonloop.core.git import GitFailure, Repository
 from lessonloop.core.secrets import find_secrets
@@ -30,11 +30,11 @@ def _locate(workspace: Workspace, path: Path) -> tuple[Repository, str]:
     return Repository.of_references(workspace.references), path.relative_to(workspace.references).as_posix()
 
 
-def _require_no_new_secret(repository: Repository, name: str, ours: set[str]) -> None:
+def _require_no_new_secret(repository: Repository, name: str, ours: list[Step]) -> None:
     path = repository.folder / name
     text = TextFile.read(path).text
-    if suspects := find_secrets(text) - ours:
-        suspects -= find_secrets(repository.committed_text(name) or "")
+    if suspects := find_secrets(text):
+        suspects -= _examples(ours) | find_secrets(repository.committed_text(name) or "")
     if suspects:
         line = text.count("\n", 0, min(map(text.find, suspects))) + 1
         raise GitFailure(
@@ -51,7 +51,7 @@ def commit_hand_edits(workspace: Workspace, paths: Iterable[Path]) -> None:
             with suppress(GitFailure):
                 repository, name = _locate(workspace, path)
                 if repository.is_changed(name):
-                    _require_no_new_secret(repository, name, set())
+                    _require_no_new_secret(repository, name, [])
                     is_new = repository.committed_text(name) is None
                     subject = f"Add {path.name} as it was found" if is_new else f"Hand edits to {path.name}"
                     repository.commit([name], f"{subject}\n\n{TRAILER}: hand edits")
@@ -79,7 +79,7 @@ def _commit(workspace: Workspace, pending: list[Decision]) -> tuple[str | None, 
     touched: list[str] = []
     for path in _committed_paths(workspace, steps):
         repository, name = _locate(workspace, path)
-        _require_no_new_secret(repository, name, _examples(steps))
+        _require_no_new_secret(repository, name, steps)
         touched.append(name)
         if path.exists() or repository.tracks(name):
             names.setdefault(repository, []).append(name)
@@ -94,9 +94,14 @@ def _commit(workspace: Workspace, pending: list[Decision]) -> tuple[str | None, 
 
 
 def _examples(steps: list[Step]) -> set[str]:
-    """What looks like a secret but was saved on purpose, as a trigger's example is."""
-    changes = [step for step in steps if isinstance(step, ChangeClass)]
-    return {found for step in changes for found in find_secrets(step.after) - find_secrets(step.before)}
+    """What looks like a secret but is ours: a trigger's example, or masked text that was cut for a title."""
+    found: set[str] = set()
+    for step in steps:
+        if isinstance(step, ChangeClass):
+            found |= find_secrets(step.after) - find_secrets(step.before)
+        elif isinstance(step, Append):
+            found |= find_secrets(step.block)
+    return found
 
 
 def _message(pending: list[Decision]) -> str:

@@ -28,11 +28,13 @@ class Draft:
     def add(self, step: Step) -> None:
         text = self.text(step.project, step.file)
         self.results[self.workspace.path(step.project, step.file)] = step.applied_to(text)
-        self.steps.append(step)
+        self.steps.append(step.fitted(text))
 
     def append(self, project: str, file: str, block: str, *, title: str, stand_in: str = "") -> None:
         text = self.text(project, file)
-        self.add(Append.to(text, block, title=title, project=project, file=file, stand_in=stand_in))
+        is_new = not text and self.originals[self.workspace.path(project, file)].data is None
+        held = None if is_new else text
+        self.add(Append.to(held, block, title=title, project=project, file=file, stand_in=stand_in))
 
     @property
     def catalog(self) -> Catalog:

@@ -1,6 +1,6 @@
 """Carrying a decision out: log the intent, write the files, tick the inbox, then commit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from lessonloop.catalog.errors import Refusal
@@ -8,7 +8,7 @@ from lessonloop.core.decisions.commits import commit_hand_edits, commit_pending
 from lessonloop.core.decisions.draft import Draft
 from lessonloop.core.decisions.log import Decision, Plan
 from lessonloop.core.decisions.steps import Step
-from lessonloop.core.files import TextFile, require_writable
+from lessonloop.core.files import TextFile, discard_draft, require_writable
 from lessonloop.core.workspace import Workspace
 
 
@@ -53,8 +53,11 @@ def _carry_out(workspace: Workspace, decision: Decision, draft: Draft) -> None:
 
 def _tick(workspace: Workspace, decision: Decision, ticked: bool) -> None:
     for project in dict.fromkeys(lesson.project for lesson in decision.lessons):
-        ids = [lesson.id for lesson in decision.lessons if lesson.project == project]
-        workspace.inbox(workspace.project(project)).tick(ids, ticked)
+        lessons = [lesson for lesson in decision.lessons if lesson.project == project]
+        inbox = workspace.inbox(workspace.project(project))
+        inbox.tick([lesson.id for lesson in lessons], ticked)
+        if decision.undoes and not ticked:
+            inbox.restore((lesson.id, lesson.text, lesson.stamp) for lesson in lessons)
 
 
 def _tick_if_possible(workspace: Workspace, decision: Decision, ticked: bool) -> None:
@@ -77,13 +80,16 @@ def settle(workspace: Workspace, *, retry: bool = False) -> list[str]:
 def _recover(workspace: Workspace) -> list[str]:
     notes = []
     for decision in list(workspace.log.refreshed().unfinished.values()):
+        by_file: dict[tuple[str, str], list[Step]] = {}
+        for step in decision.file_steps:
+            by_file.setdefault((step.project, step.file), []).append(step)
         try:
-            for step in decision.file_steps:
-                _repeat(workspace, step)
+            for steps in by_file.values():
+                _repeat(workspace, steps)
         except Refusal as refusal:
-            for step in reversed(decision.file_steps):
+            for steps in reversed(by_file.values()):
                 with suppress(Refusal):
-                    _repeat(workspace, step.inverse())
+                    _repeat(workspace, [step.inverse() for step in reversed(steps)])
             _tick_if_possible(workspace, decision, bool(decision.undoes))
             workspace.log.write("dropped", decision.number)
             notes.append(f"An interrupted decision ({decision.summary}) was rolled back: {refusal}")
@@ -94,7 +100,12 @@ def _recover(workspace: Workspace) -> list[str]:
     return notes
 
 
-def _repeat(workspace: Workspace, step: Step) -> None:
-    file = TextFile.read(workspace.path(step.project, step.file))
-    if not step.is_applied(file.text):
-        file.save(step.applied_to(file.text))
+def _repeat(workspace: Workspace, steps: Sequence[Step]) -> None:
+    """The steps of one file. They were written at once, and a later one may hide an earlier one's work."""
+    file = TextFile.read(workspace.path(steps[0].project, steps[0].file))
+    discard_draft(file.path)
+    if not steps[-1].is_applied(file.text):
+        text: str | None = file.text
+        for step in steps:
+            text = text if step.is_applied(text or "") else step.applied_to(text or "")
+        file.save(text)

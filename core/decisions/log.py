@@ -10,11 +10,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+from lessonloop.catalog.errors import Refusal
 from lessonloop.core.decisions.steps import Step, read_step
 from lessonloop.core.files import append_lines, explained
 from lessonloop.core.home import REFERENCES
 
 UNDO = "undo"
+FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ class DecisionLog:
         self._reset()
 
     def _reset(self) -> None:
-        self._read_to = 0
+        self._read_to = self._records = 0
         self.decisions: dict[int, Decision] = {}
         self.sorted: dict[str, Decision] = {}
         """By lesson id."""
@@ -113,10 +115,13 @@ class DecisionLog:
         # A full disk or a kill can tear a line. What it began to say never happened.
         with suppress(ValueError, KeyError, TypeError, AttributeError):
             self._note(json.loads(line))
+            self._records += 1
             return True
         return False
 
     def _note(self, record: dict[str, Any]) -> None:
+        if record.get("format", FORMAT) != FORMAT:
+            raise Refusal(f"{self.path} has format {record['format']!r}, not {FORMAT}. Upgrade lessonloop.")
         event, number = record["event"], record["number"]
         if event == "begun":
             known = {each.name: record[each.name] for each in fields(Decision) if each.name in record}
@@ -129,6 +134,9 @@ class DecisionLog:
             decision.state = event
             if event == "done":
                 self._take_effect(decision)
+            elif not decision.undoes:
+                # Its tick may have been out of reach when it was rolled back.
+                self.reopened.update(lesson.id for lesson in decision.lessons)
         elif event == "commit":
             decision.commit, decision.commit_note = record["commit"], record["note"]
             if decision.commit is not None:
@@ -155,7 +163,8 @@ class DecisionLog:
         """The caller holds the workspace's lock, as for every write."""
         number = next(reversed(self.refreshed().decisions), 0) + 1
         said = {name: value for name, value in asdict(plan).items() if value or name == "summary"}
-        self.write("begun", number, at=datetime.now().astimezone().isoformat(timespec="seconds"), **said)
+        now = datetime.now().astimezone().isoformat(timespec="seconds")
+        self.write("begun", number, format=FORMAT, at=now, **said)
         return self.decisions[number]
 
     def write(self, event: str, number: int, **said: object) -> None:
@@ -163,5 +172,11 @@ class DecisionLog:
             with explained("write", self.path):
                 os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
         line = json.dumps({"event": event, "number": number, **said}, ensure_ascii=False)
-        append_lines(self.path, line.encode(errors="replace").decode(), durable=True)
+        records = self.refreshed()._records
+        try:
+            append_lines(self.path, line.encode(errors="replace").decode(), durable=True)
+        except Refusal:
+            # With all but its line end written, a record counts for every reader, and so for us.
+            if self.refreshed()._records == records:
+                raise
         self.refreshed()

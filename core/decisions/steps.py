@@ -34,6 +34,10 @@ class Step(ABC):
     @abstractmethod
     def inverse(self) -> "Step": ...
 
+    def fitted(self, text: str) -> "Step":
+        """This step, able to tell later whether it was applied to a file that now holds `text`."""
+        return self
+
     @property
     def is_committed(self) -> bool:
         return not self.project and self.file.startswith(f"{REFERENCES}/")
@@ -48,6 +52,11 @@ def read_step(record: dict[str, Any]) -> Step:
     if kind is None:
         raise Refusal(f"A newer lessonloop made that decision ({record['kind']}). Upgrade to change it.")
     return kind(**fields)
+
+
+def _ended(text: str) -> str:
+    """Editors drop or add the last line end unasked."""
+    return text if text.endswith("\n") else f"{text}\n"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,9 +75,10 @@ class Append(Step):
 
     @classmethod
     def to(
-        cls, text: str, block: str, *, title: str, project: str = "", file: str, stand_in: str = ""
+        cls, text: str | None, block: str, *, title: str, project: str = "", file: str, stand_in: str = ""
     ) -> "Append":
-        """Appends to a file that now holds `text`. A bullet follows a bullet with no blank line."""
+        """Appends to a file that now holds `text`, if any. A bullet follows a bullet with no blank line."""
+        creates, text = text is None, text or ""
         last_line = text.rstrip("\n").rpartition("\n")[2]
         in_list = block.startswith("- ") and last_line.startswith(("- ", "  "))
         lead = gap_after(text)[in_list:] if text else f"{title}\n\n" * bool(title)
@@ -77,17 +87,18 @@ class Append(Step):
             file=file,
             block=f"{block}\n",
             lead=lead,
-            twins=text.count(f"{block}\n"),
-            creates=not text,
+            twins=_ended(text).count(f"{block}\n"),
+            creates=creates,
             stand_in=stand_in,
         )
 
     def applied_to(self, text: str) -> str:
-        lead = self.lead if self.creates != bool(text) else gap_after(text)
-        return text + lead + self.block
+        # The file may have changed between a kill and the next start.
+        fits = bool(self.lead.strip()) != bool(text) and (text + self.lead).endswith("\n")
+        return text + (self.lead if fits else gap_after(text)) + self.block
 
     def is_applied(self, text: str) -> bool:
-        return text.count(self.block) > self.twins
+        return _ended(text).count(self.block) > self.twins
 
     def inverse(self) -> Step:
         return Remove(**asdict(self))
@@ -100,9 +111,8 @@ class Remove(Append):
     kind = "remove"
 
     def applied_to(self, text: str) -> str | None:  # type: ignore[override]
-        # Editors drop or add the last line end unasked.
-        before, found, after = (text if text.endswith("\n") else f"{text}\n").rpartition(self.block)
-        if not found or self._continues(after):
+        before, found, after = _ended(text).rpartition(self.block)
+        if not found or before[-1:] not in ("", "\n") or self._continues(after):
             raise Refusal(f"What it added to {self.file} was edited since.")
         if self.stand_in:
             return f"{before}{self.stand_in}\n{after}"
@@ -110,6 +120,9 @@ class Remove(Append):
             return before + (after.lstrip("\n") if before.endswith("\n\n") else after)
         rest = before.removesuffix(self.lead) + after
         return None if self.creates and not rest.strip() else rest
+
+    def fitted(self, text: str) -> Step:
+        return replace(self, twins=_ended(text).count(self.block) - 1)
 
     def _continues(self, after: str) -> bool:
         """Whether someone has added lines of their own to the block."""
@@ -172,8 +185,12 @@ class ChangeClass(Step):
 
     def is_applied(self, text: str) -> bool:
         current = Catalog(text).find(self.class_id)
-        if current is None or not (self.before and self.after):
-            return (current is None) == (not self.after)
+        if current is None or not self.after:
+            return current is None and not self.after
+        if not self.before:
+            # Someone may have given that number to a class of their own meanwhile.
+            ours = ErrorClass(self.after)
+            return current.title == ours.title or current.statement == ours.statement
         try:
             return merge(ErrorClass(self.before), ErrorClass(self.after), current) == current
         except Conflict:

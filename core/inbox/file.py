@@ -10,6 +10,7 @@ from lessonloop.core.inbox.lesson import Lesson, as_item
 from lessonloop.core.inbox.parse import Contents, parse_inbox
 
 _OPEN, _TICKED = ord(" "), ord("x")
+_EMPTY_BOXES = (_OPEN, "\xa0".encode()[0])
 
 
 class Inbox:
@@ -37,7 +38,9 @@ class Inbox:
             chosen = (
                 lessons.values() if among is None else [lessons[each] for each in among if each in lessons]
             )
-            return [lesson for lesson in chosen if self._data[lesson.box] == _OPEN or lesson.id in also]
+            return [
+                lesson for lesson in chosen if self._data[lesson.box] in _EMPTY_BOXES or lesson.id in also
+            ]
 
     def problems(self) -> list[str]:
         """What the last read found."""
@@ -55,15 +58,26 @@ class Inbox:
             require_writable(self.path)
             append_lines(self.path, "\n".join(items))
 
+    def restore(self, lessons: Iterable[tuple[str, str, str]]) -> None:
+        """Appends again those of these lessons (id, text, stamp) that were cleared out of the file."""
+        present = self.read().lessons
+        # One that comes back with its secret masked has another id.
+        alike = {(lesson.text, lesson.stamp) for lesson in present.values()}
+        self.append(
+            (text, stamp)
+            for each, text, stamp in lessons
+            if each not in present and (text, stamp) not in alike
+        )
+
     def tick(self, ids: Iterable[str], ticked: bool = True) -> None:
         """Flips one byte for each of these lessons, where it stands now. One that is gone is passed over."""
-        if not self.path.exists():
+        if not os.path.exists(self.path):
             return
         mark = _TICKED if ticked else _OPEN
         with self._guard, explained("write", self.path), self.path.open("r+b") as file:
             lessons = self._parsed(file.read()).lessons
             for box in (lessons[each].box for each in ids if each in lessons):
-                # A Cyrillic х, typed by hand, takes two bytes and cannot be flipped.
+                # A Cyrillic х or a no-break space takes two bytes and cannot be flipped. The log still knows.
                 if self._data[box] < 0x80:
                     file.seek(box)
                     file.write(bytes([mark]))

@@ -15,7 +15,7 @@ _NOTHING = re.compile(
     r"|нет(?: уроков)?|уроков нет|ничего)?[\W_]*",
     re.IGNORECASE,
 )
-_ARROW = re.compile(r"\s*(?:→|⇒|\s-{1,2}>\s|\s=>\s)\s*(?=[^`]*(?:`[^`]*`[^`]*)*$)")
+_ARROW = re.compile(r"(?:→|⇒|\s-{1,2}>\s|\s=>\s)\s*+(?=[^`]*+(?:`[^`]*+`[^`]*+)*+$)")
 _PART_WORDS = (
     r"(?:i )?expected|(?:я )?ожидал(?:[аи]|ось)?|ожидание",
     r"got|actual|оказалось|получил[аи]?|получилось",
@@ -77,7 +77,8 @@ def is_nothing(text: str) -> bool:
 
 def tidy(text: str) -> str:
     """`text` as it will be read back from an inbox."""
-    return "\n".join(line.rstrip() for line in with_lf(text).replace("\0", "").strip().split("\n"))
+    storable = with_lf(text).replace("\0", "").encode(errors="replace").decode()
+    return "\n".join(line.rstrip() for line in storable.strip().split("\n"))
 
 
 def stamp(source: str, when: date | None = None, **details: str) -> str:
@@ -95,9 +96,9 @@ def as_item(text: str, stamped: str) -> str:
     """The task item for a lesson. Its later lines are indented, so none can start another."""
     if len(text) > LESSON_LIMIT:
         raise Refusal(f"The lesson has {len(text):,} characters; the limit is {LESSON_LIMIT:,}.")
-    first, *rest = tidy(text).encode(errors="replace").decode().split("\n")
-    if not rest and is_nothing(first):
+    if is_nothing(text := tidy(text)):
         raise Refusal("There is no lesson in that text.")
+    first, *rest = text.split("\n")
     comment = f"<!-- {stamped} -->"
     if not rest:
         return f"- [ ] {first} {comment}"

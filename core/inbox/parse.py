@@ -1,20 +1,21 @@
 """Reading an inbox item by item, so that one bad append hides no other."""
 
-import codecs
 import hashlib
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from textwrap import dedent
 
 from lessonloop.catalog.markdown import block_end, opens_block
 from lessonloop.core.inbox.lesson import LESSON_LIMIT, Lesson, is_nothing
 
-_BULLET = r"( {0,3})(?:[-*+]|\d{1,9}[.)])[ \t]+"
-_ITEM = re.compile(_BULLET + r"(?:\[([ xXхХ])\](?:[ \t]+|$|(?=[^(\[:])))?")
+_BULLET = r"( {0,3})(?:[-*+]|\d{1,9}[.)])[ \t\xa0]+"
+_ITEM = re.compile(_BULLET + r"(?:\[([ \xa0xXхХ])\](?:[ \t]+|$|(?=[^(\[:])))?")
 _CODE_OR_GLUE = re.compile(r"`[^`\n]*`|(?<=[^\s\"'«(\\])(- \[[ xX]\] )")
-_OUR_STAMP = re.compile(r"<!-- [^<>\n]*source=[^<>\n]* -->")
+_OUR_STAMP = re.compile(r"<!-- (?=[^<>\n]*source=)[^<>\n]* -->")
 # UTF-16 leaves its last NUL, and PowerShell a BOM, at the start of the next append.
-_LEFTOVERS = b"\0" + codecs.BOM_UTF8
+# A coloured `echo` leaves its codes there.
+_LEFTOVER = re.compile(rb"\A(?:\0|\xef\xbb\xbf|\x1b\[[\d;]*m)+")
 
 
 @dataclass
@@ -42,8 +43,8 @@ class _Reader:
         end, reported = 0, False
         for raw in data.splitlines(keepends=True):
             end += len(raw)
-            if raw[0] in _LEFTOVERS:
-                raw = raw.lstrip(b"\0").removeprefix(codecs.BOM_UTF8)
+            if raw[0] in b"\0\xef\x1b":
+                raw = _LEFTOVER.sub(b"", raw)
             try:
                 line = raw.decode().rstrip()
             except UnicodeDecodeError:
@@ -68,21 +69,26 @@ class _Reader:
             line, following = self.lines[index], index + 1
             if item := _ITEM.match(line):
                 following = self._item_end(index, len(item[1]))
-                if item[2]:
-                    self._take_item(index, following, item.start(2), item.end())
-                else:
-                    self._take_glued(index, following, 0)
+                self._take(index, following, item.end() if item[2] else 0, item.start(2))
             elif opens_block(line):
-                if (last := block_end(self.lines, index)) is None:
+                if (last := self._block_end(index)) is None:
                     self._report(index, "opens a code fence or comment that is never closed")
                 else:
                     index, following = last, last + 1
-                self._take_glued(index, following, self.lines[index].rfind("-->") + 1)
+                self._take(index, following, self.lines[index].rfind("-->") + 1)
             else:
-                self._take_glued(index, following, 0)
+                self._take(index, following, 0)
             index = following
         self.contents.problems.sort()
         return self.contents
+
+    def _block_end(self, first: int) -> int | None:
+        last = block_end(self.lines, first)
+        if last is None or "<!--" in self.lines[first]:
+            return last
+        # A fence in a later lesson's indented lines is that lesson's own, and closes nothing above it.
+        opening, closing = (len(self.lines[at]) - len(self.lines[at].lstrip()) for at in (first, last))
+        return last if closing < opening + 2 else None
 
     def _item_end(self, first: int, indent: int) -> int:
         deeper = (" " * (indent + 2), "\t")
@@ -95,45 +101,49 @@ class _Reader:
                 break
         return end
 
-    def _glue(self, first: int, end: int, column: int) -> tuple[int, int, int] | None:
-        """Where an append landed on a line that had no line end: its line, first column and last."""
+    def _glued(self, first: int, end: int, column: int) -> Iterator[tuple[int, int, int]]:
+        """Where appends landed on a line that had no line end: each one's line, first column and last."""
+        if not any(line.find("- [", 1) > 0 for line in self.lines[first:end]):
+            return
+        # What we wrote ourselves is whole up to its stamp, whatever it quotes.
+        start = (first, column)
         for index in range(first, end):
-            line = self.lines[index]
-            if line.find("- [", column if index == first else 0) < 0:
-                continue
-            # What we wrote ourselves is whole up to its stamp, whatever it quotes.
-            if any(_OUR_STAMP.search(later) for later in self.lines[index + 1 : end]):
-                continue
-            stamps = [found.end() for found in _OUR_STAMP.finditer(line)]
-            for found in _CODE_OR_GLUE.finditer(line, max(column if index == first else 0, *stamps[-1:], 0)):
+            for stamp in _OUR_STAMP.finditer(self.lines[index]):
+                start = max(start, (index, stamp.end()))
+        for index in range(start[0], end):
+            for found in _CODE_OR_GLUE.finditer(self.lines[index], start[1] if index == start[0] else 0):
                 if found[1]:
-                    return index, found.start(), found.end()
-        return None
+                    yield index, found.start(), found.end()
 
-    def _take_glued(self, first: int, end: int, column: int) -> None:
-        if glue := self._glue(first, end, column):
-            self._report(glue[0], "has a lesson glued to its end. Put it on a line of its own")
-            self._take_item(glue[0], end, glue[1] + 3, glue[2])
+    def _take(self, first: int, end: int, column: int, box: int = -1) -> None:
+        """Takes the item whose text starts at `column`, if it has a `box`, and those glued to these lines."""
+        offset = self.starts[first] + len(self.lines[first][: max(box, 0)].encode())
+        is_lesson, box, reported = box >= 0, max(box, 0), -1
+        for index, start, stop in self._glued(first, end, column):
+            if is_lesson:
+                self._add(first, self._text(first, column, index, start), offset)
+            if index != reported:
+                self._report(reported := index, "has a lesson glued to its end. Put it on a line of its own")
+            if index != first:
+                offset, box = self.starts[index], 0
+            offset += len(self.lines[index][box : start + 3].encode())
+            first, box, column, is_lesson = index, start + 3, stop, True
+        if is_lesson:
+            self._add(first, self._text(first, column, end - 1, None), offset)
 
-    def _take_item(self, first: int, end: int, box: int, column: int) -> None:
-        while True:
-            glue = self._glue(first, end, column)
-            lines = self.lines[first:end] if glue is None else self.lines[first : glue[0] + 1]
-            if glue:
-                lines[-1] = lines[-1][: glue[1]]
-            text = lines[0][column:]
-            if len(lines) > 1:
-                text += "\n" + dedent("\n".join(lines[1:]))
-            self._add(first, text, self.starts[first] + len(lines[0][:box].encode()))
-            if glue is None:
-                return
-            self._report(glue[0], "has a lesson glued to its end. Put it on a line of its own")
-            first, box, column = glue[0], glue[1] + 3, glue[2]
+    def _text(self, first: int, column: int, last: int, stop: int | None) -> str:
+        if first == last:
+            return self.lines[first][column:stop]
+        later = [*self.lines[first + 1 : last], self.lines[last][:stop]]
+        return self.lines[first][column:] + "\n" + dedent("\n".join(later))
 
     def _add(self, index: int, item: str, box: int) -> None:
         text, stamp = item.strip(), ""
         if text.endswith("-->") and (opening := text.rfind("<!--")) >= 0:
             text, stamp = text[:opening].rstrip(), text[opening + 4 : -3].strip()
+        elif ours := _OUR_STAMP.search(text):
+            # Someone has typed on past the stamp.
+            text, stamp = (text[: ours.start()].rstrip() + text[ours.end() :]).strip(), ours[0][4:-3].strip()
         if len(text) > LESSON_LIMIT:
             self._report(index, f"starts a lesson longer than the limit of {LESSON_LIMIT:,} characters")
         elif not is_nothing(text):

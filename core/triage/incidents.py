@@ -1,16 +1,18 @@
 """Giving lessons their keys and journal entries."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
+from functools import cache
 
 from lessonloop.catalog.document import taken_back
+from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import BARE_NUMBER, Key, find_keys
 from lessonloop.catalog.language import language_of
 from lessonloop.catalog.manifestations import Role
 from lessonloop.core import journal
 from lessonloop.core.decisions.draft import Draft
 from lessonloop.core.inbox.lesson import Lesson
-from lessonloop.core.workspace import Project, Workspace
+from lessonloop.core.workspace import Workspace
 
 
 def day_of(lesson: Lesson) -> date:
@@ -20,13 +22,16 @@ def day_of(lesson: Lesson) -> date:
 
 def cited_key(workspace: Workspace, lesson: Lesson) -> Key | None:
     """The key that a lesson already has: its own project's first, and a bare number only if journalled."""
+    return _cited_key(lesson, lambda name: journal.recorded_keys(workspace.project(name)))
+
+
+def _cited_key(lesson: Lesson, recorded: Callable[[str], set[Key]]) -> Key | None:
     cited = find_keys(lesson.text)
     for key in cited:
         if key.project.casefold() == lesson.project.casefold():
             return key._replace(project=lesson.project)
     bare = [Key(lesson.project, kind, int(number)) for kind, number in BARE_NUMBER.findall(lesson.text)]
-    recorded = journal.recorded_keys(workspace.project(lesson.project)) if bare else set()
-    return next(iter([key for key in bare if key in recorded] + cited), None)
+    return next(iter([key for key in bare if key in recorded(lesson.project)] + cited), None)
 
 
 class Registrar:
@@ -36,35 +41,52 @@ class Registrar:
         self._draft = draft
         self._kind = kind
         self._keep_cited = keep_cited
-        self._highest: dict[Project, int] = {}
-        self._entered: set[Key] = set()
+        self._highest: dict[str, int] = {}
+        self._recorded = cache(lambda name: journal.recorded_keys(draft.workspace.project(name)))
 
-    def enter(self, lesson: Lesson, classes: Sequence[str], role: Role) -> Key:
-        """The lesson's key, with a journal entry drafted for it unless it has one."""
-        workspace = self._draft.workspace
-        project = workspace.project(lesson.project)
-        key = cited_key(workspace, lesson) if self._keep_cited else None
-        if key is None:
-            key = self._next_key(project)
-        elif key.project != project.name or key._replace(suffix="") in journal.recorded_keys(project):
-            return key
-        if key not in self._entered:
-            self._entered.add(key)
-            file = journal.JOURNALS[key.kind]
-            language = language_of(self._draft.text(project.name, file), language_of(lesson.text))
-            self._draft.append(
-                project.name,
-                file,
-                journal.entry(key, day_of(lesson), lesson.text, classes, role, language),
-                title=journal.TITLES[key.kind][language],
-                stand_in=taken_back(key.label, language),
+    def enter(self, lessons: Sequence[Lesson], classes: Sequence[str], role: Role) -> list[Key]:
+        """The lessons' keys, with a journal entry drafted for each that has none."""
+        cited = [_cited_key(lesson, self._recorded) if self._keep_cited else None for lesson in lessons]
+        keys = [key or self._next_key(each.project, cited) for each, key in zip(lessons, cited, strict=True)]
+        journals: dict[tuple[str, str], dict[Key, Lesson]] = {}
+        for key, lesson in zip(keys, lessons, strict=True):
+            if key.project == lesson.project and key._replace(suffix="") not in self._recorded(key.project):
+                journals.setdefault((key.project, key.kind), {}).setdefault(key, lesson)
+        for (project, kind), entered in journals.items():
+            self._write(project, kind, entered, classes, role)
+        return keys
+
+    def _next_key(self, project: str, cited: Sequence[Key | None]) -> Key:
+        if project not in self._highest:
+            workspace = self._draft.workspace
+            taken = (key.number for key in cited if key and (key.project, key.kind) == (project, self._kind))
+            journalled = journal.highest_number(workspace, workspace.project(project), self._kind)
+            self._highest[project] = max([journalled, *taken])
+        self._highest[project] += 1
+        key = Key(project, self._kind, self._highest[project])
+        # A name typed into the config by hand may hold a space, and its keys could not be read back.
+        if find_keys(str(key)) != [key]:
+            raise Refusal(
+                f"{key} cannot be a key. A project's name takes letters, digits, `.`, `_` and `-`, "
+                "and a number up to six digits."
             )
         return key
 
-    def _next_key(self, project: Project) -> Key:
-        if project not in self._highest:
-            self._highest[project] = journal.highest_number(self._draft.workspace, project, self._kind)
-        entered = (
-            key.number for key in self._entered if (key.project, key.kind) == (project.name, self._kind)
+    def _write(
+        self, project: str, kind: str, entered: dict[Key, Lesson], classes: Sequence[str], role: Role
+    ) -> None:
+        """One step a journal, however many entries: a step each would cost quadratic time."""
+        file = journal.JOURNALS[kind]
+        first = next(iter(entered.values()))
+        language = language_of(self._draft.text(project, file), language_of(first.text))
+        entries = (
+            journal.entry(key, day_of(lesson), lesson.text, classes, role, language)
+            for key, lesson in entered.items()
         )
-        return Key(project.name, self._kind, max([self._highest[project], *entered]) + 1)
+        self._draft.append(
+            project,
+            file,
+            "\n\n".join(entries),
+            title=journal.TITLES[kind][language],
+            stand_in="\n".join(taken_back(key.label, language) for key in entered),
+        )

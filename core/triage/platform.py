@@ -1,6 +1,7 @@
 """Rule 2: a fact about a platform, an OS or a shared tool concerns every project, so it may not be local."""
 
 import re
+from functools import lru_cache
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.language import fold
@@ -61,10 +62,13 @@ class PlatformFact(Refusal):
 
 def platform_term(text: str, config: Config) -> str | None:
     """The first word of `text`, as written there, that marks a platform fact."""
-    ignored = {fold(term) for term in config.get(IGNORED_TERMS)}
-    terms = [term for term in map(fold, (*TERMS, *config.get(MORE_TERMS))) if term.strip("* ")]
-    words = "|".join(
-        re.escape(term).replace(r"\*", r"\w*").replace("е", "[её]") for term in terms if term not in ignored
-    )
-    found = re.finditer(rf"(?<!\w)(?:{words})(?!\w)", text, re.IGNORECASE) if words else ()
+    ignored = frozenset(map(fold, config.get(IGNORED_TERMS)))
+    found = _pattern(tuple(config.get(MORE_TERMS)), ignored).finditer(text)
     return next((term[0] for term in found if fold(term[0]) not in ignored), None)
+
+
+@lru_cache(maxsize=4)
+def _pattern(more: tuple[str, ...], ignored: frozenset[str]) -> re.Pattern[str]:
+    terms = (term for term in map(fold, (*TERMS, *more)) if term.strip("* ") and term not in ignored)
+    words = "|".join(re.escape(term).replace(r"\*", r"\w*").replace("е", "[её]") for term in terms)
+    return re.compile(rf"(?<!\w)(?:{words or '(?!)'})(?!\w)", re.IGNORECASE)

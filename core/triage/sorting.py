@@ -9,7 +9,7 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import Key
 from lessonloop.catalog.language import Language, language_of
 from lessonloop.catalog.manifestations import Role
-from lessonloop.catalog.markdown import as_text, shorten
+from lessonloop.catalog.markdown import as_text, one_line, shorten
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.classes import found_class, join_class
 from lessonloop.core.decisions.draft import Draft
@@ -84,9 +84,12 @@ def _plan_local(draft: Draft, lessons: list[Lesson], sorting: Sorting) -> Plan:
     terms = [term for lesson in lessons if (term := platform_term(lesson.text, config))]
     if terms and not sorting.not_platform:
         raise PlatformFact(terms[0])
+    bullets: dict[str, list[str]] = {}
     for lesson in lessons:
         bullet = f"- {day_of(lesson).isoformat()} — {as_text(lesson.text, '  ')}"
-        draft.append(lesson.project, LOCAL_LESSONS, bullet, title=_LOCAL_TITLES[language_of(lesson.text)])
+        bullets.setdefault(lesson.project, []).append(bullet)
+    for project, lines in bullets.items():
+        draft.append(project, LOCAL_LESSONS, "\n".join(lines), title=_LOCAL_TITLES[language_of(lines[0])])
     summary = "local" + _how_many(lessons) + (f" (“{terms[0]}” is incidental)" if terms else "")
     return Plan(
         "local",
@@ -106,7 +109,7 @@ def _plan_incidents(draft: Draft, lessons: list[Lesson], sorting: Sorting) -> Pl
     if sorting.bucket == "class" and not classes:
         raise Refusal("Name the class that the lesson joins, with --class C-NNN.")
     registrar = Registrar(draft, sorting.kind, keep_cited=not sorting.new_key)
-    keys = [registrar.enter(lesson, classes, sorting.role) for lesson in lessons]
+    keys = registrar.enter(lessons, classes, sorting.role)
     for identifier in classes:
         join_class(draft, identifier, list(zip(keys, map(day_of, lessons), strict=True)), sorting.role)
 
@@ -126,7 +129,7 @@ def _plan_incidents(draft: Draft, lessons: list[Lesson], sorting: Sorting) -> Pl
             f"Found {founded[0]} on {sources}" if founded else f"Add {sources} to {', '.join(classes)}{role}"
         )
     # Each on one line after its key, so that a lesson cannot pose as a trailer.
-    quotes = (f"{lesson.key} — {shorten(lesson.text, 300)}" for lesson in plan.lessons)
+    quotes = (f"{lesson.key} — {shorten(mask(one_line(lesson.text)), 300)}" for lesson in plan.lessons)
     plan.message = "\n".join([subject, "", *quotes])
     return plan
 

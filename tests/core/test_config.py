@@ -1,0 +1,37 @@
+import pytest
+
+from support.hostile import FORMS
+from support.site import run, run_json
+
+
+@pytest.mark.parametrize("form", ["bom", "crlf", "unended"])
+def test_registering_keeps_the_file_as_it_was_saved(site, form):
+    data = FORMS[form]("# моё\nformat = 1\n\n[projects]\nold = '/srv/old' # why\n".encode())
+    site.workspace.config_path.write_bytes(data)
+    site.project("new.api")
+    saved = site.workspace.config_path.read_bytes()
+    assert saved.startswith(data) and saved.count(b"\r") in (0, saved.count(b"\n"))
+    assert [each["name"] for each in run_json("projects")] == ["old", "new.api"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("format = 2", "Upgrade"),
+        ('[projects]\nshop = "D:\\work"', "single quotes"),
+        ("[projects]\nshop = ''", "has no folder"),
+        ("[projects]\nshop = 1", "must be a string"),
+        ("projects = 1", "must be a table"),
+    ],
+)
+def test_a_bad_config_is_named(site, text, cause):
+    site.workspace.config_path.write_text(text)
+    said = run("inbox").stderr
+    assert "config.toml" in said and cause in said
+
+
+def test_a_name_that_cannot_be_in_a_key_is_refused_before_any_write(site):
+    site.workspace.config_path.write_text(f"[projects]\n'my shop' = '{site.shop}'\n", "utf-8")
+    (lesson,) = site.append("one", project="my shop")
+    assert "cannot be a key" in run("sort", lesson.id, "doctrine", "--topic", "t").stderr
+    assert site.open() == [lesson]

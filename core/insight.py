@@ -21,6 +21,7 @@ class Insight:
     lesson: Lesson
     marked: Sequence[Lesson] = ()
     """When there are any, the matches are for these."""
+    log_version: int = 0
     matches: list[Match] = field(default_factory=list)
     twins: list[Lesson] = field(default_factory=list)
     seen: Decision | None = None
@@ -35,7 +36,13 @@ def insight_into(
     marked: Sequence[Lesson],
     others: Sequence[Lesson],
 ) -> Insight:
-    insight = Insight(lesson, marked, twins=twins_of(lesson, others), seen=seen_before(workspace, lesson))
+    insight = Insight(
+        lesson,
+        marked,
+        workspace.log.refreshed().version,
+        twins=twins_of(lesson, others),
+        seen=seen_before(workspace, lesson),
+    )
     # A file that cannot be read is reported elsewhere, and must not hide what is known without it.
     with suppress(Refusal):
         insight.matches = suggester.rank("\n".join(each.text for each in marked[:20] or [lesson]), SUGGESTED)

@@ -16,7 +16,7 @@ Answer = TypeVar("Answer")
 
 
 class Keyed(Screen[Answer]):
-    """The scope "list" acts on the widget `#list`, "detail" on `#detail`, "app" on the app, others on the screen."""
+    """The scopes "list" and "detail" act on the widget of that id, "app" on the app, the rest here."""
 
     SCOPES: ClassVar[tuple[str, ...]] = ()
 

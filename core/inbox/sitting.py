@@ -9,6 +9,8 @@ from lessonloop.core.inbox.lesson import Lesson
 class Sitting:
     def __init__(self, project: str | None = None) -> None:
         self.project = project
+        self.open: list[Lesson] = []
+        """Whatever the filters are."""
         self.shown: list[Lesson] = []
         self.cursor = 0
         self.marked: dict[str, Lesson] = {}
@@ -29,13 +31,8 @@ class Sitting:
         return list(self.marked.values()) or self.shown[self.cursor : self.cursor + 1]
 
     @property
-    def open(self) -> list[Lesson]:
-        """Whatever the filters are."""
-        return [lesson for lesson in self._on_disk if lesson.id not in self._leaving]
-
-    @property
     def left(self) -> int:
-        return max(0, len(self._on_disk) - len(self._leaving))
+        return len(self.open)
 
     @property
     def tally(self) -> Counter[str]:
@@ -48,15 +45,21 @@ class Sitting:
     def load(self, lessons: Sequence[Lesson], log_version: int) -> None:
         """Takes in what is open on disk. The cursor stays on its lesson."""
         self._on_disk = lessons
-        still_open = {lesson.id for lesson in lessons}
+        still_open = {lesson.id for lesson in lessons if lesson.id in self._buckets}
         self._leaving = {
             each: settled
             for each, settled in self._leaving.items()
             if each in still_open and (settled is None or settled > log_version)
         }
-        for undone in (self._buckets.keys() & still_open) - self._leaving.keys():
+        for undone in still_open - self._leaving.keys():
             del self._buckets[undone]
-        self._arrange()
+        self._reopen()
+
+    def _reopen(self) -> None:
+        lessons = [each for each in self._on_disk if each.id not in self._leaving]
+        if lessons != self.open:
+            self.open = lessons
+            self._arrange()
 
     def show_project(self, project: str | None) -> None:
         self.project = project
@@ -110,6 +113,10 @@ class Sitting:
         for lesson in lessons:
             self._leaving[lesson.id] = None
             self._buckets[lesson.id] = bucket
+        if len(lessons) == 1 and lessons[0] in self.open:
+            self.open.remove(lessons[0])
+        else:
+            self.open = [each for each in self.open if each.id not in self._leaving]
         self._remove(lessons)
 
     def _remove(self, lessons: Sequence[Lesson]) -> None:
@@ -130,4 +137,4 @@ class Sitting:
         for lesson in lessons:
             self._leaving.pop(lesson.id, None)
             self._buckets.pop(lesson.id, None)
-        self._arrange()
+        self._reopen()

@@ -1,4 +1,4 @@
-"""What the workbench is measured against: `empty`, a Textual app with one label, and `list N`, a bare list."""
+"""What the workbench is measured against: `empty`, an app with one label, and `list N`, a bare list."""
 
 import sys
 

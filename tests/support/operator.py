@@ -56,6 +56,7 @@ class Operator:
     def reads(self, selector):
         """What a widget of the screen in sight has drawn."""
         widget = self.app.screen.query_one(selector)
+        widget.render_lines(widget.outer_size.region)
         return "\n".join(widget.render_line(y).text.rstrip(" ▐") for y in range(widget.size.height)).strip(
             "\n"
         )

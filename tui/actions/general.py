@@ -11,7 +11,7 @@ SCOPES = [
         ("previous_page", "shift+tab [", "previous page", "Go to the previous page."),
         ("problems", "!", "problems", "Show what could not be read or committed."),
         ("commit", "R", "retry commits", "Try again the commits that failed."),
-        ("projects", "P", "add projects", "Register a folder, or give folders to the projects the catalog cites."),
+        ("projects", "P", "add projects", "Register a folder, or those of projects the catalog cites."),
         ("theme", "T", "dark or light", "Switch between the dark and the light theme."),
         ("palette", "ctrl+p :", "commands", "Find any action by name.", 5),
         ("help", "? f1", "help", "Show the keys of this screen.", 1),

@@ -28,10 +28,10 @@ if TYPE_CHECKING:
 _ADVICE = {
     "title": "Name the cause, not the symptom: “a flag's meaning was guessed”, not “data was lost”.",
     "statement": "Why does it happen? Word it so that it would fit the next case too, in another project.",
-    "question": "The agent reads this at the moment of risk. A question needs an answer; an order only needs a nod.",
-    "signature": "The machine-checkable condition of the moment of risk. If there is none, say so: never invent one.",
+    "question": "The agent reads this at the moment of risk. A question needs an answer; an order, a nod.",
+    "signature": "How a machine could tell the moment of risk. If it cannot, say so: never invent a trigger.",
     "measure": "What was done about it, and whether that covers one place or the whole class.",
-    "manifestations": "Incident keys such as shop:W-003 (2026-03-02). Add caught or note to those that do not count.",
+    "manifestations": "Keys such as shop:W-003 (2026-03-02). One marked caught or note does not count.",
     "status": "COVERED-narrow: one place is guarded. COVERED-class: all are. Choose with ← and →.",
 }
 
@@ -47,7 +47,7 @@ class ClassEditor(Form[ErrorClass]):
         saved: ErrorClass | None = None,
         unsaved: bool = False,
     ) -> None:
-        """Opens on `start`. `saved` is the class as the catalog has it; `lessons` are those that will found it."""
+        """Opens on `start`. `saved` is the class as the catalog has it; `lessons` will found it."""
         super().__init__("New class" if start.id == UNNUMBERED else f"Edit {start.id}", unsaved=unsaved)
         self._start = start
         self._saved = saved

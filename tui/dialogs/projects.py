@@ -1,4 +1,4 @@
-"""The first start, and later additions: register a folder, and find those of the projects the catalog cites."""
+"""The first start, and later: register a folder, and those of the projects that the catalog cites."""
 
 from pathlib import Path
 

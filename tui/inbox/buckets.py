@@ -64,7 +64,8 @@ class Buckets:
             return
         why = ink(
             (f"“{term}”", "warn"),
-            " marks a fact about a platform or a shared tool. Kept in one project, it is paid for again in the next.",
+            " marks a fact about a platform or a shared tool. "
+            "Kept in one project, it is paid for again in the next.",
         )
         await self._bench.push_screen(Question("Not for local", [why], "platform"), answered)
 

@@ -34,7 +34,9 @@ class InboxPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self.queue: Rows[Lesson] = Rows(self._row, self._moved, id="list", classes="framed")
+        self.queue: Rows[Lesson] = Rows(
+            self._row, self._moved, look_of=self._look, id="list", classes="framed"
+        )
         self.detail = Pane(id="detail", classes="framed")
         self.suggestions = Suggestions(lambda index: self.bench.keymap.nth_key("inbox.attach", index))
         self.buckets = Buckets(self.bench, self.redraw)
@@ -56,6 +58,14 @@ class InboxPage(Page):
     def _row(self, lesson: Lesson) -> list[Block]:
         return views.queue_row(lesson, self.sitting, self._name_width)
 
+    def _look(self, lesson: Lesson) -> object:
+        return (
+            lesson.id,
+            lesson.id in self.sitting.marked,
+            lesson.id in self.sitting.skipped,
+            self._name_width,
+        )
+
     def _moved(self) -> None:
         self.sitting.move_to(self.queue.cursor)
         self._show_lesson()
@@ -73,17 +83,14 @@ class InboxPage(Page):
 
     def _show_lesson(self) -> None:
         lesson, overview = self.sitting.current, self.bench.overview
-        self.suggestions.display = lesson is not None
+        if self.suggestions.display != (lesson is not None):
+            self.suggestions.display = lesson is not None
         if lesson is None:
             self.detail.caption(ink("What next"))
             self.detail.show(views.what_next(self.sitting, bool(overview.projects), self.key))
             return
         marked = list(self.sitting.marked.values())
-        # Before the catalog is first read there is nothing to match against.
-        if overview.fingerprint is not None and self._asked != (lesson.id, marked, overview.fingerprint):
-            self._asked = (lesson.id, marked, overview.fingerprint)
-            find_out = partial(self._find_out, lesson, marked)
-            self.bench.background.read("insight", find_out, self._learned, delay=MATCH_DELAY)
+        self._ask_about(lesson, marked)
         insight = self.insight
         hits = insight.matches[0].suggestion.words if insight and insight.matches else ()
         source = [str(lesson.date or ""), lesson.detail("source")]
@@ -92,19 +99,34 @@ class InboxPage(Page):
         self.detail.show(
             [*blocks, *(views.insight_blocks(insight, self.key) if insight else ())], keep_place=bool(insight)
         )
-        no_class = [
-            ink(("The catalog has no classes yet. ", "muted"), self.key("inbox.new_class"), " founds one.")
-        ]
-        self.suggestions.offer(insight.matches if insight else (), no_class if insight else ())
+        if insight:
+            no_class = ink(
+                ("The catalog has no classes yet. ", "muted"), self.key("inbox.new_class"), " founds one."
+            )
+            self.suggestions.offer(insight.matches, [no_class])
+        else:
+            self.suggestions.outdate()
         self.suggestions.caption(
             ink("Classes", f" for the {len(marked):,} marked" * bool(marked)),
             joining_caption(self.buckets.joining, self.key, "inbox"),
         )
 
+    def _ask_about(self, lesson: Lesson, marked: list[Lesson]) -> None:
+        overview, background = self.bench.overview, self.bench.background
+        if overview.fingerprint is None:
+            return  # The catalog has not been read yet.
+        asked = (lesson.id, marked, overview.catalog, self.sitting.left)
+        is_behind = self.insight is not None and self.insight.log_version < overview.log_version
+        if asked != self._asked or is_behind:
+            self._asked = asked
+            background.read(
+                "insight", partial(self._find_out, lesson, marked), self._learned, delay=MATCH_DELAY
+            )
+
     def _find_out(self, lesson: Lesson, marked: list[Lesson]) -> "Insight":
         from lessonloop.core.insight import insight_into
 
-        return insight_into(self.bench.workspace, self.bench.suggester, lesson, marked, self.sitting.open)
+        return insight_into(self.bench.workspace, self.bench.suggester, lesson, marked, self.sitting.open[:])
 
     def _learned(self, insight: "Insight") -> None:
         self._insight = insight

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from textual.timer import Timer
+
 from lessonloop.tui.classes.views import match_line, why_line
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, ink, prose
 from lessonloop.tui.widgets.pane import Pane
@@ -19,6 +21,7 @@ class Suggestions(Pane):
         self._digit = digit
         self._matches: Sequence[Match] = ()
         self._otherwise: list[Block] = []
+        self._clearing: Timer | None = None
 
     @property
     def _lines_each(self) -> int:
@@ -30,8 +33,15 @@ class Suggestions(Pane):
         return self._matches[: max(1, (self.size.height + (self._lines_each == 5)) // self._lines_each)]
 
     def offer(self, matches: Sequence["Match"], otherwise: Sequence[Block] = ()) -> None:
-        self._matches, self._otherwise = matches, list(otherwise)
+        if self._clearing:
+            self._clearing.stop()
+        self._matches, self._otherwise, self._clearing = matches, list(otherwise), None
         self.on_resize()
+
+    def outdate(self) -> None:
+        """The next lesson's matches usually come within a blink, so clearing at once would only flicker."""
+        if self._clearing is None and self._matches:
+            self._clearing = self.set_timer(0.2, lambda: self.offer(()))
 
     def on_resize(self) -> None:
         blocks = [

@@ -16,10 +16,6 @@ class Bar(Canvas):
         self._content = content
 
     @property
-    def plain(self) -> str:
-        return self.line(0)[0].plain.strip()
-
-    @property
     def line_count(self) -> int:
         return 1
 

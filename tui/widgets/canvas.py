@@ -3,12 +3,15 @@
 from rich.cells import cell_len
 from rich.console import Console
 from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual import events
+from textual.cache import LRUCache
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from lessonloop.tui.widgets.ink import Block, Hang, Spread, ink
+from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, ink
 
 
 def lines_of(block: Block, width: int, console: Console) -> list[Text]:
@@ -37,6 +40,8 @@ class Canvas(Widget):
     def __init__(self, title: str = "", *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
         self.top = 0
+        self._frame = Style(), 0, Size(), 0
+        self._strips: LRUCache[object, Strip] = LRUCache(512)
         self._captions: tuple[Text, Text] | None = None
         if title:
             self.border_title = ink(title)
@@ -54,6 +59,11 @@ class Canvas(Widget):
         """The width for text. A framed widget keeps its last column for the scroll mark."""
         return self.size.width - self.has_class("framed")
 
+    @property
+    def drawing_room(self) -> int:
+        """`room`, without its cost, for use while drawing."""
+        return self._frame[1]
+
     def caption(self, title: Text, subtitle: Text | None = None) -> None:
         captions = (title, subtitle or ink())
         if captions != self._captions:
@@ -64,23 +74,33 @@ class Canvas(Widget):
         self.app.theme_changed_signal.subscribe(self, self._repaint)
 
     def _repaint(self, theme: object) -> None:
+        self._strips.clear()
         if self._captions:
             self.border_title, self.border_subtitle = self._captions
         self.refresh()
 
-    def render_line(self, y: int) -> Strip:
-        console, base = self.app.console, self.rich_style
-        text, tone = self.line(self.top + y) if self.top + y < self.line_count else (ink(), "")
-        style = base + console.get_style(tone) if tone else base
-        segments = Segment.adjust_line_length(
-            list(Segment.apply_style(text.render(console), style)), self.room, style
-        )
-        if self.room < self.size.width:
-            segments.append(Segment("▐" if self._is_thumb(y) else " ", base + console.get_style("faint")))
-        return Strip(segments, self.size.width)
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Textual works each of these out anew on every use.
+        self._frame = self.rich_style, self.room, self.size, self.line_count
+        return super().render_lines(crop)
 
-    def _is_thumb(self, y: int) -> bool:
-        height, count = self.size.height, self.line_count
+    def render_line(self, y: int) -> Strip:
+        base, room, size, count = self._frame
+        text, tone = self.line(self.top + y) if self.top + y < count else (BLANK, "")
+        mark = "" if room == size.width else "▐" if self._is_thumb(y, size.height, count) else " "
+        key = (text.plain, text.style, *text.spans, tone, base, room, mark)
+        if (strip := self._strips.get(key)) is None:
+            console = self.app.console
+            style = base + console.get_style(tone) if tone else base
+            segments = Segment.adjust_line_length(
+                list(Segment.apply_style(text.render(console), style)), room, style
+            )
+            strip = self._strips[key] = Strip(
+                [*segments, Segment(mark, base + console.get_style("faint"))], size.width
+            )
+        return strip
+
+    def _is_thumb(self, y: int, height: int, count: int) -> bool:
         if count <= height:
             return False
         length = max(1, height * height // count)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from rich.text import Text
-from textual.geometry import Size
+from textual.geometry import Region, Size
 
 from lessonloop.tui.widgets.canvas import Canvas, lines_of
 from lessonloop.tui.widgets.ink import Block
@@ -25,9 +25,17 @@ class Pane(Canvas):
     def show(self, blocks: Iterable[Block], *, keep_place: bool = False) -> None:
         blocks = list(blocks)
         if blocks != self._blocks:
+            drawn = self._wrapped[1] if self._wrapped and not self.top else None
             self._blocks, self._wrapped = blocks, None
             self.top = self.top if keep_place else 0
-            self.refresh(layout=self.styles.height is not None and self.styles.height.is_auto)
+            grows = self.styles.height is not None and self.styles.height.is_auto
+            if grows or drawn is None:
+                self.refresh(layout=grows)
+            else:
+                # Below the longer of the two texts nothing has changed.
+                self.refresh(
+                    Region(0, 0, self.size.width, min(self.size.height, max(len(drawn), self.line_count)))
+                )
 
     def _lines(self, width: int) -> list[Text]:
         if self._wrapped is None or self._wrapped[0] != width:
@@ -38,15 +46,11 @@ class Pane(Canvas):
         return self._wrapped[1]
 
     @property
-    def plain(self) -> str:
-        return "\n".join(line.plain.rstrip() for line in self._lines(self.room))
-
-    @property
     def line_count(self) -> int:
         return len(self._lines(self.room))
 
     def line(self, number: int) -> tuple[Text, str]:
-        return self._lines(self.room)[number], ""
+        return self._lines(self.drawing_room)[number], ""
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self._lines(width - self.has_class("framed")))

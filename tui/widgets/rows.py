@@ -1,10 +1,11 @@
 """A list with a cursor, as quick with 100,000 rows as with ten."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, TypeVar
 
 from rich.text import Text
 from textual import events
+from textual.cache import LRUCache
 from textual.geometry import Region
 
 from lessonloop.tui.widgets.canvas import Canvas, lines_of
@@ -20,11 +21,15 @@ class Rows(Canvas, Generic[Item]):
         moved: Callable[[], object] = lambda: None,
         *,
         row_height: int = 1,
+        look_of: Callable[[Item], Hashable] | None = None,
         title: str = "",
         id: str | None = None,
         classes: str | None = None,
     ) -> None:
-        """`draw` gives an item's lines. `moved` is called before the next key is read, unlike a message."""
+        """`draw` gives an item's lines. `moved` is called before the next key is read, unlike a message.
+
+        `look_of` gives all that an item's lines depend on, so that they need not be drawn twice.
+        """
         super().__init__(title, id=id, classes=classes)
         self.items: Sequence[Item] = ()
         self.cursor = 0
@@ -32,6 +37,8 @@ class Rows(Canvas, Generic[Item]):
         self.when_empty = ""
         self._draw = draw
         self._moved = moved
+        self._look_of = look_of
+        self._drawn: LRUCache[Hashable, list[Text]] = LRUCache(256)
 
     @property
     def current(self) -> Item | None:
@@ -72,13 +79,15 @@ class Rows(Canvas, Generic[Item]):
         if not self.items:
             return ink((f" {self.when_empty}", "muted")), ""
         index, within = divmod(number, self.row_height)
-        blocks = (
-            Spread(each, ink()) if isinstance(each, Text) else each for each in self._draw(self.items[index])
-        )
-        lines = [line for block in blocks for line in lines_of(block, self.room - 1, self.app.console)]
-        # The bar keeps the cursor in sight where there are no colours.
-        bar, tone = (("▌", "name"), "cursor") if index == self.cursor else ((" ", ""), "")
-        return ink(bar, *lines[within : within + 1]), tone
+        item, is_current, width = self.items[index], index == self.cursor, self.drawing_room - 1
+        key = self._look_of and (self._look_of(item), is_current, width)
+        if key is None or (lines := self._drawn.get(key)) is None:
+            blocks = (Spread(each, ink()) if isinstance(each, Text) else each for each in self._draw(item))
+            # The bar keeps the cursor in sight where there are no colours.
+            bar = ("▌", "name") if is_current else " "
+            lines = [ink(bar, line) for block in blocks for line in lines_of(block, width, self.app.console)]
+            self._drawn[key] = lines = lines + [ink(bar)] * (self.row_height - len(lines))
+        return lines[within], "cursor" * is_current
 
     def on_click(self, event: events.Click) -> None:
         if offset := event.get_content_offset(self):

@@ -57,6 +57,6 @@ def _unproven(verification: Verification | None) -> Iterator[tuple[str, str]]:
         yield problem, "Mend the trigger or its examples, then run `lessonloop trigger verify`."
     elif verification and verification.state == "unverified":
         yield (
-            "unverified: its trigger has not passed since it was edited.",
+            "unverified: its trigger is new or edited, and has not passed yet.",
             "Run `lessonloop trigger verify`.",
         )

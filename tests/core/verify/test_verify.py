@@ -99,3 +99,10 @@ def test_a_dead_hook_verifies_nothing(site):
     result = run("trigger", "verify", "--json")
     assert (result.exit_code, json.loads(result.stdout)[0]["ok"]) == (1, False)
     assert "dead" in result.stderr and states(site) == {"C-001": "unverified"}
+
+
+def test_the_trigger_group_also_backtests(site, tmp_path):
+    write_catalog(site.catalog_path, armed_class(1, **GOOD))
+    (tmp_path / "calls.jsonl").write_text('{"command": "dropdb x"}\n{"command": "ls"}\n')
+    report = run_json("trigger", "backtest", tmp_path / "calls.jsonl")
+    assert (report["calls"], report["fired"]) == (2, 1)

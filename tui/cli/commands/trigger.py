@@ -4,12 +4,16 @@ import click
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.verify import running
+from lessonloop.tui.cli.backtest import backtest
 from lessonloop.tui.cli.invocation import Invocation, common_options
 
 
 @click.group("trigger")
 def command() -> None:
     """Try the catalog's triggers on their examples, or on past conversations."""
+
+
+command.add_command(backtest)
 
 
 @command.command()

@@ -14,10 +14,13 @@ _DATABASES = _names("psql mysql mariadb sqlite sqlcmd duckdb mongosh mongo redis
 _SEARCHERS = _names("grep egrep fgrep rg ag ack findstr select-string")
 _PRINTERS = _names("echo printf")
 _READERS = _names("cat head tail less more bat nl sed type get-content gc")
+_CALLS_A_SHELL = _names("system popen run call check_call check_output exec execsync")
 _CODE_FLAGS = _names("-e --eval -command --command /c /k")
 _MESSAGE_FLAGS = _names("-m -am --message --title --body --grep")
 _HARMLESS_TARGETS = _names("1 2 /dev/null $null nul")
 _DEEPEST = 6
+_LONGEST_WRAPPER = 20
+_LONGEST_PIPELINE = 8
 
 
 def _program(word: str) -> str:
@@ -39,21 +42,28 @@ def _is_code_flag(word: str) -> bool:
     return short or word.lower() in _CODE_FLAGS
 
 
-def _is_mention(text: str) -> bool:
-    """Several words in quotes are prose or data, unless they are a path."""
+def _is_mention(text: str, role: str) -> bool:
+    """Several words in quotes are prose or data, unless they are a path. So is an option searched for."""
+    if role == "message" or (role == "sought" and text.startswith("-")):
+        return True
     is_path = text.startswith(("/", "~/", "./", "../", ".\\", "$HOME/")) or text[1:3] in (":\\", ":/")
-    return len(text.split(None, 1)) > 1 and ("\n" in text or not is_path)
+    words = text.split(None, 4)
+    if 1 < len(words) < 4 and " -" not in text:
+        is_path = is_path or "." in words[-1].replace("\\", "/").partition("/")[2]
+    return len(words) > 1 and ("\n" in text or not is_path)
 
 
 def _input_role(command: Command | None) -> str:
     """What becomes of the text that `command` reads: it is run as `code`, as a `query`, or is `data`."""
-    while command is not None:
+    for _ in range(_LONGEST_PIPELINE):
+        if command is None:
+            break
         words = _arguments(command)
         programs = [_program(word) for word in words]
         if programs and programs[0] not in _SEARCHERS | _PRINTERS | _READERS:
             if _DATABASES.intersection(programs):
                 return "query"
-            for at, program in enumerate(programs):
+            for at, program in enumerate(programs[:_LONGEST_WRAPPER]):
                 rest = words[at + 1 :]
                 no_script = "-" in rest or "-s" in rest or all(w[:1] == "-" or w.isdigit() for w in rest)
                 if program in _RUN_ANY_ARGUMENT or (program in _SHELLS | _INTERPRETERS and no_script):
@@ -73,8 +83,10 @@ class CommandLine:
         self._depth = depth
         self._edits = [(comment.start, comment.end, "") for comment in self._script.comments]
         self.texts = [""]
+        caller: list[Piece] = []
         for command in self._script.commands:
-            self._strip_mentions(command)
+            self._strip_mentions(command, self._calls_a_shell(caller))
+            caller = command.words[-1] if command.words else []
         parts, at = [], 0
         for start, end, replacement in sorted(self._edits):
             parts += [line[at:start], replacement]
@@ -107,10 +119,15 @@ class CommandLine:
     def changes_folder(self) -> bool:
         return any(_arguments(command)[:1] in (["cd"], ["pushd"]) for command in self._script.commands)
 
-    def _strip_mentions(self, command: Command) -> None:
+    def _calls_a_shell(self, word: list[Piece]) -> bool:
+        """In an interpreter's script, `os.system("...")` and its like run their text."""
+        is_call = bool(word) and self._script.line.startswith("(", word[-1].end)
+        return is_call and word_text(word).rpartition(".")[2].lower() in _CALLS_A_SHELL
+
+    def _strip_mentions(self, command: Command, is_code: bool) -> None:
         first = _program((_arguments(command) or [""])[0])
         only_talks = first in _SEARCHERS or first in _PRINTERS
-        role = _input_role(command.piped_to) if first in _PRINTERS else "data"
+        role = _input_role(command.piped_to) if first in _PRINTERS else "code" if is_code else "data"
         takes_code, previous = False, ""
         for word in command.words:
             text = word_text(word)
@@ -118,7 +135,7 @@ class CommandLine:
             if takes_code and _is_code_flag(previous):
                 word_role = "code"
             elif role == "data" and (first in _SEARCHERS or previous in _MESSAGE_FLAGS):
-                word_role = "message"
+                word_role = "sought" if first in _SEARCHERS else "message"
             self._strip(word, word_role)
             if not only_talks:
                 program, previous = _program(text), text
@@ -141,7 +158,7 @@ class CommandLine:
                 for script in piece.inner:
                     self._run(script.text)
                 continue
-            elif role == "message" or piece.kind == "heredoc" or piece.inner or _is_mention(piece.text):
+            elif piece.kind == "heredoc" or piece.inner or _is_mention(piece.text, role):
                 shown = self._enclosed(piece, " ".join(f"$({self._run(s.text)})" for s in piece.inner))
             elif piece.text.startswith("-"):
                 shown = piece.text

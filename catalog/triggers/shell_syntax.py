@@ -44,6 +44,7 @@ class Script:
         self.powershell = powershell
         self.commands: list[Command] = []
         self.comments: list[Piece] = []
+        """And line continuations: the shell drops both."""
         self.at = start
         self.understood = True
         """False after an unclosed quote, or when the line is too long to read to its end."""
@@ -67,6 +68,7 @@ class Script:
             if character in _BLANKS:
                 self.at += 1
             elif line.startswith(self._escape + "\n", self.at):
+                self.comments.append(Piece("comment", self.at, self.at + 2, ""))
                 self.at += 2
             elif character == "#":
                 end = self._line_end(self.at)

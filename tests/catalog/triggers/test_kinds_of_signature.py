@@ -1,4 +1,4 @@
-"""Each kind of condition that people describe in prose signatures, as a trigger with a hit and a near miss."""
+"""Each kind of condition that prose signatures describe, as a trigger with a hit and a near miss."""
 
 import pytest
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import Key
 from lessonloop.core.decisions.log import Decision
+from lessonloop.core.firings import fired_before
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.suggestions import Match, Suggester, seen_before, twins_of
 from lessonloop.core.triage.incidents import cited_key
@@ -14,6 +15,7 @@ from lessonloop.core.triage.platform import platform_term
 from lessonloop.core.workspace import Workspace
 
 SUGGESTED = 9
+JUST_FIRED = "fired just before"
 
 
 @dataclass
@@ -45,7 +47,9 @@ def insight_into(
     )
     # A file that cannot be read is reported elsewhere, and must not hide what is known without it.
     with suppress(Refusal):
-        insight.matches = suggester.rank("\n".join(each.text for each in marked[:20] or [lesson]), SUGGESTED)
+        subjects = marked[:20] or [lesson]
+        fired = {identifier: JUST_FIRED for each in subjects for identifier in fired_before(workspace, each)}
+        insight.matches = suggester.rank("\n".join(each.text for each in subjects), SUGGESTED, fired)
     with suppress(Refusal):
         insight.platform = platform_term(lesson.text, workspace.config())
         insight.cited = cited_key(workspace, lesson)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
@@ -9,6 +10,9 @@ from lessonloop.core.decisions.log import Decision
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.inbox.queue import open_lessons
 from lessonloop.core.workspace import INBOX, Project, Workspace
+
+if TYPE_CHECKING:
+    from lessonloop.core.verify.records import Verification
 
 
 @dataclass
@@ -18,6 +22,7 @@ class Overview:
     projects: list[Project] = field(default_factory=list)
     lessons: list[Lesson] = field(default_factory=list)
     catalog: Catalog = field(default_factory=Catalog)
+    verified: "dict[str, Verification]" = field(default_factory=dict)
     history: list[Decision] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
@@ -50,7 +55,10 @@ def read_overview(workspace: Workspace, *, with_catalog: bool = True) -> Overvie
         queue = open_lessons(workspace)
         overview.lessons, overview.problems = queue.lessons, queue.problems
         if with_catalog:
+            from lessonloop.core.verify.records import verifications
+
             overview.catalog = workspace.catalog()
+            overview.verified = verifications(workspace)
             duplicates = overview.catalog.duplicate_ids
             overview.problems += [
                 f"The catalog has more than one {each}. Renumber all but one." for each in duplicates

@@ -17,21 +17,27 @@ _NAME = re.compile(r"\w[\w.-]{0,63}")
 def register(workspace: Workspace, folder: Path, name: str | None = None) -> Project:
     """Repeatable. The name of a project whose folder is gone moves to the new folder."""
     folder = folder.expanduser().resolve()
-    if not folder.is_dir():
-        raise Refusal(f"{folder} is not a folder.")
-    if name is not None and not _NAME.fullmatch(name):
-        raise Refusal(f"{name!r} cannot name a project. Use up to 64 letters, digits, `.`, `_` and `-`.")
+    project_for(workspace, folder, name)
     with workspace.locked():
-        project = next((known for known in workspace.registered() if known.folder.resolve() == folder), None)
-        if project is None:
-            project = Project(_claim(workspace, name) if name else free_name(workspace, folder), folder)
+        project = project_for(workspace, folder, name)
+        if project not in workspace.registered():
             config.store(workspace.config_path, "projects", project.name, str(folder))
-        elif name is not None and name.casefold() != project.name.casefold():
-            raise Refusal(f"{folder} is already registered, as {project.name}.")
     # So that a bare `>>` works at once. A project that is read-only can still be read.
     with suppress(Refusal):
         workspace.inbox(project).create()
     return project
+
+
+def project_for(workspace: Workspace, folder: Path, name: str | None) -> Project:
+    """What registering would give, or its refusal. Writes nothing."""
+    if not folder.is_dir():
+        raise Refusal(f"{folder} is not a folder.")
+    if name is not None and not _NAME.fullmatch(name):
+        raise Refusal(f"{name!r} cannot name a project. Use up to 64 letters, digits, `.`, `_` and `-`.")
+    project = next((known for known in workspace.registered() if known.folder.resolve() == folder), None)
+    if project and name is not None and name.casefold() != project.name.casefold():
+        raise Refusal(f"{folder} is already registered, as {project.name}.")
+    return project or Project(_claim(workspace, name) if name else free_name(workspace, folder), folder)
 
 
 def _claim(workspace: Workspace, name: str) -> str:

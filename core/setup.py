@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.core.projects import project_for
 from lessonloop.core.workspace import Workspace
 
 
@@ -22,8 +23,7 @@ def registrations(workspace: Workspace, names_and_folders: Iterable[tuple[str, s
         if not path:
             continue
         folder = Path(path).expanduser().resolve()
-        if not folder.is_dir():
-            raise Refusal(f"{folder} is not a folder.")
+        project_for(workspace, folder, name)
         if name and wanted.get(folder, name) != name:
             raise Refusal(f"{folder} cannot be both {wanted[folder]} and {name}.")
         wanted.setdefault(folder, name)

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.matching.ranking import Profile, Ranker, Suggestion
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.triggers.relevance import classes_matching
 from lessonloop.core.decisions.log import Decision
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.secrets import mask
 from lessonloop.core.workspace import Workspace
 
+TRIGGER_MATCHES = "its trigger matches"
 _DATE_AND_ROLE = re.compile(r"^[\d.-]+(?:, (?:caught|note|пойман мерой|заметка)$|,? *)")
 
 
@@ -36,6 +38,7 @@ class Suggester:
         self._guard = threading.Lock()
         self._catalog = Catalog()
         self._log_version = -1
+        self._armed: list[ErrorClass] = []
         self._profiles: list[Profile] = []
         self._learned: dict[tuple[str, str], str] = {}
         self._ranker = Ranker([])
@@ -44,7 +47,8 @@ class Suggester:
         """Best first. `raised` gives reasons, by class id, to put classes ahead of what words suggest."""
         with self._guard:
             self._catch_up()
-            found = self._ranker.rank(text, top, raised or {})
+            reasons = dict.fromkeys(classes_matching(self._armed, text), TRIGGER_MATCHES) | dict(raised or {})
+            found = self._ranker.rank(text, top, reasons)
             return [Match(known, each) for each in found if (known := self._catalog.find(each.id))]
 
     def _catch_up(self) -> None:
@@ -57,6 +61,7 @@ class Suggester:
                 each for each in catalog.classes if each.status != "RETIRED" and catalog.find(each.id) is each
             )
             profiles = list(map(profile_of, in_use))
+            self._armed = [each for each in catalog.classes if each.value("machine")]
         self._log_version = log.version
         attached = _attached(catalog, log.history())
         if profiles != self._profiles or self._learned.keys() - attached.keys():

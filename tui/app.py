@@ -26,7 +26,7 @@ from lessonloop.tui.background import Background, Failed
 from lessonloop.tui.keyed import Keyed
 from lessonloop.tui.page import Page
 from lessonloop.tui.themes import THEME, THEMES, tones_of
-from lessonloop.tui.widgets.ink import BLANK, Piece, field, ink
+from lessonloop.tui.widgets.ink import Piece, ink
 
 if TYPE_CHECKING:
     from lessonloop.core.setup import Registration
@@ -226,12 +226,9 @@ class Workbench(App[None], inherit_bindings=False):
         self.background.write(partial(settle, self.workspace, retry=True), tried)
 
     async def action_problems(self) -> None:
-        from lessonloop.tui.dialogs.dialog import Reader
+        from lessonloop.tui.dialogs.problems import Problems
 
-        blocks = [block for problem in self.problems for block in (field("✗", problem, 2, "bad"), BLANK)]
-        await self.push_screen(
-            Reader("Problems", blocks or [ink(("✓ ", "good"), "Everything was read and committed.")])
-        )
+        await self.push_screen(Problems())
 
     async def action_projects(self) -> None:
         from lessonloop.core.projects import register

@@ -13,11 +13,14 @@ if TYPE_CHECKING:
     from lessonloop.tui.app import Workbench
 
 Answer = TypeVar("Answer")
+WIDE = 110
+"""From this many columns on, panes stand side by side."""
 
 
 class Keyed(Screen[Answer]):
     """The scopes "list" and "detail" act on the widget of that id, "app" on the app, the rest here."""
 
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (WIDE, "wide")]
     SCOPES: ClassVar[tuple[str, ...]] = ()
 
     @property
@@ -32,6 +35,10 @@ class Keyed(Screen[Answer]):
     @property
     def actions(self) -> list[Action]:
         return [action for scope in self.scopes for action in SCOPES[scope].actions]
+
+    @property
+    def is_roomy(self) -> bool:
+        return self.app.size.width >= WIDE
 
     def key(self, action_id: str) -> tuple[str, str]:
         """An action's key, as a piece of text for a hint."""

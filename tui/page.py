@@ -14,7 +14,6 @@ from lessonloop.tui.widgets.ink import Block, Spread, counted, ink, meter
 
 class Page(Keyed[None]):
     AUTO_FOCUS = ""
-    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (110, "wide")]
     NAME: ClassVar[str]
 
     def body(self) -> ComposeResult:
@@ -40,7 +39,7 @@ class Page(Keyed[None]):
     def _tabs(self, width: int) -> Block:
         bench, left = self.bench, self.bench.sitting.left
         tabs = ink(("lessonloop ", "strong"), (f"{bench.sub_title} ", "warn") if bench.sub_title else "")
-        tabs = tabs if width >= 110 else ink()
+        tabs = tabs if self.is_roomy else ink()
         for name in bench.PAGES:
             count = f" {left:,}" if name == "inbox" and left else ""
             tabs = ink(tabs, (f" {name.title()}{count} ", "tab" if name == self.NAME else "muted"))

@@ -9,6 +9,7 @@ from textwrap import dedent
 from lessonloop.catalog.markdown import block_end, opens_block
 from lessonloop.core.inbox.lesson import LESSON_LIMIT, Lesson, is_nothing
 
+_USUAL = ("- [ ] ", "- [x] ")
 _BULLET = r"( {0,3})(?:[-*+]|\d{1,9}[.)])[ \t\xa0]+"
 _ITEM = re.compile(_BULLET + r"(?:\[([ \xa0xXхХ])\](?:[ \t]+|$|(?=[^(\[:])))?")
 _CODE_OR_GLUE = re.compile(r"`[^`\n]*`|(?<=[^\s\"'«(\\])(- \[[ xX]\] )")
@@ -67,7 +68,9 @@ class _Reader:
         index = 0
         while index < len(self.lines):
             line, following = self.lines[index], index + 1
-            if item := _ITEM.match(line):
+            if line.startswith(_USUAL) and self._stands_alone(index):
+                self._add(index, line[6:], self.starts[index] + 3)
+            elif item := _ITEM.match(line):
                 following = self._item_end(index, len(item[1]))
                 self._take(index, following, item.end() if item[2] else 0, item.start(2))
             elif opens_block(line):
@@ -81,6 +84,13 @@ class _Reader:
             index = following
         self.contents.problems.sort()
         return self.contents
+
+    def _stands_alone(self, index: int) -> bool:
+        """Nearly every item is one line with another right below it, and the start waits for them all."""
+        lines = self.lines
+        return (
+            index + 1 < len(lines) and lines[index + 1].startswith("- ") and lines[index].find("- [", 1) < 0
+        )
 
     def _block_end(self, first: int) -> int | None:
         last = block_end(self.lines, first)

@@ -66,8 +66,8 @@ def test_class_editor(demo, picture, size):
     async def story(operator):
         await operator.press("n", "tab", "tab")
         await operator.write("Was it sent already")
-        assert "must be a question" in operator.reads("#checks")
-        assert "Similar to C-008" in operator.reads("#checks")
+        assert "must be a question" in operator.reads("#detail")
+        assert "Similar to C-008" in operator.reads("#detail")
 
     picture(story, size)
 
@@ -77,7 +77,7 @@ def test_catalog(demo, picture, size):
     async def story(operator):
         await operator.press("C")
         assert "Question" in operator.reads("#detail")
-        assert "armed" in operator.reads("#list")
+        assert "unverified" in operator.reads("#list")
 
     picture(story, size)
 

@@ -9,7 +9,7 @@ SCOPES = [
         ("undo", "u", "undo", "Take back the last decision. Press again to go further back.", 2),
         ("next_page", "tab ]", "next page", "Go to the next page.", 4),
         ("previous_page", "shift+tab [", "previous page", "Go to the previous page."),
-        ("problems", "!", "problems", "Show what could not be read or committed."),
+        ("problems", "!", "problems", "Show what could not be read or committed, and what `doctor` finds."),
         ("commit", "R", "retry commits", "Try again the commits that failed."),
         ("projects", "P", "add projects", "Register a folder, or those of projects the catalog cites."),
         ("theme", "T", "dark or light", "Switch between the dark and the light theme."),

@@ -47,8 +47,21 @@ SCOPES = [
         ("edit", "e enter", "edit", "Edit the class.", 1),
         ("new_class", "n", "new class", "Found a class.", 1),
         ("search", "/", "search", "Show only the classes with these words; typos are forgiven.", 1),
+        ("verify", "v", "verify", "Send the class's examples through the installed hook.", 2),
+        ("verify_all", "V", "verify all", "Send every class's examples through the installed hook."),
+        ("backtest", "b", "backtest", "Replay your past conversations through all triggers.", 3),
+        ("starter", "S", "starter classes", "Add the general classes that come with triggers."),
         ("order", "o", "order", "Order by number, by incidents, or least protected first.", 3),
         ("clear", "escape", "back", "Drop the search, or go back to the Inbox."),
+    ),
+    scope(
+        "editor", "In the class editor",
+        ("add_trigger", "ctrl+t", "add trigger", "Give the class one more trigger.", 2),
+    ),
+    scope(
+        "triggers", "In the editor's list of triggers",
+        ("open_trigger", "enter", "open", "Edit the trigger, or add one.", 1),
+        ("remove_trigger", "delete x", "remove", "Remove the trigger.", 2),
     ),
     scope(
         "history", "History",

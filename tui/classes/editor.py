@@ -2,19 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Container, VerticalScroll
 
-from lessonloop.catalog.merge import Conflict
+from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import STATUSES, UNNUMBERED, ErrorClass
-from lessonloop.catalog.section import ORDER
+from lessonloop.catalog.triggers.editing import (
+    is_irreversible,
+    removing_trigger,
+    triggers_of,
+    with_irreversible,
+)
+from lessonloop.catalog.triggers.typed import blank_trigger
 from lessonloop.catalog.validation import QUESTION_LIMIT, added_defects, check_save, defects_of
-from lessonloop.core.classes import create_class, edit_class
 from lessonloop.core.inbox.lesson import Lesson
+from lessonloop.core.secrets import mask
 from lessonloop.core.suggestions import Match, similar_classes
-from lessonloop.core.triage.founding import draft_from
+from lessonloop.tui.classes.rehearsing import LiveBacktest
+from lessonloop.tui.classes.trigger_form import TriggerForm
+from lessonloop.tui.classes.trigger_list import TriggerList
 from lessonloop.tui.classes.views import named
 from lessonloop.tui.dialogs.form import Form
 from lessonloop.tui.inbox.views import lesson_blocks
@@ -22,22 +29,33 @@ from lessonloop.tui.widgets.fields import ChoiceField, LineField, TextField
 from lessonloop.tui.widgets.ink import BLANK, Block, field, ink
 from lessonloop.tui.widgets.pane import Pane
 
-if TYPE_CHECKING:
-    from lessonloop.tui.app import Workbench
-
 _ADVICE = {
     "title": "Name the cause, not the symptom: “a flag's meaning was guessed”, not “data was lost”.",
     "statement": "Why does it happen? Word it so that it would fit the next case too, in another project.",
     "question": "The agent reads this at the moment of risk. A question needs an answer; an order, a nod.",
     "signature": "How a machine could tell the moment of risk. If it cannot, say so: never invent a trigger.",
+    "irreversible": "Money, a push, a deletion. It may block at once; its triggers start as a pause.",
+    "list": "Only a trigger puts the question in front of the agent.",
     "measure": "What was done about it, and whether that covers one place or the whole class.",
     "manifestations": "Keys such as shop:W-003 (2026-03-02). One marked caught or note does not count.",
     "status": "COVERED-narrow: one place is guarded. COVERED-class: all are. Choose with ← and →.",
 }
 
 
+def _is_readable(error_class: ErrorClass) -> bool:
+    try:
+        return bool(error_class.machine().get("trigger", []) == triggers_of(error_class))
+    except Refusal:
+        return False
+
+
 class ClassEditor(Form[ErrorClass]):
     SIZE = "large"
+
+    @property
+    def scopes(self) -> tuple[str, ...]:
+        in_list = ("triggers", "list") if self.focused is self.triggers else ()
+        return (*in_list, "form", "editor", "detail", "dialog")
 
     def __init__(
         self,
@@ -49,11 +67,13 @@ class ClassEditor(Form[ErrorClass]):
     ) -> None:
         """Opens on `start`. `saved` is the class as the catalog has it; `lessons` will found it."""
         super().__init__("New class" if start.id == UNNUMBERED else f"Edit {start.id}", unsaved=unsaved)
-        self._start = start
+        self._opened = self._start = start
         self._saved = saved
         self._lessons = lessons
         self.similar: list[Match] = []
-        self.checks = Pane(title="Checks", id="checks", classes="framed")
+        self.checks = Pane(title="Checks", id="detail", classes="framed checks")
+        self.triggers = TriggerList()
+        self.backtest = LiveBacktest(self.bench, self._show_checks)
 
     def body(self) -> ComposeResult:
         typed = self._start.typed
@@ -63,6 +83,12 @@ class ClassEditor(Form[ErrorClass]):
                 yield TextField("Statement", typed("statement"), id="statement")
                 yield TextField("Question", typed("question"), id="question", hint="Have you …, or only …?")
                 yield TextField("Trigger signature", typed("signature"), id="signature")
+                if _is_readable(self._start):
+                    flag = "yes" if is_irreversible(self._start) else "no"
+                    yield ChoiceField("Its harm cannot be undone", ("no", "yes"), flag, id="irreversible")
+                    yield self.triggers
+                else:
+                    yield TextField("Machine block, which needs mending", typed("machine"), id="machine")
                 yield TextField("Current measure", typed("measure"), id="measure")
                 if self._saved:
                     yield TextField("Manifestations", typed("manifestations"), id="manifestations")
@@ -71,13 +97,48 @@ class ClassEditor(Form[ErrorClass]):
 
     @property
     def edited(self) -> ErrorClass:
-        return self._start.edited(**self.typed)
+        typed = self.typed
+        typed.pop("irreversible", None)
+        edited, flag = self._start.edited(**typed), self.values.get("irreversible")
+        return with_irreversible(edited, flag == "yes") if flag else edited
+
+    @property
+    def is_dirty(self) -> bool:
+        return super().is_dirty or self._start != self._opened
+
+    def _take_triggers(self, changed: ErrorClass | None) -> None:
+        if changed:
+            self._start = self._start.with_value("machine", changed.value("machine"))
+            self.changed()
+
+    async def _open_trigger(self, index: int | None) -> None:
+        owner = self.edited
+        lesson = mask(self._lessons[0].text) if self._lessons else ""
+        trigger = blank_trigger(owner, lesson) if index is None else triggers_of(owner)[index]
+        await self.app.push_screen(TriggerForm(owner, trigger, index), self._take_triggers)
+
+    async def action_add_trigger(self) -> None:
+        await self._open_trigger(None)
+
+    async def action_open_trigger(self) -> None:
+        await self._open_trigger(self.triggers.index)
+
+    def action_remove_trigger(self) -> None:
+        if self.triggers.index is not None:
+            self._take_triggers(removing_trigger(self.edited, self.triggers.index))
+
+    def on_unmount(self) -> None:
+        self.backtest.follow(())
 
     def answer(self) -> ErrorClass:
         check_save(self._saved, self.edited)
         return self.edited
 
     def changed(self) -> None:
+        edited = self.edited
+        triggers = triggers_of(edited) if _is_readable(edited) else []
+        self.triggers.offer(triggers)
+        self.backtest.follow([edited] if triggers else ())
         self._show_checks()
         if self._saved is None or {"title", "statement"} & self.typed.keys():
             find = partial(similar_classes, self.bench.suggester, self.edited)
@@ -85,17 +146,19 @@ class ClassEditor(Form[ErrorClass]):
 
     def _found_similar(self, matches: list[Match]) -> None:
         self.similar = matches
-        if self.is_attached:
-            self._show_checks()
+        self._show_checks()
 
     def on_descendant_focus(self) -> None:
         self._show_checks()
 
     def _show_checks(self) -> None:
+        if not self.fields:
+            return  # Closed meanwhile.
         edited = self.edited
         faulty = {defect.field for defect in added_defects(self._saved, edited)}
         for each in self.fields:
             each.set_class(each.id in faulty, "faulty")
+        self.triggers.set_class("machine" in faulty, "faulty")
         self.query_one("#question").border_subtitle = f"{len(edited.question)}/{QUESTION_LIMIT}"
         self.checks.show(self._checks(edited))
 
@@ -105,48 +168,15 @@ class ClassEditor(Form[ErrorClass]):
             yield field("✗", defect.message, 2, "bad")
         for match in self.similar:
             yield field("≈", ink("Similar to ", named(match.error_class)), 2, "warn")
+        yield from self.backtest.blocks(samples=2 * self.is_roomy)
         for defect in defects_of(edited):
             if defect not in added:
                 yield field("!", ink((defect.message, "muted")), 2, "warn")
         if not added:
             yield field("✓", ink(self.key("form.save"), " saves and commits"), 2, "good")
-        roomy = self.app.size.width >= 110
+        roomy = self.is_roomy
         if advice := _ADVICE.get(self.focused.id or "" if self.focused else ""):
             yield from [BLANK] * roomy
             yield ink((advice, "muted"))
         if self._lessons and roomy:
             yield from (BLANK, ink(("The lesson", "strong")), *lesson_blocks(self._lessons[0].text))
-
-
-async def open_editor(bench: "Workbench", saved: ErrorClass | None, typed: ErrorClass | None = None) -> None:
-    """Edits `saved`, or founds a class. If the save is refused, the editor returns with what was `typed`."""
-    workspace = bench.workspace
-
-    def answered(edited: ErrorClass | None) -> None:
-        if edited is None or edited == saved:
-            return
-
-        def failed(error: Exception) -> None:
-            current = workspace.catalog().find(edited.id) if isinstance(error, Conflict) else None
-            if saved and current:
-                bench.call_later(open_editor, bench, current, _carried_over(saved, edited, current))
-            else:
-                bench.call_later(open_editor, bench, saved, edited)
-
-        save = (
-            partial(edit_class, workspace, saved, edited)
-            if saved
-            else partial(create_class, workspace, edited)
-        )
-        bench.decide(save, failed=failed)
-
-    start = typed or saved or draft_from(workspace)
-    await bench.push_screen(ClassEditor(start, saved=saved, unsaved=typed is not None), answered)
-
-
-def _carried_over(opened: ErrorClass, edited: ErrorClass, current: ErrorClass) -> ErrorClass:
-    """`current` with the operator's fields over it, for them to look at again."""
-    for name in ORDER:
-        if edited.value(name) != opened.value(name):
-            current = current.with_value(name, edited.value(name))
-    return current

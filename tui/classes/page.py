@@ -2,17 +2,22 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 from textual.app import ComposeResult
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import Protection, protection_of
-from lessonloop.tui.classes.editor import open_editor
+from lessonloop.core.decisions.log import Decision
+from lessonloop.core.starter import add_starter
+from lessonloop.core.verify.running import Run, verify
+from lessonloop.tui.classes.rehearsing import BacktestReader
+from lessonloop.tui.classes.saving import open_editor
 from lessonloop.tui.classes.views import class_blocks, class_row
 from lessonloop.tui.dialogs.picker import matching
 from lessonloop.tui.page import Page
-from lessonloop.tui.widgets.ink import BLANK, counted, ink
+from lessonloop.tui.widgets.ink import BLANK, Block, counted, ink
 from lessonloop.tui.widgets.pane import Pane
 from lessonloop.tui.widgets.rows import Rows
 
@@ -42,7 +47,7 @@ class CatalogPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self.rows: Rows[ErrorClass] = Rows(class_row, self._show_class, id="list", classes="framed")
+        self.rows: Rows[ErrorClass] = Rows(self._row, self._show_class, id="list", classes="framed")
         self.detail = Pane(id="detail", classes="framed")
         self._order = next(iter(_ORDERS))
         self._query = ""
@@ -50,6 +55,9 @@ class CatalogPage(Page):
     def body(self) -> ComposeResult:
         yield self.rows
         yield self.detail
+
+    def _row(self, error_class: ErrorClass) -> list[Block]:
+        return class_row(error_class, self.bench.overview.verified.get(error_class.id))
 
     def redraw(self) -> None:
         classes, query = self.bench.overview.catalog.classes, self.query_text
@@ -69,10 +77,21 @@ class CatalogPage(Page):
         current = self.rows.current
         self.detail.caption(ink(current.id if current else ""))
         if current:
-            self.detail.show(class_blocks(current))
+            self.detail.show(class_blocks(current, self.bench.overview.verified.get(current.id)))
         else:
             what = ink("A class is one root cause, with the question that would have stopped it.")
-            self.detail.show([what, BLANK, ink(self.key("catalog.new_class"), " founds one.")])
+            self.detail.show(
+                [
+                    what,
+                    BLANK,
+                    ink(
+                        self.key("catalog.new_class"),
+                        " founds one; ",
+                        self.key("catalog.starter"),
+                        " adds a dozen general ones, with triggers.",
+                    ),
+                ]
+            )
 
     @property
     def current(self) -> ErrorClass:
@@ -91,3 +110,36 @@ class CatalogPage(Page):
         self._order = orders[(orders.index(self._order) + 1) % len(orders)]
         self.rows.show(())
         self.redraw()
+
+    def action_verify(self) -> None:
+        self._verify([self.current.id])
+
+    def action_verify_all(self) -> None:
+        self._verify([])
+
+    def _verify(self, ids: list[str]) -> None:
+        bench = self.bench
+
+        def advanced(done: int, total: int) -> None:
+            bench.call_later(bench.say, (f"Verifying: example {done} of {total}", "muted"))
+
+        def finished(run: Run) -> None:
+            failed = [each.class_id for each in run.results if not each.ok]
+            passed = f"{counted(len(run.results), 'class', 'classes')} verified."
+            verdict = (f"✗ Not verified: {', '.join(failed)}.", "bad") if failed else (f"✓ {passed}", "good")
+            bench.call_later(bench.say, verdict, (f" {run.note}", "warn"))
+            bench.reload()
+
+        bench.say(("Verifying …", "muted"))
+        bench.background.read("verify", partial(verify, bench.workspace, ids, advanced), finished)
+
+    async def action_backtest(self) -> None:
+        await self.app.push_screen(BacktestReader(self.bench.workspace.catalog().classes))
+
+    def action_starter(self) -> None:
+        def add() -> Decision:
+            if decision := add_starter(self.bench.workspace):
+                return decision
+            raise Refusal("The catalog already has every starter class.")
+
+        self.bench.decide(add)

@@ -12,8 +12,11 @@ from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, counted, fiel
 
 if TYPE_CHECKING:
     from lessonloop.core.suggestions import Match
+    from lessonloop.core.verify.records import Verification
 
 _STRENGTHS = {"strong": (1, "good"), "fair": (2 / 3, "warn"), "weak": (1 / 3, "muted"), "none": (0, "muted")}
+_VERIFICATIONS = {"verified": "good", "unverified": "warn", "failed": "bad"}
+_VERIFIED = {True: "its examples passed through the hook", False: "not since its triggers were last edited"}
 _PROTECTIONS = {
     Protection.ARMED: ("●", "good"),
     Protection.EXTERNAL: ("●", "good"),
@@ -42,23 +45,31 @@ def why_line(match: "Match", most: int = 8) -> Text:
     return ink((found.reason, "good"), " " * bool(found.reason and words), words)
 
 
-def protection_mark(protection: Protection) -> Text:
+def _standing(error_class: ErrorClass, verification: "Verification | None") -> tuple[str, str]:
+    """Rule 9: an armed class counts only once its triggers have been shown to work."""
+    protection = protection_of(error_class)
     mark, tone = _PROTECTIONS[protection]
-    return ink((f"{mark} {protection.name.lower():8}", tone))
+    if protection is Protection.ARMED and verification:
+        return f"{mark} {verification.state}", _VERIFICATIONS[verification.state]
+    return f"{mark} {protection.name.lower()}", tone
 
 
-def class_row(error_class: ErrorClass) -> list[Block]:
+def class_row(error_class: ErrorClass, verification: "Verification | None") -> list[Block]:
     count = (f"{len(error_class.incidents):3} ", "muted")
-    return [Spread(named(error_class), ink(count, protection_mark(protection_of(error_class))))]
+    standing, tone = _standing(error_class, verification)
+    return [Spread(named(error_class), ink(count, (f"{standing:12}", tone)))]
 
 
-def class_blocks(error_class: ErrorClass) -> Iterator[Block]:
+def class_blocks(error_class: ErrorClass, verification: "Verification | None" = None) -> Iterator[Block]:
     protection = protection_of(error_class)
     yield ink((error_class.title, "strong"))
     yield markdown(error_class.value("statement"))
     yield BLANK
     yield field("Question", prose(error_class.question, "warn"))
     yield field("Protection", ink((protection.value, _PROTECTIONS[protection][1])))
+    if verification:
+        said = "\n".join(verification.problems) or _VERIFIED[verification.ok]
+        yield field("Verified", prose(said, _VERIFICATIONS[verification.state]))
     for label, name in (("Status", "status"), ("Signature", "signature"), ("Measure", "measure")):
         yield field(label, markdown(error_class.value(name)))
     yield BLANK

@@ -17,7 +17,6 @@ from lessonloop.tui.widgets.pane import Pane
 class Dialog(Keyed[Answer | None], ModalScreen[Answer | None]):
     """Answers None when it is closed without a result."""
 
-    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (110, "wide")]
     SIZE: ClassVar[str] = "small"
     """Or "medium" or "large"; the style sheet says what those are."""
 
@@ -47,10 +46,10 @@ class Reader(Dialog[None]):
 
     def __init__(self, heading: str, blocks: Iterable[Block]) -> None:
         super().__init__(heading)
-        self._blocks = blocks
+        self.pane = Pane(blocks, id="list", classes="framed bare")
 
     def body(self) -> ComposeResult:
-        yield Pane(self._blocks, id="list", classes="framed bare")
+        yield self.pane
 
     @property
     def actions(self) -> list[Action]:

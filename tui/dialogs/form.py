@@ -60,6 +60,9 @@ class Form(Dialog[Answer]):
     def _field_changed(self) -> None:
         self.changed()
 
+    def on_descendant_focus(self) -> None:
+        self.query("#keys").refresh()
+
     @property
     def _stops(self) -> list[Widget]:
         return [each for each in self.query(".field") if each.display and each.can_focus]

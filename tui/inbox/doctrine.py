@@ -65,9 +65,6 @@ class DoctrineForm(Form[Sorting]):
                 yield Pane(observation, title="Lesson", id="observation", classes="framed")
             yield self.diff
 
-    def on_descendant_focus(self) -> None:
-        self.query_one("#keys").refresh()
-
     def _topic_row(self, topic: str) -> list[Block]:
         return [ink(topic, ("" if topic in self._known else "  new topic", "good"))]
 

@@ -1,0 +1,104 @@
+"""A backtest that follows a form: each change starts it again, and the one before is called off."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.core.backtest.report import Report, TriggerResult
+from lessonloop.core.backtest.run import backtest
+from lessonloop.core.backtest.wording import rate_sentence, summary_lines
+from lessonloop.tui.dialogs.dialog import Reader
+from lessonloop.tui.widgets.ink import BLANK, Block, Hang, field, ink, meter
+
+if TYPE_CHECKING:
+    from lessonloop.tui.app import Workbench
+
+
+class LiveBacktest:
+    def __init__(self, bench: "Workbench", redraw: Callable[[], object]) -> None:
+        self._bench = bench
+        self._redraw = redraw
+        self._subject: list[str] | None = None
+        self._share = 0.0
+        self._failure = ""
+        self.report: Report | None = None
+
+    def follow(self, classes: Sequence[ErrorClass]) -> None:
+        """With no classes, it only stops."""
+        subject = [each.value("machine") for each in classes]
+        if subject == self._subject:
+            return
+        self._subject, self._share, self._failure, self.report = subject, 0.0, "", None
+        if not classes:
+            return
+
+        def is_stale() -> bool:
+            return self._subject is not subject or not self._bench.is_running
+
+        def advanced(done: int, total: int) -> None:
+            share = round(done / (total or 1) * 20) / 20
+            if share != self._share and not is_stale():
+                self._share = share
+                self._bench.call_later(lambda: is_stale() or self._redraw())
+
+        def finished(result: Report | Exception) -> None:
+            if not is_stale():
+                self.report, self._failure = (
+                    (result, "") if isinstance(result, Report) else (None, str(result))
+                )
+                self._redraw()
+
+        def replay() -> Report:
+            return backtest(self._bench.workspace, classes, progress=advanced, cancelled=is_stale)
+
+        self._bench.background.read("backtest", replay, finished, finished, delay=0.3)
+
+    def blocks(self, samples: int = 0) -> Iterator[Block]:
+        report = self.report
+        if self._failure:
+            yield field("!", self._failure, 2, "warn")
+        elif report is None and self._subject:
+            yield ink(meter(self._share, 12, "name"), (" replaying your past conversations", "muted"))
+        elif report and not report.conversations:
+            yield field("·", ink(("No past conversations to try it on.", "muted")), 2)
+        elif report:
+            for result in report.triggers:
+                name = (
+                    f"Trigger {result.index + 1}"
+                    if len(report.classes) == 1
+                    else f"{result.class_id}/{result.index + 1}"
+                )
+                yield from _result_blocks(
+                    result, name if report.triggers[1:] else "In your past conversations it", samples
+                )
+            if report.interrupted:
+                each = f"{report.interruptions_per_conversation:.2f} interruptions a conversation"
+                yield field("·", ink((f"{each}, at most {report.most_interruptions}", "muted")), 2)
+
+
+def _result_blocks(result: TriggerResult, name: str, samples: int) -> Iterator[Block]:
+    sentence = f"{name} {'' if result.among_tool else 'has '}{rate_sentence(result)}."
+    yield field("!", ink((sentence, "bad")), 2, "bad") if result.noisy else field("↺", sentence, 2, "name")
+    for sample in result.samples[:samples]:
+        yield Hang(ink("    "), ink((sample, "code")), 2)
+
+
+class BacktestReader(Reader):
+    SIZE = "large"
+
+    def __init__(self, classes: Sequence[ErrorClass]) -> None:
+        super().__init__("Backtest", ())
+        self._tried = classes
+        self.backtest = LiveBacktest(self.bench, self._show)
+
+    def on_mount(self) -> None:
+        self.backtest.follow(self._tried)
+        self._show()
+
+    def on_unmount(self) -> None:
+        self.backtest.follow(())
+
+    def _show(self) -> None:
+        report = self.backtest.report
+        totals = [*map(ink, summary_lines(report)), BLANK] if report and report.conversations else []
+        self.pane.show([*totals, *self.backtest.blocks(samples=3)] or [ink("The catalog has no triggers.")])

@@ -1,0 +1,136 @@
+"""One trigger: when it acts, on what, and the examples that show it. They are tried as you type."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Container, VerticalScroll
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.triggers.editing import adding_trigger, replacing_trigger, when_it_reaches_the_model
+from lessonloop.catalog.triggers.event import EVENTS
+from lessonloop.catalog.triggers.examples import Trial, missing_examples, try_examples
+from lessonloop.catalog.triggers.schema import MODES, Trigger
+from lessonloop.catalog.triggers.typed import fields_of, trigger_from
+from lessonloop.catalog.validation import added_defects
+from lessonloop.tui.classes.rehearsing import LiveBacktest
+from lessonloop.tui.dialogs.form import Form
+from lessonloop.tui.widgets.fields import ChoiceField, LineField, TextField
+from lessonloop.tui.widgets.ink import BLANK, Block, Hang, field, ink, prose
+from lessonloop.tui.widgets.pane import Pane
+
+_TEXT_OF = {
+    "before_tool": "the command, the new content or the brief",
+    "after_tool": "the tool's output",
+    "tool_failed": "the error",
+    "prompt": "the prompt",
+    "stop": "the agent's answer",
+}
+_VERBS = {"fires": "fires", "quiet": "stays quiet"}
+_MORE = "path, input, projects, unless_read, unless_ran, unless_tool, after_block, count, within, raw"
+
+
+class TriggerForm(Form[ErrorClass]):
+    """Answers the class with the trigger at `index` replaced, or with a new one if `index` is None."""
+
+    SCOPES = ("form", "detail", "dialog")
+    SIZE = "large"
+
+    def __init__(self, owner: ErrorClass, trigger: Trigger, index: int | None = None) -> None:
+        super().__init__(f"{'New trigger' if index is None else f'Trigger {index + 1}'} · {owner.title}")
+        self._owner = owner
+        self._trigger = trigger
+        self._index = index
+        self.trials: list[Trial] = []
+        self.backtest = LiveBacktest(self.bench, self._show_checks)
+        self.checks = Pane(title="Tried", id="detail", classes="framed checks")
+
+    def body(self) -> ComposeResult:
+        typed = fields_of(self._trigger)
+        with Container(id="columns"):
+            with VerticalScroll(id="fields", can_focus=False):
+                yield TextField("Pattern", typed["pattern"], id="pattern")
+                yield TextField(
+                    "Fires on, one a line", typed["fires"], id="fires", hint="The incident's own call"
+                )
+                yield TextField("Quiet on, one a line", typed["quiet"], id="quiet", hint="A near miss")
+                yield ChoiceField("Mode", MODES[::-1], typed["mode"], id="mode")
+                yield ChoiceField("When", EVENTS, typed["on"], id="on")
+                yield LineField(
+                    "Tools", typed["tools"], id="tools", hint="All; or shell, read, write, agent, a name"
+                )
+                yield TextField("Unless this regex matches too", typed["unless_text"], id="unless_text")
+                yield TextField("Other keys, as TOML", typed["more"], id="more", hint=_MORE)
+            yield self.checks
+
+    @property
+    def trigger(self) -> Trigger:
+        return trigger_from(self.values) if self.typed else self._trigger
+
+    def answer(self) -> ErrorClass:
+        if self._index is None:
+            changed = adding_trigger(self._owner, self.trigger)
+        else:
+            changed = replacing_trigger(self._owner, self._index, self.trigger)
+        if defects := added_defects(self._owner, changed):
+            raise Refusal(" ".join(defect.nature[1].removeprefix("Trigger: ") for defect in defects))
+        return changed
+
+    def changed(self) -> None:
+        on = self.values["on"]
+        self.query_one("#mode").display = on == "before_tool"
+        self.query_one("#pattern").border_subtitle = f"a regex over {_TEXT_OF.get(on, 'the text')}"
+        alone = []
+        with suppress(Refusal):
+            self.answer()
+            self.bench.background.read("examples", partial(try_examples, self.trigger), self._tried)
+            # With no condition yet it would match every call, which tells nothing.
+            if self.trigger.keys() - {"on", "mode", "tools", "fires", "quiet"}:
+                alone = [adding_trigger(self._owner.with_value("machine", ""), self.trigger)]
+        self.backtest.follow(alone)
+        self._show_checks()
+
+    def on_unmount(self) -> None:
+        self.backtest.follow(())
+
+    def _tried(self, trials: list[Trial]) -> None:
+        self.trials = trials
+        self._show_checks()
+
+    def _show_checks(self) -> None:
+        if self.fields:
+            self.checks.show(self._checks(), keep_place=True)
+
+    def _checks(self) -> Iterator[Block]:
+        gap = [BLANK] * self.is_roomy
+        yield field("→", when_it_reaches_the_model(self.values["mode"], self.values["on"]), 2, "name")
+        yield from gap
+        try:
+            self.answer()
+        except Refusal as refusal:
+            yield field("✗", prose(str(refusal)), 2, "bad")
+            return
+        for trial in sorted(self.trials, key=lambda trial: trial.ok):
+            if self.is_roomy or not trial.ok:
+                yield _trial_line(trial)
+        if self.trials and not self.is_roomy and all(trial.ok for trial in self.trials):
+            yield field("✓", "Every example does as it should.", 2, "good")
+        if missing := missing_examples(self.trigger):
+            yield field(
+                "!", f"It cannot be verified without an example that it {_VERBS[missing[0]]} on.", 2, "warn"
+            )
+        yield from gap
+        yield from self.backtest.blocks(samples=5)
+
+
+def _trial_line(trial: Trial) -> Block:
+    if trial.ok:
+        mark, tone, result = "✓ ", "good", "fires" if trial.fired else "quiet"
+    else:
+        mark, tone = "✗ ", "bad"
+        result = (
+            "too slow on" if trial.timed_out else "wrongly fires on" if trial.fired else "does not fire on"
+        )
+    return Hang(ink((mark, tone)), ink((f"{result} ", tone), (trial.example.label, "code")), 3)

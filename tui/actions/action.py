@@ -12,21 +12,16 @@ class Action(NamedTuple):
     help: str
     footer: int = 0
     """0 keeps it out of the footer; when room is short, the highest numbers go first."""
+    runs: str = ""
+    """In place of the method: `module:function` under `tui`, loaded when first used and given the screen.
+
+    In the scope "page" it names the page's class.
+    """
 
     @property
-    def scope(self) -> str:
-        return self.id.partition(".")[0]
-
-    @property
-    def name(self) -> str:
-        return self.id.partition(".")[2]
+    Row = tuple[str, str, str, str] | tuple[str, str, str, str, int] | tuple[str, str, str, str, int, str]
 
 
-class Scope(NamedTuple):
-    name: str
-    title: str
-    actions: list[Action]
-
-
-def scope(name: str, title: str, *rows: tuple[str, str, str, str] | tuple[str, str, str, str, int]) -> Scope:
+def scope(name: str, title: str, *rows: Row) -> Scope:
+    """With an empty title, the rows join a scope that another area declares."""
     return Scope(name, title, [Action(f"{name}.{row[0]}", *row[1:]) for row in rows])

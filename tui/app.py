@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
@@ -21,7 +19,9 @@ from lessonloop.core.decisions.undo import undo
 from lessonloop.core.inbox.sitting import Sitting
 from lessonloop.core.overview import Overview, fingerprint, read_overview
 from lessonloop.core.workspace import Workspace
+from lessonloop.tui.actions.action import Action
 from lessonloop.tui.actions.keymap import Keymap
+from lessonloop.tui.actions.table import ACTIONS, SCOPES
 from lessonloop.tui.background import Background, Failed
 from lessonloop.tui.keyed import Keyed
 from lessonloop.tui.page import Page
@@ -29,26 +29,21 @@ from lessonloop.tui.themes import THEME, THEMES, tones_of
 from lessonloop.tui.widgets.ink import Piece, ink
 
 if TYPE_CHECKING:
-    from lessonloop.core.setup import Registration
     from lessonloop.core.suggestions import Suggester
 
 POLL_SECONDS = 0.5
 
 
-def _page(module: str, name: str) -> Callable[[], Page]:
+def _page(action: Action) -> Callable[[], Page]:
     """Pages and dialogs are imported when first shown, to keep the start quick."""
-    return lambda: getattr(import_module(f"lessonloop.tui.{module}.page"), name)()
+    return lambda: action.load()()
 
 
 class Workbench(App[None], inherit_bindings=False):
     TITLE = "lessonloop"
     CSS_PATH = "workbench.tcss"
     ENABLE_COMMAND_PALETTE = False
-    PAGES = {
-        "inbox": _page("inbox", "InboxPage"),
-        "catalog": _page("classes", "CatalogPage"),
-        "history": _page("history", "HistoryPage"),
-    }
+    PAGES = {action.name: _page(action) for action in SCOPES["page"].actions}
     MODES = dict(PAGES)
     DEFAULT_MODE = "inbox"
 
@@ -73,7 +68,7 @@ class Workbench(App[None], inherit_bindings=False):
         self.reload()
         self.set_interval(POLL_SECONDS, self.poll)
         if not self.overview.projects:
-            self.call_next(self.attempt, self.action_projects())
+            self.call_next(self.attempt, self._keyed.perform(ACTIONS["app.projects"]))
 
     def on_unmount(self) -> None:
         self.background.stop_reporting()
@@ -229,22 +224,6 @@ class Workbench(App[None], inherit_bindings=False):
         from lessonloop.tui.dialogs.problems import Problems
 
         await self.push_screen(Problems())
-
-    async def action_projects(self) -> None:
-        from lessonloop.core.projects import register
-        from lessonloop.tui.dialogs.projects import ProjectsForm
-
-        def registered(names: list[str]) -> None:
-            self.say(("✓ ", "good"), f"Registered {', '.join(names)}.")
-            self.reload()
-
-        def answered(wanted: "list[Registration] | None") -> None:
-            if wanted:
-                self.background.write(
-                    lambda: [register(self.workspace, *each).name for each in wanted], registered
-                )
-
-        await self.push_screen(ProjectsForm(self.workspace, Path.cwd()), answered)
 
     def _wear(self, name: str) -> None:
         self.console.push_theme(tones_of(THEMES[name]))

@@ -1,6 +1,7 @@
 """A screen whose keys, footer and help come from the table of actions."""
 
 import inspect
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from textual.screen import Screen
@@ -56,7 +57,7 @@ class Keyed(Screen[Answer]):
         target: Any = self.app if action.scope == "app" else self
         if action.scope in ("list", "detail"):
             target = self.query_one(f"#{action.scope}")
-        method = getattr(target, f"action_{action.name}")
+        method = partial(action.load(), self) if action.runs else getattr(target, f"action_{action.name}")
         result = method(key_index) if inspect.signature(method).parameters else method()
         if inspect.isawaitable(result):
             await result

@@ -1,6 +1,7 @@
 """What an action is."""
 
-from typing import NamedTuple
+from importlib import import_module
+from typing import Any, NamedTuple
 
 
 class Action(NamedTuple):
@@ -19,7 +20,25 @@ class Action(NamedTuple):
     """
 
     @property
-    Row = tuple[str, str, str, str] | tuple[str, str, str, str, int] | tuple[str, str, str, str, int, str]
+    def scope(self) -> str:
+        return self.id.partition(".")[0]
+
+    @property
+    def name(self) -> str:
+        return self.id.partition(".")[2]
+
+    def load(self) -> Any:
+        module, _, name = self.runs.partition(":")
+        return getattr(import_module(f"lessonloop.tui.{module}"), name)
+
+
+class Scope(NamedTuple):
+    name: str
+    title: str
+    actions: list[Action]
+
+
+Row = tuple[str, str, str, str] | tuple[str, str, str, str, int] | tuple[str, str, str, str, int, str]
 
 
 def scope(name: str, title: str, *rows: Row) -> Scope:

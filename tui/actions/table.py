@@ -1,6 +1,29 @@
-"""The one table of actions."""
+"""The one table of actions, joined from the areas' parts."""
 
-from lessonloop.tui.actions import general, triage
+from lessonloop.tui.actions import (
+    advice,
+    arming,
+    claims,
+    doctrine,
+    general,
+    importing,
+    measures,
+    sync,
+    triage,
+    upkeep,
+)
+from lessonloop.tui.actions.action import Scope
 
-SCOPES = {scope.name: scope for area in (triage, general) for scope in area.SCOPES}
+_AREAS = (triage, general, measures, doctrine, claims, advice, arming, importing, upkeep, sync)
+_PARTS = [part for area in _AREAS for part in area.SCOPES]
+
+SCOPES = {
+    scope.name: Scope(
+        scope.name,
+        scope.title,
+        [action for part in _PARTS if part.name == scope.name for action in part.actions],
+    )
+    for scope in _PARTS
+    if scope.title
+}
 ACTIONS = {action.id: action for scope in SCOPES.values() for action in scope.actions}

@@ -1,14 +1,16 @@
 """The first start, and later: register a folder, and those of the projects that the catalog cites."""
 
 from pathlib import Path
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 
-from lessonloop.core.projects import cited_but_unknown, free_name, guess_folder
+from lessonloop.core.projects import cited_but_unknown, free_name, guess_folder, register
 from lessonloop.core.setup import Registration, registrations
 from lessonloop.core.workspace import Workspace
 from lessonloop.tui.dialogs.form import Form
+from lessonloop.tui.keyed import Keyed
 from lessonloop.tui.widgets.fields import LineField
 from lessonloop.tui.widgets.ink import counted, ink, short_path
 from lessonloop.tui.widgets.pane import Pane
@@ -47,3 +49,19 @@ class ProjectsForm(Form[list[Registration]]):
         values = self.values
         cited = [(name, values[f"cited{index}"]) for index, (name, _) in enumerate(self._cited)]
         return registrations(self._workspace, [*cited, (values["name"], values["folder"])])
+
+
+async def ask_for_projects(screen: Keyed[Any]) -> None:
+    bench = screen.bench
+
+    def registered(names: list[str]) -> None:
+        bench.say(("✓ ", "good"), f"Registered {', '.join(names)}.")
+        bench.reload()
+
+    def answered(wanted: list[Registration] | None) -> None:
+        if wanted:
+            bench.background.write(
+                lambda: [register(bench.workspace, *each).name for each in wanted], registered
+            )
+
+    await bench.push_screen(ProjectsForm(bench.workspace, Path.cwd()), answered)

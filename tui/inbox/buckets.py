@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING
 from lessonloop.catalog.model import UNNUMBERED, ErrorClass
 from lessonloop.core.decisions.log import Decision
 from lessonloop.core.inbox.lesson import Lesson
-from lessonloop.core.triage.platform import platform_term
 from lessonloop.core.triage.sorting import Sorting, sort
 from lessonloop.tui.inbox.joining import USUAL
-from lessonloop.tui.widgets.ink import ink
 
 if TYPE_CHECKING:
     from lessonloop.tui.app import Workbench
@@ -47,27 +45,9 @@ class Buckets:
         self.send(lessons, Sorting("trash"))
 
     async def local(self, lessons: list[Lesson]) -> None:
-        from lessonloop.tui.dialogs.dialog import Question
+        from lessonloop.tui.inbox.local import sort_local
 
-        async def answered(choice: str | None) -> None:
-            if choice == "incidental":
-                self.send(lessons, Sorting("local", not_platform=True))
-            elif choice:
-                await self._bench.attempt(
-                    (self.doctrine if choice == "doctrine" else self.choose_class)(lessons)
-                )
-
-        config = self._bench.workspace.config()
-        term = next(filter(None, (platform_term(lesson.text, config) for lesson in lessons)), None)
-        if term is None:
-            self.send(lessons, Sorting("local"))
-            return
-        why = ink(
-            (f"“{term}”", "warn"),
-            " marks a fact about a platform or a shared tool. "
-            "Kept in one project, it is paid for again in the next.",
-        )
-        await self._bench.push_screen(Question("Not for local", [why], "platform"), answered)
+        await sort_local(self._bench, self, lessons)
 
     def attach(self, lessons: list[Lesson], identifier: str) -> None:
         self.send(lessons, replace(self.joining, classes=(identifier,)))

@@ -1,0 +1,5 @@
+"""Actions for the Ledger and checks."""
+
+from lessonloop.tui.actions.action import Scope
+
+SCOPES: list[Scope] = []

@@ -1,0 +1,5 @@
+"""Actions for measures, recurrence and Health."""
+
+from lessonloop.tui.actions.action import Scope
+
+SCOPES: list[Scope] = []

@@ -15,6 +15,8 @@ class Draft:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.steps: list[Step] = []
+        self.details: dict[str, object] = {}
+        """For the decision's record, from whichever rule has something to say."""
         self.originals: dict[Path, TextFile] = {}
         self.results: dict[Path, str | None] = {}
 

@@ -18,7 +18,7 @@ def decide(workspace: Workspace, planner: Callable[[Draft], Plan]) -> Decision:
         _recover(workspace)
         draft = Draft(workspace)
         plan = planner(draft)
-        plan.steps = draft.records
+        plan.steps, plan.details = draft.records, draft.details | plan.details
         for path in draft.results:
             require_writable(path)
         for project in {lesson.project for lesson in plan.lessons}:

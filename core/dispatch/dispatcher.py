@@ -14,6 +14,7 @@ JOBS = {
     "brief": ("brief",),
     "capture": ("report",),
     "reminder": ("prompt",),
+    "notices": ("prompt",),
     "pruning": ("session_start",),
     "pulse": ("any",),
 }

@@ -1,17 +1,18 @@
 """All of `doctor`'s checks together."""
 
+import pkgutil
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from importlib import import_module
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.dispatch.faults import clear_faults
-from lessonloop.core.dispatch.jobs.brief import LESSONS_REQUEST
-from lessonloop.core.dispatch.rebuilding import QUESTIONS_PER_CALL
+from lessonloop.core.doctor import checks
 from lessonloop.core.doctor.classes import catalog_findings
 from lessonloop.core.doctor.finding import Finding
 from lessonloop.core.doctor.hook import hook_findings
 from lessonloop.core.firings import places_of
-from lessonloop.core.inbox.queue import open_lessons
 from lessonloop.core.install.stage import probe
 from lessonloop.core.install.status import InstallStatus, install_status
 from lessonloop.core.workspace import Workspace
@@ -40,7 +41,7 @@ def examine(workspace: Workspace) -> Examination:
     death = probe(workspace, list(status.command)) if status.installed else ""
     findings = [
         *hook_findings(workspace, status, death),
-        *_workspace_findings(workspace),
+        *_checked(workspace),
         *catalog_findings(workspace),
     ]
     return Examination(status, status.installed and not death, list(dict.fromkeys(findings)))
@@ -51,14 +52,8 @@ def forget_faults(workspace: Workspace) -> None:
     clear_faults(places_of(workspace))
 
 
-def _workspace_findings(workspace: Workspace) -> Iterator[Finding]:
-    try:
-        for problem in open_lessons(workspace).problems:
-            yield Finding("workspace", problem, "Mend it, or its lessons cannot be sorted.")
-        workspace.config().get(LESSONS_REQUEST)
-        workspace.config().get(QUESTIONS_PER_CALL)
-    except Refusal as refusal:
-        yield Finding("workspace", str(refusal), "Mend that file. Until then the hook keeps its projects.")
-    else:
-        if pending := len(workspace.log.uncommitted):
-            yield Finding("workspace", f"Decisions not committed yet: {pending}.", "Run `lessonloop commit`.")
+def _checked(workspace: Workspace) -> Iterator[Finding]:
+    for module in pkgutil.iter_modules(checks.__path__):
+        # A file that cannot be read stops many checks, and `files` or the catalog's own check names it.
+        with suppress(Refusal):
+            yield from import_module(f"{checks.__name__}.{module.name}").findings(workspace)

@@ -1,7 +1,7 @@
 """Sorting lessons into a bucket. Keys and the `sort` command both end up here."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
@@ -45,6 +45,8 @@ class Sorting:
     topic: str = ""
     rule: str = ""
     not_platform: bool = False
+    details: Mapping[str, object] = field(default_factory=dict)
+    """What the front end wants in the decision's record."""
 
 
 def sort(workspace: Workspace, lessons: Sequence[Lesson], sorting: Sorting) -> Decision:
@@ -52,6 +54,7 @@ def sort(workspace: Workspace, lessons: Sequence[Lesson], sorting: Sorting) -> D
 
     def plan(draft: Draft) -> Plan:
         require_open(workspace, list(lessons))
+        draft.details |= sorting.details
         return plan_sorting(draft, lessons, sorting)
 
     return decide(workspace, plan)

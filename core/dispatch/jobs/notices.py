@@ -1,0 +1,7 @@
+"""Delivers doctrine notices."""
+
+from lessonloop.core.dispatch.context import Context
+
+
+def run(context: Context) -> None:
+    pass

@@ -1,0 +1,1 @@
+"""One module a subject, each with `findings(workspace)`. `doctor` runs them all."""

@@ -26,8 +26,9 @@ class Match:
 
 def profile_of(error_class: ErrorClass) -> Profile:
     remarks = (_DATE_AND_ROLE.sub("", entry.remark) for entry in error_class.manifestations)
-    examples = (error_class.question, *remarks, *error_class.other_paragraphs)
-    return Profile(error_class.id, error_class.title, error_class.statement, tuple(filter(None, examples)))
+    examples = tuple(filter(None, (error_class.question, *remarks)))
+    context = (error_class.value("signature"), error_class.value("measure"), *error_class.other_paragraphs)
+    return Profile(error_class.id, error_class.title, error_class.statement, examples, context)
 
 
 class Suggester:

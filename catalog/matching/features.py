@@ -18,6 +18,7 @@ _LONGEST_WORD = 40
 _STEM, _MEANING, _PAIR = "=", "~", "+"
 _WEIGHTS = {_STEM: 1.5, _MEANING: 2.0, _PAIR: 2.0}
 _FOREIGN_COUNT = 0.1
+_CONTEXT_COUNT = 0.3
 
 
 def weight_of(feature: str) -> float:
@@ -32,7 +33,9 @@ def count_features(texts: Iterable[str]) -> Counter[str]:
     return counts
 
 
-def count_for_class(texts: Iterable[str], language: Language) -> dict[str, float]:
+def count_for_class(
+    texts: Iterable[str], language: Language, context: Iterable[str] = ()
+) -> dict[str, float]:
     """Wording foreign to the class counts little, or it would draw every lesson in that language."""
     own: list[str] = []
     foreign: list[str] = []
@@ -41,6 +44,8 @@ def count_for_class(texts: Iterable[str], language: Language) -> dict[str, float
     counts: dict[str, float] = dict(count_features(own))
     for feature, count in count_features(foreign).items():
         counts[feature] = counts.get(feature, 0) + count * (1 if feature[0] == _MEANING else _FOREIGN_COUNT)
+    for feature, count in count_features(context).items():
+        counts[feature] = counts.get(feature, 0) + count * _CONTEXT_COUNT
     return counts
 
 

@@ -28,6 +28,8 @@ class Profile:
     title: str
     statement: str
     examples: tuple[str, ...] = ()
+    context: tuple[str, ...] = ()
+    """Prose around the class, such as its measure. It is often long, so it counts for less."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Ranker:
         self._languages = [language_of(f"{p.title} {p.statement}") for p in ordered]
         # The title counts twice: it names the cause in the fewest words.
         self._index = Index(
-            count_for_class((p.title, p.title, p.statement, *p.examples), language)
+            count_for_class((p.title, p.title, p.statement, *p.examples), language, p.context)
             for p, language in zip(ordered, self._languages, strict=True)
         )
         self._lock = Lock()

@@ -9,10 +9,13 @@ from pathlib import Path
 
 from rapidfuzz import fuzz, utils
 
+from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.matching.fuzzy import near_duplicates, search
 from lessonloop.catalog.matching.ranking import Profile, Ranker
+from lessonloop.core.suggestions import profile_of
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "matching"
+CATALOG = DATA.with_name("samples") / "error-classes.ru.md"
 FOLDS = 5
 
 
@@ -70,6 +73,9 @@ def report_accuracy(name):
         f"lessonloop, learning ({FOLDS} folds)": after_learning(profiles, rows),
     }.items():
         print(f"  {label:32}{accuracy(rankings, rows)}")
+    if name == "agent" and CATALOG.exists():
+        as_written = list(map(profile_of, Catalog(CATALOG.read_text(encoding="utf-8")).classes))
+        print(f"  {'lessonloop, from the Markdown':32}{accuracy(by_ranker(as_written, rows), rows)}")
     ranker, verdicts = Ranker(profiles), defaultdict(list)
     for row in all_rows:
         best = ranker.rank(row["text"], 1)[0]

@@ -13,8 +13,8 @@ class Conflict(Refusal):
     """Both sides changed the same part."""
 
     def __init__(self, error_class: ErrorClass, name: str) -> None:
-        label = LABELS[name][error_class.language] if name in LABELS else name
-        super().__init__(f"{error_class.id} was edited since, in its {label}.")
+        self.part = LABELS[name][error_class.language] if name in LABELS else name
+        super().__init__(f"{error_class.id} was edited since, in its {self.part}.")
 
 
 def merge(base: ErrorClass, ours: ErrorClass, theirs: ErrorClass) -> ErrorClass:

@@ -22,7 +22,7 @@ def _committed_paths(workspace: Workspace, steps: Iterable[Step]) -> list[Path]:
     return list(dict.fromkeys(workspace.path("", step.file) for step in steps if step.is_committed))
 
 
-def _locate(workspace: Workspace, path: Path) -> tuple[Repository, str]:
+def locate(workspace: Workspace, path: Path) -> tuple[Repository, str]:
     """A file that links into another repository, such as one of dotfiles, is committed there."""
     target = path.resolve()
     if path.is_symlink() and (elsewhere := Repository(target.parent)).tracks(target.name):
@@ -49,7 +49,7 @@ def commit_hand_edits(workspace: Workspace, paths: Iterable[Path]) -> None:
     for path in paths:
         if path.exists() and path not in _committed_paths(workspace, waiting):
             with suppress(GitFailure):
-                repository, name = _locate(workspace, path)
+                repository, name = locate(workspace, path)
                 if repository.is_changed(name):
                     _require_no_new_secret(repository, name, [])
                     is_new = repository.committed_text(name) is None
@@ -78,7 +78,7 @@ def _commit(workspace: Workspace, pending: list[Decision]) -> tuple[str | None, 
     names: dict[Repository, list[str]] = {}
     touched: list[str] = []
     for path in _committed_paths(workspace, steps):
-        repository, name = _locate(workspace, path)
+        repository, name = locate(workspace, path)
         _require_no_new_secret(repository, name, steps)
         touched.append(name)
         if path.exists() or repository.tracks(name):

@@ -12,38 +12,29 @@ _PATIENCE_SECONDS = 4.0
 _PAUSE_SECONDS = 0.003
 
 
-class StoredMemory:
-    """Inside `with`, `memory` is ours alone. Where no lock can be had we go on without one."""
+class Lock:
+    """Inside `with`, the file at `path` is ours alone. Where no lock can be had we go on without one."""
 
-    def __init__(self, conversation: str, agent: str) -> None:
-        self._path = os.path.join(conversation, f"agent-{storage.file_name(agent)}")
-        self._lock = f"{self._path}.lock"
-        self._locked = False
-        self.memory: Memory = {}
+    def __init__(self, path: str) -> None:
+        self._path = f"{path}.lock"
+        self._held = False
 
-    def __enter__(self) -> "StoredMemory":
-        self._locked = self._acquire()
-        stored = storage.load(self._path)
-        if stored and stored[0] == FORMAT:
-            self.memory = stored[1]
-        return self
+    def __enter__(self) -> None:
+        self._held = self._acquire()
 
     def __exit__(self, *_: object) -> None:
-        if self._locked:
-            storage.discard(self._lock)
-
-    def save(self) -> None:
-        storage.save(self._path, (FORMAT, self.memory))
+        if self._held:
+            storage.discard(self._path)
 
     def _acquire(self) -> bool:
         give_up, refusals = time.monotonic() + _PATIENCE_SECONDS, 0
         # Windows refuses for a moment to create a file that is being deleted; a read-only disk always does.
         while time.monotonic() < give_up and refusals < 5:
             try:
-                if storage.claim(self._lock):
+                if storage.claim(self._path):
                     return True
                 if self._is_abandoned():
-                    os.unlink(self._lock)
+                    os.unlink(self._path)
             except OSError:
                 refusals += 1
             time.sleep(_PAUSE_SECONDS)
@@ -51,6 +42,28 @@ class StoredMemory:
 
     def _is_abandoned(self) -> bool:
         try:
-            return abs(time.time() - os.stat(self._lock).st_mtime) > _ABANDONED_SECONDS
+            return abs(time.time() - os.stat(self._path).st_mtime) > _ABANDONED_SECONDS
         except FileNotFoundError:
             return False
+
+
+class StoredMemory:
+    """Inside `with`, `memory` is ours alone."""
+
+    def __init__(self, conversation: str, agent: str) -> None:
+        self._path = os.path.join(conversation, f"agent-{storage.file_name(agent)}")
+        self._lock = Lock(self._path)
+        self.memory: Memory = {}
+
+    def __enter__(self) -> "StoredMemory":
+        self._lock.__enter__()
+        stored = storage.load(self._path)
+        if stored and stored[0] == FORMAT:
+            self.memory = stored[1]
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.__exit__()
+
+    def save(self) -> None:
+        storage.save(self._path, (FORMAT, self.memory))

@@ -18,6 +18,7 @@ class Places:
         self.config = os.path.join(home_folder, home.CONFIG)
         self.cache = os.path.join(self.state, "cache", "registry")
         self.last_good = os.path.join(self.state, "cache", "last-good")
+        self.held = os.path.join(self.state, "held-blocks")
         written = rehearsal or self.state
         self.conversations = os.path.join(written, "conversations")
         self.firings = os.path.join(written, "firings.jsonl")

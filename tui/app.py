@@ -13,9 +13,7 @@ from textual.app import App
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import one_line, printable
 from lessonloop.core import config
-from lessonloop.core.decisions.engine import settle
 from lessonloop.core.decisions.log import Decision
-from lessonloop.core.decisions.undo import undo
 from lessonloop.core.inbox.sitting import Sitting
 from lessonloop.core.overview import Overview, fingerprint, read_overview
 from lessonloop.core.workspace import Workspace
@@ -64,7 +62,7 @@ class Workbench(App[None], inherit_bindings=False):
         self._wear(workspace.config().get(THEME))
 
     def on_ready(self) -> None:
-        self.background.write(partial(settle, self.workspace, retry=True), self._settled)
+        self.background.write(self._settle, self._settled)
         self.reload()
         self.set_interval(POLL_SECONDS, self.poll)
         if not self.overview.projects:
@@ -189,6 +187,11 @@ class Workbench(App[None], inherit_bindings=False):
                 markup=False,
             )
 
+    def _settle(self) -> list[str]:
+        from lessonloop.core.decisions.engine import settle
+
+        return settle(self.workspace, retry=True)
+
     def _settled(self, notes: list[str]) -> None:
         if notes:
             self.say((" ".join(notes), "warn"))
@@ -208,6 +211,8 @@ class Workbench(App[None], inherit_bindings=False):
         await self._turn_page(-1)
 
     def action_undo(self) -> None:
+        from lessonloop.core.decisions.undo import undo
+
         self.decide(partial(undo, self.workspace))
 
     def action_commit(self) -> None:
@@ -218,7 +223,7 @@ class Workbench(App[None], inherit_bindings=False):
                 self.say(("✓ ", "good"), "Every decision is committed.")
             self._settled(notes)
 
-        self.background.write(partial(settle, self.workspace, retry=True), tried)
+        self.background.write(self._settle, tried)
 
     async def action_problems(self) -> None:
         from lessonloop.tui.dialogs.problems import Problems

@@ -10,7 +10,6 @@ import click
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import printable
-from lessonloop.core.decisions.engine import settle
 from lessonloop.core.decisions.log import Decision
 from lessonloop.core.files import decode, with_lf
 from lessonloop.core.workspace import Workspace
@@ -23,12 +22,18 @@ class Invocation:
         self.as_json = False
         self.project: str | None = None
 
-    @cached_property
-    def workspace(self) -> Workspace:
-        """With whatever an earlier run left half done settled."""
+    def open(self) -> Workspace:
         workspace = Workspace()
         if self.project is not None:
             self.project = workspace.project(self.project).name
+        return workspace
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        """With whatever an earlier run left half done settled."""
+        from lessonloop.core.decisions.engine import settle
+
+        workspace = self.open()
         try:
             self.warn(*settle(workspace))
         except Refusal as refusal:

@@ -45,7 +45,7 @@ def lessonloop(call: Invocation) -> None:
     if click.get_current_context().invoked_subcommand is None:
         from lessonloop.tui.launch import open_workbench
 
-        open_workbench(call.workspace, call.project)
+        open_workbench(call.open(), call.project)
 
 
 def main() -> None:

@@ -13,6 +13,7 @@ from lessonloop.catalog.markdown import printable
 from lessonloop.core.decisions.log import Decision
 from lessonloop.core.files import decode, with_lf
 from lessonloop.core.workspace import Workspace
+from lessonloop.tui.cli.completion import PROJECTS
 
 INPUT_LIMIT = 2**20
 
@@ -82,7 +83,7 @@ def describe(decision: Decision) -> dict[str, object]:
 def common_options(function: Callable[..., None]) -> Callable[..., None]:
     """Passes an Invocation first. Its options count before the command's name as well as after it."""
 
-    @click.option("--project", metavar="NAME", help="Work on this project.")
+    @click.option("--project", metavar="NAME", shell_complete=PROJECTS, help="Work on this project.")
     @click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
     @wraps(function)
     def with_invocation(as_json: bool, project: str | None, **options: Any) -> None:

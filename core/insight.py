@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import Key
+from lessonloop.core.advice.book import NO_ADVICE, Book, read_book
+from lessonloop.core.advice.opinion import Advice
 from lessonloop.core.decisions.log import Decision
 from lessonloop.core.firings import fired_before
 from lessonloop.core.inbox.lesson import Lesson
@@ -29,6 +31,15 @@ class Insight:
     seen: Decision | None = None
     platform: str | None = None
     cited: Key | None = None
+    book: Book = NO_ADVICE
+    advice: Advice | None = None
+    """For marked lessons, only if it is the same for all."""
+
+
+def matches_for(workspace: Workspace, suggester: Suggester, lessons: Sequence[Lesson]) -> list[Match]:
+    subjects = lessons[:20]
+    fired = {identifier: JUST_FIRED for each in subjects for identifier in fired_before(workspace, each)}
+    return suggester.rank("\n".join(each.text for each in subjects), SUGGESTED, fired)
 
 
 def insight_into(
@@ -47,9 +58,10 @@ def insight_into(
     )
     # A file that cannot be read is reported elsewhere, and must not hide what is known without it.
     with suppress(Refusal):
-        subjects = marked[:20] or [lesson]
-        fired = {identifier: JUST_FIRED for each in subjects for identifier in fired_before(workspace, each)}
-        insight.matches = suggester.rank("\n".join(each.text for each in subjects), SUGGESTED, fired)
+        insight.matches = matches_for(workspace, suggester, marked or [lesson])
+    with suppress(Refusal):
+        insight.book = read_book(workspace)
+        insight.advice = insight.book.on_all([each.text for each in marked or [lesson]])
     with suppress(Refusal):
         insight.platform = platform_term(lesson.text, workspace.config())
         insight.cited = cited_key(workspace, lesson)

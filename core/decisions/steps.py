@@ -139,6 +139,45 @@ class Remove(Append):
 
 
 @dataclass(frozen=True, kw_only=True)
+class ChangeRule(Step):
+    """Rewrites one rule of a topic or of a project's lessons, if it still reads as it did."""
+
+    kind = "rule"
+    before: str
+    after: str
+    index: int = 0
+    """Its place among the file's rules, which tells identical ones apart."""
+    twins: int = 0
+    twins_after: int = 0
+    """How many other rules read as `before`, and as `after`."""
+
+    def _spans(self, text: str, source: str) -> dict[int, tuple[int, int]]:
+        from lessonloop.core.doctrine.sections import rule_spans
+
+        spans = enumerate(rule_spans(text, local=bool(self.project)))
+        return {index: span for index, span in spans if text[slice(*span)] == source}
+
+    def applied_to(self, text: str) -> str:
+        spans = self._spans(text, self.before)
+        if not spans:
+            raise Refusal(f"That rule in {self.file} was edited since.")
+        start, end = spans[min(spans, key=lambda index: abs(index - self.index))]
+        return text[:start] + self.after + text[end:]
+
+    def fitted(self, text: str) -> Step:
+        befores, afters = (len(self._spans(text, each)) for each in (self.before, self.after))
+        return replace(self, twins=befores - 1, twins_after=afters)
+
+    def is_applied(self, text: str) -> bool:
+        return len(self._spans(text, self.after)) > self.twins_after
+
+    def inverse(self) -> Step:
+        return replace(
+            self, before=self.after, after=self.before, twins=self.twins_after, twins_after=self.twins
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
 class ChangeClass(Step):
     """Adds a class (no `before`), changes it, or withdraws it (no `after`), with its summary row."""
 

@@ -6,6 +6,9 @@ from lessonloop.core.decisions.engine import decide
 from lessonloop.core.decisions.log import UNDO, Decision, Plan
 from lessonloop.core.workspace import Workspace
 
+SPREADS = "spreads"
+"""In a decision's details: notices or L1 pointers follow from it, and so from its undo."""
+
 
 def undo(workspace: Workspace, number: int | None = None, project: str | None = None) -> Decision:
     """Takes back the decision of that number, or else the last one that stands (in `project`, if given)."""
@@ -30,7 +33,12 @@ def undo(workspace: Workspace, number: int | None = None, project: str | None = 
             undoes=target.number,
         )
 
-    return decide(workspace, plan)
+    decision = decide(workspace, plan)
+    if workspace.log.decisions[decision.undoes].details.get(SPREADS):
+        from lessonloop.core.doctrine.notices import spread
+
+        spread(workspace)
+    return decision
 
 
 def _last(workspace: Workspace, project: str | None) -> Decision:

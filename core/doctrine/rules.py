@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from typing import Literal, NamedTuple, cast
@@ -14,7 +14,7 @@ from lessonloop.catalog.keys import CLASS_ID, Key, class_id, find_keys
 from lessonloop.catalog.language import Language, language_of
 from lessonloop.catalog.markdown import HEADING, one_line
 from lessonloop.core.doctrine.sections import Field, Span, fields_of, rule_spans, wording_span
-from lessonloop.core.doctrine.topics import topics
+from lessonloop.core.doctrine.topics import topic_named, topics
 from lessonloop.core.files import TextFile
 from lessonloop.core.home import REFERENCES
 from lessonloop.core.workspace import Workspace
@@ -83,7 +83,7 @@ class Rule:
 
     @cached_property
     def title(self) -> str:
-        heading = HEADING.match(self.source.partition("\n")[0])
+        heading = HEADING.match(self.first_line)
         return _LEADING_DATE.sub("", one_line(heading[2] or "")) if heading else one_line(self.text)
 
     @cached_property
@@ -115,9 +115,13 @@ class Rule:
         return list(dict.fromkeys(class_id(int(each)) for each in re.findall(CLASS_ID, self.value("class"))))
 
     @property
+    def projects_said(self) -> str:
+        return marked(self.value("projects"), "notice")[0]
+
+    @property
     def projects(self) -> list[str]:
         """Those that it concerns. A local lesson is told to no other."""
-        listed = "" if self.place.project else marked(self.value("projects"), "notice")[0]
+        listed = "" if self.place.project else self.projects_said
         names = (re.search(r"\w(?:[\w.-]*\w)?", each) for each in re.split(r"[,;]", listed))
         return list({name[0].casefold(): name[0] for name in names if name}.values())
 
@@ -148,7 +152,7 @@ class Shelf:
 
     place: Place
     text: str = ""
-    problem: str = field(default="", kw_only=True)
+    problem: str = ""
 
     @cached_property
     def rules(self) -> list[Rule]:
@@ -160,6 +164,13 @@ def read_shelf(workspace: Workspace, place: Place) -> Shelf:
         return Shelf(place, TextFile.read(workspace.path(place.project, place.file)).text)
     except Refusal as refusal:
         return Shelf(place, problem=str(refusal))
+
+
+def topic_place(workspace: Workspace, typed: str) -> Place:
+    known = topics(workspace)
+    if (topic := topic_named(workspace, typed)) not in known:
+        raise Refusal(f"There is no topic {typed}. Topics: {', '.join(known) or 'none yet'}.")
+    return Place(topic)
 
 
 def topic_shelves(workspace: Workspace) -> list[Shelf]:

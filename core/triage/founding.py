@@ -5,9 +5,9 @@ import re
 from lessonloop.catalog.language import fold, language_of
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.core.doctrine.topics import topics
 from lessonloop.core.inbox.lesson import parts_of
 from lessonloop.core.secrets import mask
-from lessonloop.core.triage.doctrine import topics
 from lessonloop.core.workspace import Workspace
 
 

@@ -1,33 +1,32 @@
 """Sorting lessons into a bucket. Keys and the `sort` command both end up here."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import date
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import Key
-from lessonloop.catalog.language import Language, language_of
 from lessonloop.catalog.manifestations import Role
-from lessonloop.catalog.markdown import as_text, one_line, shorten
+from lessonloop.catalog.markdown import one_line, shorten
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.classes import found_class, join_class
 from lessonloop.core.decisions.draft import Draft
 from lessonloop.core.decisions.engine import decide
 from lessonloop.core.decisions.log import Decision, Plan, Sorted
-from lessonloop.core.home import REFERENCES
-from lessonloop.core.inbox.lesson import LESSON_LIMIT, Lesson
+from lessonloop.core.decisions.undo import SPREADS
+from lessonloop.core.doctrine.notices import spread
+from lessonloop.core.doctrine.rules import Layer
+from lessonloop.core.doctrine.topics import topic_named
+from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.inbox.queue import require_open
 from lessonloop.core.secrets import mask
-from lessonloop.core.triage import doctrine
+from lessonloop.core.triage import writing
 from lessonloop.core.triage.incidents import Registrar, day_of
 from lessonloop.core.triage.platform import PlatformFact, platform_term
 from lessonloop.core.workspace import Workspace
 
 Bucket = Literal["trash", "local", "class", "doctrine"]
 BUCKETS: tuple[Bucket, ...] = ("trash", "local", "class", "doctrine")
-LOCAL_LESSONS = "audit/lessons.md"
-_LOCAL_TITLES: dict[Language, str] = {"en": "# Lessons", "ru": "# Уроки"}
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,10 @@ class Sorting:
     """Take the next number even if the lesson cites a key."""
     topic: str = ""
     rule: str = ""
+    layer: Layer | None = None
+    """Where a local lesson or doctrine is to surface. If nobody says, it is found only on look-up."""
+    to: tuple[str, ...] = ()
+    """The projects that doctrine concerns."""
     not_platform: bool = False
     details: Mapping[str, object] = field(default_factory=dict)
     """What the front end wants in the decision's record."""
@@ -57,7 +60,10 @@ def sort(workspace: Workspace, lessons: Sequence[Lesson], sorting: Sorting) -> D
         draft.details |= sorting.details
         return plan_sorting(draft, lessons, sorting)
 
-    return decide(workspace, plan)
+    decision = decide(workspace, plan)
+    if decision.details.get(SPREADS):
+        spread(workspace)
+    return decision
 
 
 def plan_sorting(draft: Draft, lessons: Sequence[Lesson], sorting: Sorting) -> Plan:
@@ -87,23 +93,22 @@ def _plan_local(draft: Draft, lessons: list[Lesson], sorting: Sorting) -> Plan:
     terms = [term for lesson in lessons if (term := platform_term(lesson.text, config))]
     if terms and not sorting.not_platform:
         raise PlatformFact(terms[0])
-    bullets: dict[str, list[str]] = {}
-    for lesson in lessons:
-        bullet = f"- {day_of(lesson).isoformat()} — {as_text(lesson.text, '  ')}"
-        bullets.setdefault(lesson.project, []).append(bullet)
-    for project, lines in bullets.items():
-        draft.append(project, LOCAL_LESSONS, "\n".join(lines), title=_LOCAL_TITLES[language_of(lines[0])])
-    summary = "local" + _how_many(lessons) + (f" (“{terms[0]}” is incidental)" if terms else "")
-    return Plan(
-        "local",
-        summary,
-        [_record(each) for each in lessons],
-        details={"not_platform": terms} if terms else {},
-    )
+    if sorting.layer != "L0" and (sorting.classes or sorting.new_class):
+        raise Refusal("A local lesson joins a class only to surface through its trigger: give --layer L0.")
+    if sorting.layer == "L0":
+        new_class = sorting.new_class and writing.confined(sorting.new_class, lessons)
+        plan = _plan_incidents(draft, lessons, replace(sorting, new_class=new_class))
+    else:
+        plan = Plan("local", "local" + _how_many(lessons), [_record(each) for each in lessons])
+    writing.write_local(draft, lessons, plan, sorting.layer or "L2")
+    if terms:
+        plan.summary += f" (“{terms[0]}” is incidental)"
+        plan.details["not_platform"] = terms
+    return plan
 
 
 def _plan_incidents(draft: Draft, lessons: list[Lesson], sorting: Sorting) -> Plan:
-    """Class and doctrine: both give each lesson a key, and either may join classes."""
+    """Class, doctrine and a local lesson at L0: each gives the lesson a key, and may join classes."""
     founded = [found_class(draft, sorting.new_class)] if sorting.new_class else []
     catalog = draft.catalog if sorting.classes else None
     classes = list(
@@ -123,11 +128,13 @@ def _plan_incidents(draft: Draft, lessons: list[Lesson], sorting: Sorting) -> Pl
         sorting.bucket, "", list(map(_record, lessons, keys)), classes, details={"role": sorting.role}
     )
     if sorting.bucket == "doctrine":
-        topic = plan.details["topic"] = _write_doctrine(draft, lessons, sorting, named, classes)
+        topic = plan.details["topic"] = topic_named(draft.workspace, sorting.topic)
         plan.summary = f"doctrine {topic} ← {sources}" + "".join(f", {each}" for each in classes)
+        writing.write_doctrine(draft, plan, topic, sorting.rule, sorting.layer, sorting.to)
         subject = f"Add a rule on {topic}, from {sources}"
     else:
-        plan.summary = f"{'new ' * bool(founded)}class {', '.join(classes)} ← {sources}{role}"
+        local = "local, " * (sorting.bucket == "local")
+        plan.summary = f"{local}{'new ' * bool(founded)}class {', '.join(classes)} ← {sources}{role}"
         subject = (
             f"Found {founded[0]} on {sources}" if founded else f"Add {sources} to {', '.join(classes)}{role}"
         )
@@ -135,19 +142,3 @@ def _plan_incidents(draft: Draft, lessons: list[Lesson], sorting: Sorting) -> Pl
     quotes = (f"{lesson.key} — {shorten(mask(one_line(lesson.text)), 300)}" for lesson in plan.lessons)
     plan.message = "\n".join([subject, "", *quotes])
     return plan
-
-
-def _write_doctrine(
-    draft: Draft, lessons: list[Lesson], sorting: Sorting, keys: list[str], classes: list[str]
-) -> str:
-    if len(sorting.rule) > LESSON_LIMIT:
-        raise Refusal(f"The rule is longer than the limit of {LESSON_LIMIT:,} characters.")
-    topic = doctrine.topic_named(draft.workspace, sorting.topic)
-    file = f"{REFERENCES}/{topic}.md"
-    rule = mask(sorting.rule.strip()) or doctrine.proposed_rule(lessons[0].text)
-    language = language_of(draft.text("", file), language_of(rule))
-    section = doctrine.section(
-        date.today(), [lesson.text for lesson in lessons], rule, keys, classes, language
-    )
-    draft.append("", file, section, title=f"# {topic}")
-    return topic

@@ -8,11 +8,12 @@ from textual.containers import Container, Vertical
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.decisions.draft import Draft
+from lessonloop.core.doctrine.topics import topic_named
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.secrets import mask
-from lessonloop.core.triage.doctrine import proposed_rule, topic_named
 from lessonloop.core.triage.founding import topics_for
 from lessonloop.core.triage.sorting import Sorting, plan_sorting
+from lessonloop.core.triage.writing import proposed_rule
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.classes.picker import ClassPicker
 from lessonloop.tui.dialogs.form import Form

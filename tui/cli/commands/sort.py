@@ -4,6 +4,7 @@ import click
 
 from lessonloop.catalog.manifestations import ROLES
 from lessonloop.core.decisions.engine import settle
+from lessonloop.core.doctrine.rules import LAYERS
 from lessonloop.core.inbox.queue import find_lesson
 from lessonloop.core.triage.sorting import BUCKETS, Bucket, Sorting, sort
 from lessonloop.tui.cli.invocation import Invocation, common_options
@@ -16,6 +17,8 @@ _ONLY_FOR = {
     "new_key": ("--new-key", _KEYED),
     "topic": ("--topic", ("doctrine",)),
     "rule": ("--rule", ("doctrine",)),
+    "to": ("--to", ("doctrine",)),
+    "layer": ("--layer", ("local", "doctrine")),
     "not_platform": ("--not-platform", ("local",)),
 }
 
@@ -35,13 +38,23 @@ _ONLY_FOR = {
 @click.option("--new-key", is_flag=True, help="Take the next number even if the lesson cites a key.")
 @click.option("--topic", metavar="T", help="The doctrine's file in the references.")
 @click.option("--rule", metavar="TEXT", help="The doctrine's wording. Default: the lesson's workaround.")
+@click.option("--to", metavar="PROJECT", multiple=True, help="A project to tell of the doctrine. Repeatable.")
+@click.option(
+    "--layer",
+    type=click.Choice(LAYERS, case_sensitive=False),
+    metavar="L0|L1|L2",
+    help="Where it surfaces: through the trigger of a --class, in the always-loaded rules, "
+    "or only on look-up (default).",
+)
 @click.option("--not-platform", is_flag=True, help="The platform word in a local lesson is incidental.")
 @common_options
 def command(call: Invocation, lesson_id: str, bucket: Bucket, **options: Any) -> None:
     """Sort one lesson into a bucket, without prompting."""
     given = {name: value for name, value in options.items() if value}
     for flag, buckets in map(_ONLY_FOR.__getitem__, given):
-        if bucket not in buckets:
+        # A local lesson that surfaces through a trigger joins that trigger's class.
+        joins = (bucket, given.get("layer"), buckets) == ("local", "L0", _KEYED)
+        if bucket not in buckets and not joins:
             raise click.UsageError(f"{flag} goes with {' or '.join(buckets)}, not with {bucket}.")
     needed = {"class": "classes", "doctrine": "topic"}.get(bucket)
     if needed and needed not in given:
@@ -51,4 +64,14 @@ def command(call: Invocation, lesson_id: str, bucket: Bucket, **options: Any) ->
     )
     if not decision.needs_commit:
         call.warn(*settle(call.workspace, retry=True))
-    call.report_decision(decision, bucket=bucket)
+    remarks = list(decision.details.get("remarks", ()))
+    more = {"layer": given.get("layer", "L2")} if bucket in ("local", "doctrine") else {}
+    if bucket == "doctrine":
+        more |= {name: decision.details[name] for name in ("rule", "to")}
+    call.report_decision(decision, bucket=bucket, remarks=remarks, **more)
+    if not call.as_json:
+        call.report(None, remarks)
+    if bucket == "doctrine":
+        from lessonloop.tui.cli.rules import loose_ends
+
+        call.warn(*loose_ends(call.workspace, decision, hints=not call.as_json))

@@ -1,0 +1,171 @@
+from collections.abc import Iterator
+
+import click
+
+from lessonloop.core.decisions.log import Decision
+from lessonloop.core.doctrine import changes
+from lessonloop.core.doctrine import review as reviewing
+from lessonloop.core.doctrine.history import history_of
+from lessonloop.core.doctrine.layers import L1_THRESHOLD, MEANINGS, budget_of, what_could_move
+from lessonloop.core.doctrine.pointers import pointer_file
+from lessonloop.core.doctrine.rules import LAYERS, Layer, Rule, find_rule, topic_place
+from lessonloop.core.doctrine.survey import NOTICE_STATES, not_yet_told, take_survey
+from lessonloop.tui.cli.invocation import Invocation, common_options
+from lessonloop.tui.cli.rules import describe_rule, loose_ends, rule_lines
+
+rule_argument = click.argument("typed", metavar="RULE")
+
+
+@click.group("doctrine")
+def command() -> None:
+    """Browse the written rules, and change where they surface and who is told.
+
+    RULE is an id from `doctrine list`, or the key of the incident that the rule came from.
+    """
+
+
+def _concerns(rule: Rule, project: str | None) -> bool:
+    names = [rule.place.project, *rule.projects, *(key.project for key in rule.keys)]
+    return project is None or project.casefold() in map(str.casefold, names)
+
+
+@command.command("list")
+@click.argument("topic", required=False)
+@click.option("--local", is_flag=True, help="The projects' local lessons, in place of doctrine.")
+@click.option("--unreviewed", is_flag=True, help="Only the rules that wait for a review.")
+@common_options
+def list_(call: Invocation, topic: str | None, local: bool, unreviewed: bool) -> None:
+    """List the rules with their layer, their review and who has read the notice."""
+    if topic and local:
+        raise click.UsageError("Local lessons have no topic. Choose a project with --project.")
+    survey, wanted = take_survey(call.workspace), topic and topic_place(call.workspace, topic)
+    standings = [
+        each
+        for each in survey.standings.values()
+        if bool(each.rule.place.project) == local
+        and (not wanted or each.rule.place == wanted)
+        and (not unreviewed or each.review == "unreviewed")
+        and _concerns(each.rule, call.project)
+    ]
+
+    def lines() -> Iterator[str]:
+        place = None
+        for each in standings:
+            if each.rule.place != place:
+                place = each.rule.place
+                yield place.name
+            yield from rule_lines(each)
+
+    call.report(list(map(describe_rule, standings)), lines() if standings else ["No rules."])
+    call.warn(*survey.problems)
+
+
+@command.command()
+@rule_argument
+@common_options
+def show(call: Invocation, typed: str) -> None:
+    """Show one rule, how it stands, and the projects that it may also concern."""
+    rule = find_rule(call.workspace, typed)
+    standing = take_survey(call.workspace).standings[rule.id]
+    likely = [each for each in not_yet_told(call.workspace, rule) if each.is_suggested]
+    lines = [
+        rule.source,
+        "",
+        f"{rule.id} in {rule.place.name}: {rule.layer}, {MEANINGS[rule.layer]['en']}; {standing.review}.",
+        *[f"{standing.shrinks_to} covers it: it could shrink to a pointer."] * bool(standing.shrinks_to),
+        *(f"{each.project}: {NOTICE_STATES[each.state]}" for each in standing.notices),
+        *(f"{each.name}: not told; {each.reason}" for each in likely),
+    ]
+    suggested = [{"project": each.name, "reason": each.reason} for each in likely]
+    call.report({**describe_rule(standing), "markdown": rule.source, "suggested": suggested}, lines)
+
+
+@command.command()
+@common_options
+def budget(call: Invocation) -> None:
+    """Show how full the always-loaded rules file is: the global one, or with --project that project's."""
+    project = call.project or ""
+    found, path = budget_of(call.workspace, project), pointer_file(call.workspace, project)
+    lines = [f"{path}: {found}", L1_THRESHOLD, what_could_move(call.workspace, project)]
+    rules = [rule.id for rule in found.rules]
+    call.report(
+        {"file": str(path), "used": found.used, "limit": found.limit, "rules": rules}, filter(None, lines)
+    )
+
+
+@command.command()
+@click.argument("topic")
+@common_options
+def history(call: Invocation, topic: str) -> None:
+    """List a topic's commits, newest first."""
+    commits = history_of(call.workspace, topic_place(call.workspace, topic))
+    call.report(
+        [
+            {"commit": each.id, "date": each.date, "author": each.author, "subject": each.subject}
+            for each in commits
+        ],
+        [f"{each.id[:7]}  {each.date}  {each.author}  {each.subject}" for each in commits]
+        or ["No commits yet."],
+    )
+
+
+def _report(call: Invocation, decision: Decision, **more: object) -> None:
+    call.report_decision(decision, rule=decision.details["rule"], **more)
+    call.warn(*loose_ends(call.workspace, decision))
+
+
+@command.command()
+@rule_argument
+@click.argument("layer", metavar="L0|L1|L2", type=click.Choice(LAYERS, case_sensitive=False))
+@click.option(
+    "--class", "classes", metavar="C-NNN", multiple=True, help="A class for the rule to name. Repeatable."
+)
+@common_options
+def move(call: Invocation, typed: str, layer: Layer, classes: tuple[str, ...]) -> None:
+    """Let a rule surface through a trigger (L0), in the always-loaded rules (L1) or on look-up (L2)."""
+    _report(call, changes.move(call.workspace, find_rule(call.workspace, typed), layer, classes), layer=layer)
+
+
+@command.command()
+@rule_argument
+@common_options
+def shrink(call: Invocation, typed: str) -> None:
+    """Shrink a rule that a verified trigger covers to a pointer at that class."""
+    _report(call, changes.shrink(call.workspace, find_rule(call.workspace, typed)))
+
+
+@command.command()
+@rule_argument
+@click.argument("projects", metavar="PROJECT...", nargs=-1, required=True)
+@common_options
+def tell(call: Invocation, typed: str, projects: tuple[str, ...]) -> None:
+    """Send further projects one notice each."""
+    _report(call, changes.tell(call.workspace, find_rule(call.workspace, typed), projects))
+
+
+@command.command()
+@rule_argument
+@click.argument(
+    "verdict",
+    metavar="[L0|L1|L2|nowhere]",
+    type=click.Choice(reviewing.VERDICTS, case_sensitive=False),
+    required=False,
+)
+@click.option(
+    "--where", metavar="TEXT", default="", help="At which command, file or moment it would surface."
+)
+@click.option("--advisor", is_flag=True, help="Ask the advisor, which is shown the rule's wording alone.")
+@common_options
+def review(call: Invocation, typed: str, verdict: str | None, where: str, advisor: bool) -> None:
+    """Say where someone else's rule would surface, or ask the advisor to."""
+    if advisor == bool(verdict) or (advisor and where):
+        raise click.UsageError("Give a verdict with --where, or --advisor alone.")
+    rule = find_rule(call.workspace, typed)
+    if verdict:
+        decision = reviewing.review(call.workspace, rule, verdict, where)
+    else:
+        verdict, where = reviewing.ask_advisor(call.workspace, rule)
+        decision = reviewing.record_review(call.workspace, rule, verdict, where, by_advisor=True)
+    _report(call, decision, layer=verdict, where=where)
+    if advisor and not call.as_json:
+        call.report(None, [where])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lessonloop.core.decisions.commits import commit_hand_edits
 from lessonloop.core.files import write_bytes
-from lessonloop.core.journal import JOURNALS
+from lessonloop.core.journals import JOURNALS
 from lessonloop.core.projects import register
 from lessonloop.core.workspace import INBOX, Workspace
 

@@ -9,23 +9,26 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import BARE_NUMBER, Key, find_keys
 from lessonloop.catalog.language import language_of
 from lessonloop.catalog.manifestations import Role
-from lessonloop.core import journal
 from lessonloop.core.decisions.draft import Draft
 from lessonloop.core.inbox.lesson import Lesson
+from lessonloop.core.journals import numbers, writing
+from lessonloop.core.journals.lessons import entry_key
 from lessonloop.core.workspace import Workspace
 
 
-def day_of(lesson: Lesson) -> date:
-    """When it was captured; for a lesson with no stamp, the day that it is sorted."""
-    return lesson.date or date.today()
+def day_of(lesson: Lesson) -> date | None:
+    """When it was captured, or else today. A journal's entry has its own date or none."""
+    return lesson.date if entry_key(lesson) else lesson.date or date.today()
 
 
 def cited_key(workspace: Workspace, lesson: Lesson) -> Key | None:
     """The key that a lesson already has: its own project's first, and a bare number only if journalled."""
-    return _cited_key(lesson, lambda name: journal.recorded_keys(workspace.project(name)))
+    return _cited_key(lesson, lambda name: numbers.recorded_keys(workspace.project(name)))
 
 
 def _cited_key(lesson: Lesson, recorded: Callable[[str], set[Key]]) -> Key | None:
+    if own := entry_key(lesson):
+        return own
     cited = find_keys(lesson.text)
     for key in cited:
         if key.project.casefold() == lesson.project.casefold():
@@ -42,7 +45,7 @@ class Registrar:
         self._kind = kind
         self._keep_cited = keep_cited
         self._highest: dict[str, int] = {}
-        self._recorded = cache(lambda name: journal.recorded_keys(draft.workspace.project(name)))
+        self._recorded = cache(lambda name: numbers.recorded_keys(draft.workspace.project(name)))
 
     def enter(self, lessons: Sequence[Lesson], classes: Sequence[str], role: Role) -> list[Key]:
         """The lessons' keys, with a journal entry drafted for each that has none."""
@@ -60,7 +63,7 @@ class Registrar:
         if project not in self._highest:
             workspace = self._draft.workspace
             taken = (key.number for key in cited if key and (key.project, key.kind) == (project, self._kind))
-            journalled = journal.highest_number(workspace, workspace.project(project), self._kind)
+            journalled = numbers.highest_number(workspace, workspace.project(project), self._kind)
             self._highest[project] = max([journalled, *taken])
         self._highest[project] += 1
         key = Key(project, self._kind, self._highest[project])
@@ -76,17 +79,17 @@ class Registrar:
         self, project: str, kind: str, entered: dict[Key, Lesson], classes: Sequence[str], role: Role
     ) -> None:
         """One step a journal, however many entries: a step each would cost quadratic time."""
-        file = journal.JOURNALS[kind]
+        file = writing.JOURNALS[kind]
         first = next(iter(entered.values()))
         language = language_of(self._draft.text(project, file), language_of(first.text))
         entries = (
-            journal.entry(key, day_of(lesson), lesson.text, classes, role, language)
+            writing.entry(key, day_of(lesson), lesson.text, classes, role, language)
             for key, lesson in entered.items()
         )
         self._draft.append(
             project,
             file,
             "\n\n".join(entries),
-            title=journal.TITLES[kind][language],
+            title=writing.TITLES[kind][language],
             stand_in="\n".join(taken_back(key.label, language) for key in entered),
         )

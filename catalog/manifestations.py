@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
@@ -77,6 +77,24 @@ def read_manifestations(field: str) -> tuple[Manifestation, ...]:
     return tuple(entries)
 
 
+def events_among(entries: Sequence[Manifestation]) -> list[Manifestation]:
+    """Entries that share a key are one event. The first stands for it, with the others' keys and date."""
+    events: dict[int, Manifestation] = {}
+    places: dict[str, int] = {}
+    for index, entry in enumerate(entries):
+        names = [str(key).casefold() for key in entry.keys]
+        if known := sorted({places[name] for name in names if name in places}):
+            index, same = known[0], [*(events[place] for place in known), entry]
+            keys = {str(key).casefold(): key for each in same for key in each.keys}
+            day = next((each.date for each in same if each.date), None)
+            entry, names = replace(same[0], keys=tuple(keys.values()), date=day), list(keys)
+            for place in known[1:]:
+                del events[place]
+        events[index] = entry
+        places |= dict.fromkeys(names, index)
+    return list(events.values())
+
+
 def _parentheses(text: str) -> dict[int, int]:
     """Where each closed parenthesis closes."""
     opened: list[int] = []
@@ -100,6 +118,22 @@ def write_entry(key: Key, day: date | None, role: Role, language: Language) -> s
     if role != "incident":
         remarks.append(_ROLE_WORDS[role][language])
     return f"{key} ({', '.join(remarks)})" if remarks else str(key)
+
+
+def portable_entry(field: str, entry: Manifestation, language: Language) -> str:
+    """An entry of `field` for another class: word for word, unless it owes its meaning to its neighbours."""
+    text = one_line(field[slice(*entry.span)])
+    alone = read_manifestations(text)
+    is_whole = text.count("(") == text.count(")") and text.count("`") % 2 == 0 and "**" not in text
+    if is_whole and [(each.role, each.date) for each in alone] == [(entry.role, entry.date)]:
+        return text
+    # After a semicolon a key in the remark would read as an entry of its own.
+    remark = entry.remark.translate(str.maketrans("();", "[],"))
+    day = entry.date.isoformat() if entry.date and not find_date(remark) else ""
+    role = _ROLE_WORDS[entry.role][language] if entry.role != _role(remark, "") else ""
+    keys = "+".join([str(entry.key), *(key.label for key in entry.keys[1:])])
+    remarks = ", ".join(filter(None, (day, role, remark)))
+    return f"{keys} ({remarks})" if remarks else keys
 
 
 def is_empty(field: str) -> bool:

@@ -17,6 +17,7 @@ STRENGTHS = ("note", "rule", "hook", "elimination")
 SCOPES = ("narrow", "class")
 Cell = tuple[str, str]
 """A strength and a scope."""
+CELLS: tuple[Cell, ...] = tuple((strength, scope) for strength in STRENGTHS for scope in SCOPES)
 
 MEANINGS = {
     "note": "written down; found only by search",
@@ -86,12 +87,12 @@ def _read(table: dict[str, Any]) -> Measure:
 
 
 def measure_problems(table: dict[str, Any]) -> Iterator[str]:
-    """One with neither `date` nor `after` is honest: it is counted as undated."""
+    """A key that is left out is no fault: the measure is then counted as undated, or off the grid."""
     measure = _read(table)
     for name in sorted(table.keys() - {"date", "after", "strength", "scope", "external"}):
         yield f"`{name}` is not a known key. A measure has date or after, strength, scope and external."
     for name, choices in (("strength", STRENGTHS), ("scope", SCOPES)):
-        if not getattr(measure, name):
+        if name in table and not getattr(measure, name):
             yield f"`{name}` must be one of {', '.join(choices)}."
     if "date" in table and not measure.date:
         yield "`date` must be a full date, such as 2026-03-03."
@@ -101,7 +102,7 @@ def measure_problems(table: dict[str, Any]) -> Iterator[str]:
 
 def with_measure(error_class: ErrorClass, measure: Measure) -> ErrorClass:
     """With one more measure, and the status that follows from it. `check_save` applies rule 6."""
-    if problem := next(measure_problems(measure.table()), ""):
+    if problem := next(measure_problems({"strength": "", "scope": "", **measure.table()}), ""):
         raise Refusal(f"In the measure, {problem}")
     added = with_measure_table(error_class, measure.table())
     return added if added.status == "RETIRED" else added.edited(status=measure.status)

@@ -10,12 +10,13 @@ from functools import cached_property
 from typing import Any
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.catalog.keys import Key, class_id
+from lessonloop.catalog.keys import CLASS_ID, Key, class_id
 from lessonloop.catalog.language import LABELS, Language, language_of
 from lessonloop.catalog.manifestations import (
     NONE_YET,
     Manifestation,
     Role,
+    events_among,
     read_manifestations,
     with_entries,
     write_entry,
@@ -27,6 +28,7 @@ STATUSES = ("OPEN", "COVERED-narrow", "COVERED-class", "RETIRED")
 STATUS = re.compile(
     r"[`*_]*(open|covered[-‐‑– ]+narrow|covered[-‐‑– ]+class|retired)(?![^\W_])", re.IGNORECASE
 )
+MERGED = re.compile(rf"(?:merged (?:into|with)|объедин[её]н с|слит [вс])\s+[`*]*{CLASS_ID}", re.IGNORECASE)
 UNNUMBERED = class_id(0)
 """The id of a draft, until the catalog gives it one."""
 
@@ -92,18 +94,24 @@ class ErrorClass:
     def status(self) -> str:
         return status_in(self.value("status"))
 
+    @property
+    def heir(self) -> str:
+        """The id of the class that this one was merged into; empty if it was not."""
+        found = MERGED.search(self.value("status")) if self.status == "RETIRED" else None
+        return class_id(int(found[1])) if found else ""
+
     @cached_property
     def manifestations(self) -> tuple[Manifestation, ...]:
         return read_manifestations(self.value("manifestations"))
 
     @property
     def incidents(self) -> list[Manifestation]:
-        """The manifestations that count, each key once."""
-        by_key: dict[str, Manifestation] = {}
-        for entry in self.manifestations:
-            if entry.role == "incident":
-                by_key.setdefault(str(entry.key).casefold(), entry)
-        return list(by_key.values())
+        """The manifestations that count, each event once, however often and under whichever key listed."""
+        return list(self._events)
+
+    @cached_property
+    def _events(self) -> list[Manifestation]:
+        return events_among([entry for entry in self.manifestations if entry.role == "incident"])
 
     @cached_property
     def _listed(self) -> set[str]:

@@ -9,8 +9,9 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import BARE_NUMBER
 from lessonloop.catalog.language import LABELS
 from lessonloop.catalog.markdown import opens_block, scan
+from lessonloop.catalog.measures import measure_problems, measure_tables, measures_of
 from lessonloop.catalog.model import STATUSES, ErrorClass
-from lessonloop.catalog.triggers.schema import as_list, block_problems, trigger_problems, triggers_in
+from lessonloop.catalog.triggers.schema import block_problems, trigger_problems, triggers_in
 
 QUESTION_LIMIT = 120
 TITLE_LIMIT = 200
@@ -111,8 +112,12 @@ def _machine(error_class: ErrorClass) -> Iterator[Defect]:
             )
         if is_first_case and "check" in trigger:
             yield Defect("machine", f"Trigger {number}: a `check` {_NEEDS_SECOND_CASE}")
-    for number, measure in enumerate(as_list(machine.get("measure")), 1):
-        if is_first_case and isinstance(measure, dict) and measure.get("strength") == "rule":
+    for number, (table, measure) in enumerate(
+        zip(measure_tables(machine), measures_of(error_class), strict=True), 1
+    ):
+        for problem in measure_problems(table):
+            yield Defect("machine", f"Measure {number}: {problem}")
+        if is_first_case and measure.strength == "rule":
             yield Defect("machine", f"Measure {number}: a text `rule` {_NEEDS_SECOND_CASE}")
 
 

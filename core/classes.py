@@ -1,6 +1,6 @@
 """Founding and changing classes: validate, then commit, or change nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -15,6 +15,8 @@ from lessonloop.catalog.validation import check_save
 from lessonloop.core.decisions.draft import Draft
 from lessonloop.core.decisions.engine import decide
 from lessonloop.core.decisions.log import Decision, Plan
+from lessonloop.core.inbox.lesson import Lesson
+from lessonloop.core.measures.recurrence import minding_recurrences
 from lessonloop.core.secrets import mask
 from lessonloop.core.workspace import Workspace
 
@@ -32,13 +34,25 @@ def found_class(draft: Draft, new: ErrorClass) -> str:
     return identifier
 
 
+def class_in_use(draft: Draft, typed_id: str) -> ErrorClass:
+    found = draft.catalog.get(typed_id)
+    if found.heir:
+        raise Refusal(f"{found.id} is retired: it was merged into {found.heir}. Use that class.")
+    if found.status == "RETIRED":
+        raise Refusal(f"{found.id} is retired. Choose another class, or reopen it first.")
+    return found
+
+
 def join_class(
-    draft: Draft, identifier: str, dated_keys: Sequence[tuple[Key, date | None]], role: Role
+    draft: Draft,
+    identifier: str,
+    dated_keys: Sequence[tuple[Key, date | None]],
+    role: Role,
+    lessons: Mapping[Key, Lesson] | None = None,
 ) -> None:
-    joined = draft.catalog.get(identifier)
-    if joined.status == "RETIRED":
-        raise Refusal(f"{joined.id} is retired. Choose another class, or reopen it first.")
-    draft.save_class(joined.joined_by_all(dated_keys, role))
+    """A recurrence reopens the class. With the keys' `lessons`, it is said whether the question was asked."""
+    current = class_in_use(draft, identifier)
+    draft.save_class(minding_recurrences(draft, current, current.joined_by_all(dated_keys, role), lessons))
 
 
 def _masked(new: ErrorClass, old: ErrorClass | None) -> ErrorClass:
@@ -93,6 +107,9 @@ def plan_edit(draft: Draft, current: ErrorClass, new: ErrorClass) -> Plan:
     new = _masked(new, current)
     if new == current:
         raise Unchanged(f"{current.id} is unchanged.")
+    # An edit that sets the status as well has had the operator's say.
+    if new.status == current.status:
+        new = minding_recurrences(draft, current, new)
     draft.save_class(new)
     differing = {(part.name, part.value) for part in new.parts} ^ {
         (part.name, part.value) for part in current.parts

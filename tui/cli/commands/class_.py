@@ -6,14 +6,16 @@ from lessonloop.catalog.document import read_section
 from lessonloop.catalog.keys import parse_key
 from lessonloop.catalog.manifestations import ROLES, Role
 from lessonloop.catalog.markdown import printable
+from lessonloop.catalog.measures import measures_of
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import protection_of
-from lessonloop.core.classes import Unchanged, add_second_class, create_class, replace_class
-from lessonloop.core.decisions.log import Decision
+from lessonloop.core.classes import add_second_class, create_class, replace_class
+from lessonloop.tui.cli import measures
+from lessonloop.tui.cli.classes import change_class, report_class
 from lessonloop.tui.cli.invocation import Invocation, common_options, read_input
 
 
-@click.group("class")
+@click.group("class", commands=measures.COMMANDS)
 def command() -> None:
     """Read and change the catalog's classes."""
 
@@ -30,6 +32,11 @@ def _described(error_class: ErrorClass) -> dict[str, object]:
         "question": error_class.question,
         "status": error_class.status or None,
         "protection": protection_of(error_class).name.lower(),
+        "merged_into": error_class.heir or None,
+        "measures": [
+            {name: str(value) for name, value in measure.table().items()}
+            for measure in measures_of(error_class)
+        ],
         "incidents": keys("incident"),
         "caught": keys("caught"),
         "notes": keys("note"),
@@ -70,21 +77,11 @@ def show(call: Invocation, identifier: str) -> None:
         click.echo(printable(found.source) if sys.stdout.isatty() else found.source, color=True)
 
 
-def _report(call: Invocation, decision: Decision) -> None:
-    saved = call.workspace.catalog().get(decision.classes[0])
-    call.report_decision(decision, id=saved.id, hash=saved.hash)
-
-
-def _report_unchanged(call: Invocation, identifier: str, message: str) -> None:
-    current = call.workspace.catalog().get(identifier)
-    call.report({"id": current.id, "hash": current.hash, "commit": None, "pending": False}, [message])
-
-
 @command.command()
 @common_options
 def new(call: Invocation) -> None:
     """Add the class on standard input, under the next id."""
-    _report(call, create_class(call.workspace, read_section(read_input())))
+    report_class(call, create_class(call.workspace, read_section(read_input())))
 
 
 @command.command()
@@ -93,10 +90,7 @@ def new(call: Invocation) -> None:
 @common_options
 def replace(call: Invocation, identifier: str, if_match: str | None) -> None:
     """Replace a class with the one on standard input."""
-    try:
-        _report(call, replace_class(call.workspace, identifier, read_section(read_input()), if_match))
-    except Unchanged as unchanged:
-        _report_unchanged(call, identifier, str(unchanged))
+    change_class(call, identifier, replace_class, identifier, read_section(read_input()), if_match)
 
 
 @command.command()
@@ -112,7 +106,4 @@ def replace(call: Invocation, identifier: str, if_match: str | None) -> None:
 @common_options
 def join(call: Invocation, identifier: str, key: str, role: Role) -> None:
     """List an incident that already has a KEY in one more class."""
-    try:
-        _report(call, add_second_class(call.workspace, identifier, [parse_key(key)], role))
-    except Unchanged as unchanged:
-        _report_unchanged(call, identifier, str(unchanged))
+    change_class(call, identifier, add_second_class, identifier, [parse_key(key)], role)

@@ -1,0 +1,85 @@
+"""Retiring, reopening and merging classes, and carrying manifestations from one to another."""
+
+import re
+from collections.abc import Iterable
+from datetime import date
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.language import Language
+from lessonloop.catalog.manifestations import (
+    NONE_YET,
+    Manifestation,
+    portable_entry,
+    with_entries,
+    without_entries,
+)
+from lessonloop.catalog.markdown import as_title
+from lessonloop.catalog.measures import measure_tables, with_measure_table
+from lessonloop.catalog.model import MERGED, ErrorClass
+
+_SINCE: dict[Language, str] = {"en": "since", "ru": "с"}
+_MERGED_INTO: dict[Language, str] = {"en": "merged into", "ru": "объединён с"}
+_OUR_NOTE = re.compile(r" — (?:since|с) \d{4}-\d\d-\d\d(?:: .*)?$")
+
+
+def retired(error_class: ErrorClass, day: date, reason: str = "") -> ErrorClass:
+    """The status says since when and why, after whatever the owner wrote there."""
+    note = f" — {_SINCE[error_class.language]} {day}" + (
+        f": {as_title(reason, 400)}" if reason.strip() else ""
+    )
+    return error_class.with_value("status", error_class.edited(status="RETIRED").value("status") + note)
+
+
+def merged_away(error_class: ErrorClass, day: date, heir: str) -> ErrorClass:
+    return retired(error_class, day, f"{_MERGED_INTO[error_class.language]} {heir}")
+
+
+def reopened(error_class: ErrorClass) -> ErrorClass:
+    status = _OUR_NOTE.sub("", error_class.edited(status="OPEN").value("status"))
+    return error_class.with_value("status", MERGED.sub("", status).rstrip(" ,—"))
+
+
+def receiving(target: ErrorClass, source: ErrorClass, entries: Iterable[Manifestation]) -> ErrorClass:
+    """`target` with those `entries` of `source` that it lacks, in their roles and with their remarks."""
+    new = {entry.keys: entry for entry in entries if not all(map(target.lists, entry.keys))}
+    field = source.value("manifestations")
+    texts = [portable_entry(field, entry, target.language) for entry in new.values()]
+    joined = target.with_value("manifestations", with_entries(target.value("manifestations"), texts))
+    if lost := next((keys[0] for keys in new if not joined.lists(keys[0])), None):
+        raise Refusal(f"{lost} cannot be added to the manifestations of {target.id}. Tidy that field's end.")
+    return joined
+
+
+def releasing(source: ErrorClass, entries: list[Manifestation]) -> ErrorClass:
+    """`source` without `entries`. Refuses where that would change what its other entries say."""
+    field: str | None = source.value("manifestations")
+    for text in [source.value("manifestations")[slice(*entry.span)] for entry in entries]:
+        field = without_entries(field, [text]) if field is not None else None
+    rest = re.sub(r"(?<![`\w])``(?![`\w])|\*{4}", "", field or "")
+    left = source.with_value("manifestations", rest if rest.strip(" .,;") else NONE_YET[source.language])
+    others = [entry for entry in source.manifestations if entry not in entries]
+    if field is None or list(map(_meaning, left.manifestations)) != list(map(_meaning, others)):
+        raise Refusal(
+            f"{entries[0].key} is woven into the prose of {source.id}. Take it out in the class editor."
+        )
+    return left
+
+
+def _meaning(entry: Manifestation) -> object:
+    return entry.keys, entry.role, entry.date
+
+
+def inheriting(heir: ErrorClass, source: ErrorClass) -> ErrorClass:
+    """`heir` with the manifestations, triggers and measures of `source`: no protection or history is lost."""
+    from lessonloop.catalog.triggers import editing
+
+    heir = receiving(heir, source, source.manifestations)
+    if editing.is_irreversible(source):
+        heir = editing.with_irreversible(heir, True)
+    for trigger in editing.triggers_of(source):
+        if trigger not in editing.triggers_of(heir):
+            heir = editing.adding_trigger(heir, trigger)
+    for table in measure_tables(source.machine()):
+        if table not in measure_tables(heir.machine()):
+            heir = with_measure_table(heir, table)
+    return heir

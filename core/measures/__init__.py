@@ -1,0 +1,1 @@
+"""Recording measures, noticing recurrences, and merging or retiring classes."""

@@ -1,0 +1,1 @@
+"""Whether measures hold, computed from the files."""

@@ -1,0 +1,147 @@
+"""The `class` commands for measures, recurrences and the life of a class."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import TYPE_CHECKING
+
+import click
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.keys import parse_key
+from lessonloop.catalog.markdown import shorten
+from lessonloop.catalog.measures import SCOPES, STRENGTHS, Measure
+from lessonloop.catalog.moves import MOVES, QUESTION, cells_in_words
+from lessonloop.core.measures import lifecycle
+from lessonloop.core.measures.recording import Recording, read_day, record_measure
+from lessonloop.tui.cli.classes import change_class
+from lessonloop.tui.cli.invocation import Invocation, common_options
+
+if TYPE_CHECKING:
+    from lessonloop.core.measures.missed import Call
+    from lessonloop.core.measures.review import Review
+
+_CALLS_SHOWN = 5
+_class_id = click.argument("identifier", metavar="ID")
+
+
+@click.command()
+@_class_id
+@click.option(
+    "--strength", required=True, type=click.Choice(STRENGTHS, case_sensitive=False), help="Weakest first."
+)
+@click.option(
+    "--scope", required=True, type=click.Choice(SCOPES, case_sensitive=False), help="One place, or all."
+)
+@click.option("--date", "day", metavar="DATE", help="When it was taken. Default: today.")
+@click.option("--after", metavar="KEY", help="The incident that it answered, in place of a date.")
+@click.option("--external", metavar="PATH", default="", help="A hook of your own that enforces it.")
+@click.option("--text", default="", help="What was done. It becomes the class's current measure.")
+@common_options
+def measure(
+    call: Invocation,
+    identifier: str,
+    strength: str,
+    scope: str,
+    day: str | None,
+    after: str | None,
+    external: str,
+    text: str,
+) -> None:
+    """Record a dated measure. The class's status follows."""
+    if day is not None and after is not None:
+        raise click.UsageError("Give --date or --after, not both.")
+    if after is None:
+        taken = Measure(strength, scope, date.today() if day is None else read_day(day), external=external)
+    else:
+        taken = Measure(strength, scope, after=parse_key(after), external=external)
+    change_class(call, identifier, record_measure, identifier, Recording(taken, text))
+
+
+@click.command()
+@_class_id
+@click.option("--add-example", type=click.IntRange(1), metavar="N", help="Keep call N as a `fires` example.")
+@common_options
+def recurrence(call: Invocation, identifier: str, add_example: int | None) -> None:
+    """Show a class's open recurrence: whether its question was asked, and the moves that remain."""
+    from lessonloop.core.measures.missed import add_missed_call, candidates
+    from lessonloop.core.measures.review import review_of
+
+    review = review_of(call.workspace, identifier)
+    calls = candidates(review.error_class, review.lesson) if review.lesson and review.may_have_missed else []
+    if add_example is None:
+        call.report(_described(review, calls), _lines(review, calls))
+    elif add_example > len(calls):
+        raise Refusal(f"There is no call {add_example}: {len(calls)} that the trigger missed were found.")
+    else:
+        change_class(call, identifier, add_missed_call, identifier, calls[add_example - 1])
+
+
+def _described(review: "Review", calls: "list[Call]") -> dict[str, object]:
+    day, failed = review.failed
+    return {
+        "id": review.error_class.id,
+        "key": str(review.incident.key),
+        "date": str(review.incident.day),
+        "measure": {"date": str(day), "strength": failed.strength, "scope": failed.scope},
+        "question": review.asking.verdict,
+        "moves": {
+            name: [{"strength": strength, "scope": scope} for strength, scope in cells]
+            for name, cells in review.moves.items()
+        },
+        "calls": [{"tool": each.tool, "path": each.path, "text": each.text} for each in calls],
+    }
+
+
+def _lines(review: "Review", calls: "list[Call]") -> Iterator[str]:
+    identifier, incident = review.error_class.id, review.incident
+    yield f"{identifier} recurred: {incident.key} ({incident.day}) got past the measure of {review.failed}."
+    yield review.asking.words
+    yield from ("", QUESTION)
+    yield from (f"  {MOVES[name]}: {cells_in_words(cells)}" for name, cells in review.moves.items())
+    yield f"Record the answer with `lessonloop class measure {identifier}`."
+    if calls:
+        yield from (
+            "",
+            "The call that was missed may be one of these; --add-example N keeps it as an example.",
+        )
+        numbered = enumerate(calls[:_CALLS_SHOWN], 1)
+        yield from (f"  {number}  {each.tool:6} {shorten(each.label, 90)}" for number, each in numbered)
+
+
+@click.command()
+@_class_id
+@click.argument("heir")
+@common_options
+def merge(call: Invocation, identifier: str, heir: str) -> None:
+    """Merge a class into HEIR, which gets its incidents, triggers and measures."""
+    change_class(call, heir, lifecycle.merge_classes, identifier, heir)
+
+
+@click.command()
+@_class_id
+@click.option("--reason", default="", help="Why. It is written after the status.")
+@common_options
+def retire(call: Invocation, identifier: str, reason: str) -> None:
+    """Retire a class. Its triggers stop; its text and its number stay."""
+    change_class(call, identifier, lifecycle.retire_class, identifier, reason)
+
+
+@click.command()
+@_class_id
+@common_options
+def reopen(call: Invocation, identifier: str) -> None:
+    """Make a retired or covered class open again."""
+    change_class(call, identifier, lifecycle.reopen_class, identifier)
+
+
+@click.command()
+@click.argument("key")
+@_class_id
+@click.option("--from", "source", metavar="ID", help="The class that it leaves, if several list it.")
+@common_options
+def move(call: Invocation, key: str, identifier: str, source: str | None) -> None:
+    """Move the incident KEY into the class ID."""
+    change_class(call, identifier, lifecycle.move_incident, parse_key(key), identifier, source)
+
+
+COMMANDS = [measure, recurrence, merge, retire, reopen, move]

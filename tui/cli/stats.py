@@ -1,0 +1,103 @@
+"""How `stats` prints its figures."""
+
+from collections.abc import Iterator
+
+from lessonloop.catalog.markdown import shorten
+from lessonloop.catalog.measures import CELLS, SCOPES, STRENGTHS
+from lessonloop.core.metrics import wording
+from lessonloop.core.metrics.history import History
+from lessonloop.core.metrics.stats import Share, Stats
+
+_MOST_CONCERNS = 15
+
+
+def _share(share: Share) -> dict[str, object]:
+    return {"measured": share.measured, "recurred": share.recurred, "recurrence_rate": share.rate}
+
+
+def described(stats: Stats) -> dict[str, object]:
+    delays, activity = stats.delays, stats.activity
+    return {
+        **_share(stats.overall),
+        "project": stats.project,
+        "mtbr_days": stats.mtbr_days,
+        "undated": len(stats.undated),
+        "unplaced": stats.unplaced,
+        "by_strength": {strength: _share(stats.among(strength)) for strength in STRENGTHS},
+        "by_scope": {scope: _share(stats.among(scope=scope)) for scope in SCOPES},
+        "grid": [{"strength": cell[0], "scope": cell[1], **_share(stats.among(*cell))} for cell in CELLS],
+        "delay": {
+            "mean_days": delays.mean,
+            "median_days": delays.median,
+            "known": len(delays.days),
+            "unknown": delays.unknown,
+        },
+        "hook": {"since": str(activity.since), **activity.among},
+        "attention": [
+            {"id": each.class_id, "reason": each.reason, "detail": each.detail} for each in stats.concerns
+        ],
+        "ambiguous": [{"key": str(key), "entries": places} for key, places in stats.ambiguous.items()],
+        "problems": stats.problems,
+        "classes": [_described_class(stats, each) for each in stats.histories],
+    }
+
+
+def _described_class(stats: Stats, history: History) -> dict[str, object]:
+    error_class = history.error_class
+    last_fired = stats.activity.of(error_class.id).last
+    return {
+        "id": error_class.id,
+        "title": error_class.title,
+        "status": error_class.status or None,
+        "measured": bool(history.measures),
+        "incidents": len(history.incidents) + len(history.undated),
+        "recurrences": len(history.recurrences),
+        "mtbr_days": history.mtbr_days,
+        "undated": len(history.undated),
+        "recurrence_keys": [str(each.key) for each in history.recurrences],
+        "undated_keys": list(map(str, history.undated)),
+        "measures": [
+            {"date": str(day), "strength": measure.strength or None, "scope": measure.scope or None}
+            for day, measure in history.measures
+        ],
+        "fired": stats.activity.fired(error_class.id),
+        "firing_rate": stats.activity.rate(error_class.id),
+        "last_fired": last_fired and str(last_fired),
+    }
+
+
+def lines(stats: Stats) -> Iterator[str]:
+    yield wording.headline(stats) + (f" in {stats.project}." if stats.project else ".")
+    if stats.overall.measured:
+        yield ""
+        yield f"  {'recurred':13}" + "".join(f"{scope:12}" for scope in SCOPES).rstrip()
+        for strength in STRENGTHS:
+            shares = (wording.share_in_words(stats.among(strength, scope)) for scope in SCOPES)
+            yield f"  {strength:13}" + "".join(f"{each:12}" for each in shares).rstrip()
+    yield ""
+    yield f"Between recurrences  {wording.mtbr_in_words(stats)}"
+    yield f"To the shared layer  {wording.delay_in_words(stats)}"
+    yield f"Firing rates         {wording.calls_in_words(stats)}"
+    if listed := [
+        each for each in stats.histories if each.measures or stats.activity.fired(each.error_class.id)
+    ]:
+        yield ""
+        yield "Class  Recurrences   Between  Undated  Fires"
+        yield from (_class_line(stats, each) for each in listed)
+    if stats.concerns:
+        yield ""
+        yield "Needs attention"
+        yield from (
+            f"{each.class_id}  {each.reason:11}{each.detail}" for each in stats.concerns[:_MOST_CONCERNS]
+        )
+        if len(stats.concerns) > _MOST_CONCERNS:
+            yield f"and {len(stats.concerns) - _MOST_CONCERNS:,} more, which --json lists"
+
+
+def _class_line(stats: Stats, history: History) -> str:
+    error_class, mtbr = history.error_class, history.mtbr_days
+    rate = stats.activity.rate(error_class.id)
+    recurrences = len(history.recurrences) if history.measures else "–"
+    between, fires = "–" if mtbr is None else f"{mtbr:.1f} d", "–" if rate is None else f"{rate:.1%}"
+    figures = f"{recurrences:>13}{between:>10}{len(history.undated):9}{fires:>7}"
+    return f"{error_class.id}{figures}  {shorten(error_class.title, 54)}"

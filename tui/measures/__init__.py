@@ -1,0 +1,1 @@
+"""Dialogs for measures, recurrences and the life of a class."""

@@ -38,7 +38,8 @@ class Lesson(NamedTuple):
 
     @property
     def date(self) -> date | None:
-        return find_date(self.stamp)
+        # The name of the file that it was imported from may hold a date that is not the lesson's.
+        return find_date(self.stamp.partition("source=import ")[0])
 
     def detail(self, name: str) -> str:
         found = re.search(rf"(?<!\S){name}=(\S+)", self.stamp)
@@ -81,15 +82,17 @@ def tidy(text: str) -> str:
     return "\n".join(line.rstrip() for line in storable.strip().split("\n"))
 
 
-def stamp(source: str, when: date | None = None, **details: str) -> str:
+def stamp(source: str, when: date | None = None, **more: str) -> str:
     """What goes into a lesson's trailing comment. `when` is now, unless it is given."""
     moment = when or datetime.now().astimezone().replace(microsecond=0)
-    words = (
-        f"{name}={re.sub(r'[ <>]+', '_', ' '.join(value.split()))}"
-        for name, value in details.items()
-        if value
+    return f"{moment.isoformat()} {details(source=source or 'unknown', **more)}"
+
+
+def details(**values: str) -> str:
+    """The `name=value` words of a stamp."""
+    return " ".join(
+        f"{name}={re.sub(r'[ <>]+', '_', ' '.join(value.split()))}" for name, value in values.items() if value
     )
-    return " ".join([moment.isoformat(), f"source={'_'.join(source.replace('>', '').split())}", *words])
 
 
 def as_item(text: str, stamped: str) -> str:

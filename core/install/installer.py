@@ -10,6 +10,7 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.core.clients.claude import KINDS
 from lessonloop.core.dispatch import places
 from lessonloop.core.files import TextFile, read_bytes, write_bytes
+from lessonloop.core.install.handover import hand_over, kept_aside
 from lessonloop.core.install.settings import MODULE, SETTINGS_LIMIT, Settings, entry_for, settings_path
 from lessonloop.core.install.stage import probe
 from lessonloop.core.workspace import Workspace
@@ -36,23 +37,28 @@ def install(workspace: Workspace) -> bool:
         return False
     with workspace.locked():
         if ours:
-            settings = settings.without_ours(_receipt(workspace).get("blanks", {}))
+            # An event keeps its place among the others while a hook of the user's waits to return to it.
+            waiting = {f"hooks.{cut.event}": "[]" for cut in kept_aside(workspace)}
+            settings = settings.without_ours(waiting | _receipt(workspace).get("blanks", {}))
         else:
             receipt: dict[str, Any] = {"blanks": settings.blanks()}
             if not file.text.strip():
                 receipt["blank_file"] = None if file.data is None else file.text
             write_bytes(receipt_path(workspace), json.dumps(receipt).encode())
         for event in KINDS:
-            settings = settings.adding(event, entry)
+            settings = settings.adding(event, {"hooks": [entry]})
         file.save(settings.text)
     return True
 
 
 def uninstall(workspace: Workspace) -> bool:
+    """Also undoes a hand-over: the user's own hooks come back, and so do our settings."""
+    Settings.of(TextFile.read(settings_path(), SETTINGS_LIMIT))
+    handed_back = hand_over(workspace, "neither")
     file = TextFile.read(settings_path(), SETTINGS_LIMIT)
     settings = Settings.of(file)
     if not settings.ours():
-        return False
+        return handed_back
     receipt = _receipt(workspace)
     rest = settings.without_ours(receipt.get("blanks", {}))
     file.save(rest.text if rest.tables else receipt.get("blank_file", rest.text))

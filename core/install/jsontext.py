@@ -72,13 +72,36 @@ def appended(text: str, place: Place, value: object, key: str | None = None) -> 
     return text[: start + 1] + source + margin + text[end - 1 :]
 
 
-def removed(text: str, place: Place) -> str:
-    """The counterpart of `appended`."""
+def _cut(text: str, place: Place) -> tuple[int, int]:
     start, end = _span(text, place[:-1])
     members = _members(text, start)
     index = _index(members, place[-1])
     if index:
-        return text[: members[index - 1].end] + text[members[index].end :]
-    if members[1:]:
-        return text[: members[0].start] + text[members[1].start :]
-    return text[: start + 1] + text[end - 1 :]
+        return members[index - 1].end, members[index].end
+    return (members[0].start, members[1].start) if members[1:] else (start + 1, end - 1)
+
+
+def removed(text: str, place: Place) -> str:
+    """The counterpart of `appended`."""
+    start, end = _cut(text, place)
+    return text[:start] + text[end:]
+
+
+def cutting(text: str, place: Place) -> str:
+    """What `removed` takes out: the value, with the comma and the spaces that go with it."""
+    start, end = _cut(text, place)
+    return text[start:end]
+
+
+def put_back(text: str, array: Place, index: int, cut: str) -> str:
+    """Undoes `removed` to the character. If the array has changed since, the value goes in near `index`."""
+    start, end = _span(text, array)
+    members = _members(text, start)
+    is_first, is_later = cut.rstrip().endswith(","), cut.lstrip().startswith(",")
+    if not members:
+        return text[: start + 1] + (cut.strip().strip(",") if is_first or is_later else cut) + text[end - 1 :]
+    if is_later:
+        at = members[min(index, len(members)) - 1].end
+    else:
+        at, cut = members[0].start, cut if is_first else f"{cut.strip()}, "
+    return text[:at] + cut + text[at:]

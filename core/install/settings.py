@@ -86,8 +86,7 @@ class Settings:
             places += [("hooks",), *(("hooks", event) for event in hooks)]
         return {".".join(at): jsontext.source_at(self.text, at) for at in places if self._is_empty(at)}
 
-    def adding(self, event: str, entry: dict[str, Any]) -> "Settings":
-        group = {"hooks": [entry]}
+    def adding(self, event: str, group: dict[str, Any]) -> "Settings":
         if "hooks" not in self.tables:
             return Settings(jsontext.appended(self.text, (), {event: [group]}, "hooks"))
         if event not in self.tables["hooks"]:

@@ -1,6 +1,11 @@
+import sys
+from collections.abc import Iterator
+
 import click
 
 from lessonloop.core.install import installer
+from lessonloop.core.install.handover import SIDES, Side, hand_over, switched_off
+from lessonloop.core.install.rivals import HOW_TO_CHOOSE, doublings
 from lessonloop.core.install.status import install_status
 from lessonloop.core.workspace import Workspace
 from lessonloop.tui.cli.invocation import Invocation, common_options
@@ -11,7 +16,7 @@ def command() -> None:
     """Connect Claude Code to lessonloop, or disconnect it."""
 
 
-def _report(call: Invocation, workspace: Workspace, changed: bool, line: str) -> None:
+def _report(call: Invocation, workspace: Workspace, changed: bool, *lines: str, **more: object) -> None:
     status = install_status(workspace)
     call.report(
         {
@@ -20,29 +25,79 @@ def _report(call: Invocation, workspace: Workspace, changed: bool, line: str) ->
             "off": status.off,
             "settings": str(status.settings),
             "command": list(status.command) or None,
+            **more,
         },
-        [line.format(settings=status.settings)],
+        [line.format(settings=status.settings) for line in lines],
     )
 
 
 @command.command()
+@click.option(
+    "--switch-off",
+    "side",
+    type=click.Choice(SIDES, case_sensitive=False),
+    help="Where a hook of your own does one of our jobs: take `theirs` out of the client's settings, "
+    "switch `ours` off, or run both. Each undoes the others. Default: ask, on a terminal.",
+)
 @common_options
-def install(call: Invocation) -> None:
+def install(call: Invocation, side: Side | None) -> None:
     """Add the hook to the client's user settings. All else in them stays as it is."""
     workspace = Workspace()
     changed = installer.install(workspace)
     said = "Installed in {settings}. Restart running conversations." if changed else "Already in {settings}."
-    _report(call, workspace, changed, said)
+    is_asked = side is None and not call.as_json and sys.stdin.isatty() and sys.stderr.isatty()
+    if is_asked and doublings(workspace):
+        side = _ask(call, workspace)
+    handed_over = side is not None and hand_over(workspace, side)
+    doubled, off = doublings(workspace), switched_off(workspace)
+    rows = [
+        {
+            "script": each.job.script,
+            "setting": each.job.setting.name,
+            "event": each.event,
+            "file": str(each.file),
+        }
+        for each in doubled
+    ]
+    _report(call, workspace, changed or handed_over, said, *_off_lines(off), doubled=rows, switched_off=off)
+    if not is_asked or side != "neither":
+        call.warn(*map(str, doubled), *[HOW_TO_CHOOSE] * bool(doubled and side is None))
     call.warn(*filter(None, [install_status(workspace).obstacle]))
+
+
+def _ask(call: Invocation, workspace: Workspace) -> Side:
+    call.warn(
+        *map(str, doublings(workspace)),
+        "",
+        "  theirs   take these hooks out of the settings, and keep a copy",
+        "  ours     leave these jobs to them; the rest of our hook still acts",
+        "  neither  run both",
+        "`lessonloop hooks uninstall` undoes either.",
+    )
+    side: Side = click.prompt("Switch off", type=click.Choice(SIDES, False), default="neither", err=True)
+    return side
+
+
+def _off_lines(off: dict[str, list[str]]) -> Iterator[str]:
+    if off["theirs"]:
+        yield f"Switched off until `lessonloop hooks uninstall`: {', '.join(off['theirs'])}."
+    if off["ours"]:
+        yield f"Left to your own hooks, and off in config.toml: {', '.join(off['ours'])}."
 
 
 @command.command()
 @common_options
 def uninstall(call: Invocation) -> None:
-    """Take the hook out of the client's user settings. Lessons, classes and logs stay."""
+    """Take the hook out of the client's user settings, and put back any of yours that it replaced.
+
+    Lessons, classes and logs stay.
+    """
     workspace = Workspace()
+    restored = switched_off(workspace)["theirs"]
     changed = installer.uninstall(workspace)
-    _report(call, workspace, changed, "Removed from {settings}." if changed else "Not in {settings}.")
+    said = ["Removed from {settings}." if changed else "Not in {settings}."]
+    said += [f"Put back: {', '.join(restored)}."] * bool(restored)
+    _report(call, workspace, changed, *said, restored=restored)
 
 
 @command.command()

@@ -1,0 +1,1 @@
+"""Bringing lessons that were written down elsewhere into an inbox."""

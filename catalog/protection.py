@@ -35,10 +35,9 @@ def protection_of(error_class: ErrorClass) -> Protection:
     except Refusal:
         return Protection.BROKEN
     triggers = triggers_in(machine)
-    valid = [trigger for trigger in triggers if not trigger_problems(trigger)]
-    if any("check" not in trigger for trigger in valid):
+    if any(not trigger_problems(trigger) for trigger in triggers):
         return Protection.ARMED
-    if len(valid) < len(triggers) or block_problems(machine):
+    if triggers or block_problems(machine):
         return Protection.BROKEN
     measures = machine.get("measure")
     if isinstance(measures, list) and any(isinstance(m, dict) and m.get("external") for m in measures):

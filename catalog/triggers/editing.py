@@ -22,6 +22,7 @@ WHEN_MODE_SPEAKS = {
 _WHEN_ASK_SPEAKS = {
     "prompt": "The model reads the question together with the prompt, before it starts work.",
     "stop": "The model reads the question after its answer, which costs one more turn; it is asked once.",
+    "schedule": "No model reads it: `tick` runs the check, and a problem becomes a lesson in your inbox.",
 }
 _LONGEST_LINE = 90
 _REMOVED = "removed-trigger"

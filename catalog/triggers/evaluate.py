@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "FORMAT",
+    "Findings",
     "Firing",
     "Memory",
     "Registry",
@@ -46,6 +47,9 @@ __all__ = [
 
 Registry = dict[str, "Any"]
 """Plain data, made by `registry.assemble`."""
+
+Findings = dict[str, str | None]
+"""By fingerprint, what each check said of a problem; None where it found none, or gave no answer."""
 
 FORMAT = 1
 """Of compiled classes, registries and memories. Stored ones of another format are to be dropped."""
@@ -70,6 +74,7 @@ class Firing:
     repeated   silent, as the question was asked a short while ago
     passed     a pause that lets the repeat of its call through
     timed_out  one of its regexes was too slow, so it did not act
+    unchecked  its conditions hold, and its `check`, which has not been run, would decide
     """
 
     __slots__ = ("class_id", "fingerprint", "index", "mode", "outcome")
@@ -91,25 +96,37 @@ class Verdict:
     text     for the model, exactly; empty when there is nothing to say
     firings  in the order block, pause, ask, then class id
     changed  the memory must be stored
+    checks   those of the `unchecked` firings, by fingerprint
     """
 
-    __slots__ = ("changed", "deny", "firings", "text")
+    __slots__ = ("changed", "checks", "deny", "firings", "text")
 
     def __init__(self) -> None:
         self.deny = False
         self.text = ""
         self.firings: list[Firing] = []
         self.changed = False
+        self.checks: dict[str, Body] = {}
 
 
-def evaluate(registry: Registry, event: Event, memory: Memory, max_questions: int = MAX_QUESTIONS) -> Verdict:
-    """Judges `event`, and notes it in `memory`. A `prompt` event begins a new turn."""
-    return _Evaluation(registry, event, memory).run(max_questions)
+def evaluate(
+    registry: Registry,
+    event: Event,
+    memory: Memory,
+    max_questions: int = MAX_QUESTIONS,
+    findings: Findings | None = None,
+) -> Verdict:
+    """Judges `event`, and notes it in `memory`. A `prompt` event begins a new turn.
+
+    It runs no check. The hook runs the verdict's `checks`, and judges again with their `findings`.
+    """
+    return _Evaluation(registry, event, memory, findings).run(max_questions)
 
 
 class _Evaluation:
-    def __init__(self, registry: Registry, event: Event, memory: Memory) -> None:
+    def __init__(self, registry: Registry, event: Event, memory: Memory, findings: Findings | None) -> None:
         self.registry = registry
+        self.findings = findings
         self.event = event
         self.memory = memory
         self.subject = Subject(event)
@@ -157,12 +174,23 @@ class _Evaluation:
         for _, stored in sorted(candidates):
             trigger = marshal.loads(stored)
             try:
-                if self.conditions.hold(trigger):
+                if self.conditions.hold(trigger) and self._check_agrees(trigger):
                     matching.append(trigger)
             except TimeoutError:
                 self._record(trigger, "timed_out")
             self.verdict.changed |= self.conditions.counted
         return matching
+
+    def _check_agrees(self, trigger: "Body") -> bool:
+        if "check" not in trigger:
+            return True
+        if self.findings is None:
+            self._record(trigger, "unchecked")
+            self.verdict.checks[trigger["fingerprint"]] = trigger
+            return False
+        finding = self.findings.get(trigger["fingerprint"])
+        trigger["finding"] = f" Its check says: {finding}" if finding else ""
+        return finding is not None
 
     def _record(self, trigger: "Body", outcome: str) -> None:
         firing = Firing(trigger["class"], trigger["index"], trigger["fingerprint"], trigger["mode"], outcome)
@@ -175,6 +203,7 @@ class _Evaluation:
         blocked = matching[0]["mode"] == "block"
         was_paused = recall(self.memory, "paused", identity)
         lines: dict[str, str] = {}
+        second = ""
         for trigger in matching:
             class_id, mode = trigger["class"], trigger["mode"]
             asked = f"{class_id} stop" if at_stop else class_id
@@ -190,15 +219,18 @@ class _Evaluation:
                 outcome = "asked"
                 lines[class_id] = f"[lessonloop {class_id}] {trigger['question']}"
                 # What happened to the call is said once, and a blocked call is promised no pass.
-                if len(lines) == 1 and (second := _SECOND_LINES.get("stop" if at_stop else mode)):
-                    lines[class_id] += f"\n{second}"
+                if len(lines) == 1:
+                    second = _SECOND_LINES.get("stop" if at_stop else mode, "")
                 keep(self.memory, "asked", asked, now(self.memory)[0])
                 self.verdict.deny |= mode != "ask"
                 self.verdict.changed = True
+            if outcome == "asked":
+                lines[class_id] += trigger.get("finding", "")
             self._record(trigger, outcome)
         if self.verdict.deny and not blocked:
             keep(self.memory, "paused", identity, True)
-        self.verdict.text = "\n".join(lines.values())
+        said = list(lines.values())
+        self.verdict.text = "\n".join(filter(None, [*said[:1], second, *said[1:]]))
 
     def _asked_lately(self, key: str) -> bool:
         asked_at = recall(self.memory, "asked", key)

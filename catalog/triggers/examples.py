@@ -1,9 +1,10 @@
 """A trigger's `fires` and `quiet` examples as events, and trying them in this process."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from lessonloop.catalog.triggers.checks import SCHEDULE
 from lessonloop.catalog.triggers.evaluate import Memory, evaluate, note_denial
 from lessonloop.catalog.triggers.event import TOOL_EVENTS, Event
 from lessonloop.catalog.triggers.registry import assemble, compile_trigger
@@ -37,6 +38,8 @@ class Example:
     earlier: list[Step]
     event: Event
     """The one that is judged, after the `earlier` ones."""
+    files: dict[str, str] = field(default_factory=dict)
+    """What its check is to find in a scratch folder, in the place of the project."""
 
 
 @dataclass(frozen=True)
@@ -44,10 +47,12 @@ class Trial:
     example: Example
     fired: bool
     timed_out: bool = False
+    unchecked: bool = False
+    """It got as far as the check, which only `trigger verify` runs."""
 
     @property
     def ok(self) -> bool:
-        return self.fired == self.example.should_fire and not self.timed_out
+        return (self.unchecked or self.fired == self.example.should_fire) and not self.timed_out
 
 
 def examples_of(trigger: Trigger, cwd: str = FOLDER) -> list[Example]:
@@ -63,6 +68,8 @@ def try_examples(trigger: Trigger) -> list[Trial]:
     """Each example in a conversation of its own, through the real evaluator. None for an invalid trigger."""
     if trigger_problems(trigger):
         return []
+    if trigger["on"] == SCHEDULE:
+        return [Trial(example, False, unchecked=True) for example in examples_of(trigger)]
     registry = assemble([{"triggers": [compile_trigger(trigger, "C-000", "?")]}])
     trials = []
     for example in examples_of(trigger):
@@ -72,7 +79,8 @@ def try_examples(trigger: Trigger) -> list[Trial]:
             if step.denied:
                 note_denial(memory, step.event.call_id)
         outcomes = {firing.outcome for firing in evaluate(registry, example.event, memory).firings}
-        trials.append(Trial(example, bool(outcomes - {"timed_out"}), "timed_out" in outcomes))
+        fired = bool(outcomes - {"timed_out", "unchecked"})
+        trials.append(Trial(example, fired, "timed_out" in outcomes, "unchecked" in outcomes))
     return trials
 
 
@@ -94,8 +102,10 @@ def _example(trigger: Trigger, written: Any, should_fire: bool, number: int, cwd
         event = _call_event(on, _completed(trigger, table), "example", place)
     else:
         event = Event(on, text=table.get("text", ""), **place)
-    label = " ".join(filter(None, (table.get(key) for key in ("tool", "path", "text", "output"))))
-    return Example(should_fire, number, label + " (after earlier calls)" * bool(earlier), earlier, event)
+    files = table.get("files", {})
+    label = " ".join(filter(None, [*(table.get(key) for key in ("tool", "path", "text", "output")), *files]))
+    label += " (after earlier calls)" * bool(earlier)
+    return Example(should_fire, number, label, earlier, event, files)
 
 
 def _string_key(trigger: Trigger) -> str:

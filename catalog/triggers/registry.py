@@ -11,6 +11,7 @@ from typing import Any
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.triggers.checks import SCHEDULE, check_of
 from lessonloop.catalog.triggers.engine import compile_regex
 from lessonloop.catalog.triggers.evaluate import FORMAT, Registry
 from lessonloop.catalog.triggers.globs import glob_regex
@@ -43,7 +44,7 @@ def fingerprint(trigger: Trigger) -> str:
 def compile_class(error_class: ErrorClass) -> CompiledClass:
     """Never raises. With `problems`, the caller may prefer what it compiled for this class before.
 
-    A retired class has neither triggers nor problems. A trigger with `check` is left out.
+    A retired class has neither triggers nor problems. A check on a schedule is left out.
     """
     compiled: CompiledClass = {"id": error_class.id, "problems": [], "triggers": []}
     if error_class.status == "RETIRED":
@@ -56,7 +57,7 @@ def compile_class(error_class: ErrorClass) -> CompiledClass:
     for index, trigger in enumerate(triggers_in(machine)):
         if problems := trigger_problems(trigger):
             compiled["problems"] += [f"Trigger {index + 1}: {problem}" for problem in problems]
-        elif "check" not in trigger:
+        elif trigger["on"] != SCHEDULE:
             question = error_class.question or error_class.title
             compiled["triggers"].append(compile_trigger(trigger, error_class.id, question, index))
     return compiled
@@ -72,6 +73,8 @@ def compile_trigger(trigger: Trigger, class_id: str, question: str, index: int =
         "mode": trigger.get("mode", "ask"),
         "question": cut(one_line(question), _LONGEST_QUESTION),
     }
+    if "check" in trigger:
+        body["check"] = check_of(trigger)
     for key in trigger.keys() & _SEARCHED:
         body[key] = [compile_regex(source) for source in as_list(trigger[key])]
     body["projects"] = [name.casefold() for name in as_list(trigger.get("projects"))]
@@ -97,6 +100,15 @@ def compile_trigger(trigger: Trigger, class_id: str, question: str, index: int =
         "literals": required_literals(*searched, *path),
         "body": marshal.dumps(body),
         "watches": watches,
+    }
+
+
+def as_pause(compiled: dict[str, Any]) -> dict[str, Any]:
+    """A compiled trigger in the mode `pause`, under the same fingerprint."""
+    return compiled | {
+        "order": (MODES.index("pause"), *compiled["order"][1:]),
+        "owner": (*compiled["owner"][:3], "pause"),
+        "body": marshal.dumps(marshal.loads(compiled["body"]) | {"mode": "pause"}),
     }
 
 

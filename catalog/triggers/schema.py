@@ -4,12 +4,14 @@ import difflib
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from lessonloop.catalog.triggers import checks
 from lessonloop.catalog.triggers.event import EVENTS, TOOL_EVENTS, TOOL_KINDS
 from lessonloop.catalog.triggers.globs import glob_regex
 
 Trigger = dict[str, Any]
 """One `[[trigger]]` table, as TOML gives it."""
 
+OCCASIONS = (*EVENTS, checks.SCHEDULE)
 MODES = ("block", "pause", "ask")
 COUNT_LIMIT = 500
 REGEX_LIMIT = 5_000
@@ -118,9 +120,8 @@ def _within(value: Any) -> str:
 
 
 def _argv(value: Any) -> str:
-    return (
-        "" if isinstance(value, list) and not _texts(value) else 'must be a list, such as ["make", "check"].'
-    )
+    fine = isinstance(value, list) and not _texts(value) and "\0" not in "".join(value)
+    return "" if fine else 'must be a list, such as ["python", "scripts/check.py"].'
 
 
 def _examples(value: Any, keys: dict[str, Check] | None = None) -> str:
@@ -146,10 +147,11 @@ EXAMPLE_KEYS: dict[str, Check] = {
     **_CALL_KEYS,
     "project": _text,
     "new_file": _flag,
+    "files": checks.files_problem,
     "earlier": lambda value: _examples(value, EARLIER_KEYS),
 }
 KEYS: dict[str, Check] = {
-    "on": _one_of(*EVENTS),
+    "on": _one_of(*OCCASIONS),
     "tools": _tools,
     "projects": _texts,
     "pattern": _regexes,
@@ -170,6 +172,8 @@ KEYS: dict[str, Check] = {
     "count_by": _one_of("path", "text"),
     "within": _within,
     "check": _argv,
+    "timeout": checks.timeout_problem,
+    "every": checks.interval_problem,
     "mode": _one_of(*MODES),
     "fires": _examples,
     "quiet": _examples,
@@ -193,10 +197,10 @@ def trigger_problems(trigger: Trigger) -> list[str]:
     problems = list(_key_problems(trigger, KEYS))
     on, mode = trigger.get("on"), trigger.get("mode")
     if on is None:
-        problems.append(f"`on` is missing: give one of {', '.join(EVENTS)}.")
+        problems.append(f"`on` is missing: give one of {', '.join(OCCASIONS)}.")
     elif on == "before_tool" and mode is None:
         problems.append("`mode` is required on before_tool: give ask, pause or block.")
-    elif on in EVENTS[1:] and mode in ("pause", "block"):
+    elif on in OCCASIONS[1:] and mode in ("pause", "block"):
         problems.append(f"`mode` can only be ask on {on}: only a call that has not run can be denied.")
     if on in EVENTS and on not in TOOL_EVENTS:
         problems += [
@@ -204,7 +208,7 @@ def trigger_problems(trigger: Trigger) -> list[str]:
         ]
     if "count_by" in trigger and "count" not in trigger:
         problems.append("`count_by` needs `count`.")
-    return problems
+    return problems + list(checks.check_problems(trigger))
 
 
 def triggers_in(machine: dict[str, Any]) -> list[Trigger]:
@@ -214,8 +218,8 @@ def triggers_in(machine: dict[str, Any]) -> list[Trigger]:
 
 def block_problems(machine: dict[str, Any]) -> list[str]:
     """What is wrong with a machine block outside its triggers."""
-    checks: dict[str, Check] = {"irreversible": _flag, "trigger": _tables, "measure": _tables}
-    return [f"In the machine block, {problem}" for problem in _key_problems(machine, checks)]
+    keys: dict[str, Check] = {"irreversible": _flag, "trigger": _tables, "measure": _tables}
+    return [f"In the machine block, {problem}" for problem in _key_problems(machine, keys)]
 
 
 def _tables(value: Any) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.triggers.checks import SCHEDULE
 from lessonloop.catalog.triggers.editing import adding_trigger, is_irreversible
 from lessonloop.catalog.triggers.schema import Trigger, as_list
 
@@ -49,6 +50,8 @@ def trigger_from(fields: Mapping[str, str]) -> Trigger:
         if values := values + as_list(trigger.get(key)):
             trigger[key] = values if key in _ALWAYS_LISTS or values[1:] else values[0]
     trigger["on"] = fields["on"]
+    if fields["on"] == SCHEDULE:
+        trigger.pop("tools", None)
     if fields["on"] == "before_tool":
         trigger["mode"] = fields["mode"]
     return trigger
@@ -57,6 +60,9 @@ def trigger_from(fields: Mapping[str, str]) -> Trigger:
 def outline(trigger: Trigger) -> str:
     """One line that tells a trigger from its neighbours."""
     tools = "/".join(map(str, as_list(trigger.get("tools"))))
-    keys = (key for key in ("pattern", "call_pattern", "removes", "path", "check") if key in trigger)
+    keys = (key for key in ("pattern", "call_pattern", "removes", "path") if key in trigger)
     subject = " ".join(map(str, as_list(trigger.get(next(keys, "")))))
-    return " ".join(filter(None, (f"{trigger.get('mode', 'ask')} on {trigger.get('on')}", tools, subject)))
+    check = " ".join(map(str, as_list(trigger.get("check"))))
+    on = trigger.get("on")
+    when = f"on {on}" if on == SCHEDULE else f"{trigger.get('mode', 'ask')} on {on}"
+    return " ".join(filter(None, (when, tools, subject, check and f"check: {check}")))

@@ -48,8 +48,9 @@ class Replay:
         self.report.problems += [f"{error_class.id}: {problem}" for problem in compiled["problems"]]
         for trigger in compiled["triggers"]:
             class_id, index, fingerprint, mode = trigger["owner"]
-            tools = as_list(triggers_in(error_class.machine())[index].get("tools"))
-            result = TriggerResult(class_id, index, trigger["on"], mode, tools)
+            written = triggers_in(error_class.machine())[index]
+            tools = as_list(written.get("tools"))
+            result = TriggerResult(class_id, index, trigger["on"], mode, tools, "check" in written)
             self._results[class_id, index, fingerprint] = result
             self._classes.setdefault(class_id, ClassResult(class_id, [])).triggers.append(result)
             self._compiled.append(trigger)
@@ -69,7 +70,7 @@ class Replay:
             verdict = evaluate(self._registry, event, memory, self._max_questions)
             if is_new:
                 self._count(event, verdict, record.conversation)
-            if verdict.deny and not any(firing.mode == "block" for firing in verdict.firings):
+            if verdict.deny and not any(f.mode == "block" and f.outcome == "asked" for f in verdict.firings):
                 # What follows in the history came after this call ran, so the agent repeats it.
                 evaluate(self._registry, event, memory, self._max_questions)
 
@@ -90,7 +91,8 @@ class Replay:
             if firing.outcome == "timed_out":
                 self._time_out(key)
                 continue
-            marks |= {"fired", firing.class_id}
+            if firing.outcome != "unchecked":
+                marks |= {"fired", firing.class_id}
             result.fired += 1
             result.spoke += firing.outcome == "asked"
             result.interrupted += firing.outcome == "asked" and firing.mode != "ask"

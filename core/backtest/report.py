@@ -23,6 +23,8 @@ class TriggerResult:
     on: str
     mode: str
     tools: list[str]
+    has_check: bool = False
+    """A backtest runs none, so `fired` counts the calls on which it would have been run."""
     fired: int = 0
     """Matches, also those that stay silent because the question was just asked or the call was repeated."""
     spoke: int = 0
@@ -45,7 +47,7 @@ class TriggerResult:
 
     @property
     def noisy(self) -> bool:
-        return (self.rate or 0) > NOISY_RATE
+        return (self.rate or 0) > NOISY_RATE and not self.has_check
 
 
 @dataclass

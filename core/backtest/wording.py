@@ -17,11 +17,14 @@ def rate_sentence(result: TriggerResult) -> str:
         return f"no {population} to try it on"
     if not result.among_tool:
         return f"no {'/'.join(result.tools)} calls to try it on"
-    text = f"fires on {result.fired:,} of {_counted(result.among, population)}"
+    verb = "would run its check" if result.has_check else "fires"
+    text = f"{verb} on {result.fired:,} of {_counted(result.among, population)}"
     text += f" ({_percent(result.fired, result.among)}"
     if 0 < result.among_tool < result.among:
         text += f"; {_percent(result.fired, result.among_tool)} of {'/'.join(result.tools)} calls"
-    text += f"), {'asks' if result.mode == 'ask' else 'interrupts'} {_counted(result.spoke, 'times')}"
+    text += ")"
+    if not result.has_check:
+        text += f", {'asks' if result.mode == 'ask' else 'interrupts'} {_counted(result.spoke, 'times')}"
     if result.timed_out:
         text += f", ran out of time {_counted(result.timed_out, 'times')}"
     return text + f". Over {NOISY_RATE:.0%}: narrow it" * result.noisy
@@ -49,6 +52,7 @@ def as_json(report: Report) -> dict[str, object]:
     figures = (
         "on",
         "mode",
+        "has_check",
         "fired",
         "spoke",
         "interrupted",

@@ -24,16 +24,16 @@ def code_version() -> str:
 
 
 def current_snapshot(places: Places) -> Snapshot:
-    # Times and sizes miss a quick edit of one letter. Reading both files costs less than one import.
-    catalog, config = _source(places.catalog), _source(places.config)
-    sums = (None if source is None else storage.checksum(source) for source in (catalog, config))
+    # Times and sizes miss a quick edit of one letter. Reading the files costs less than one import.
+    catalog, config, held = _source(places.catalog), _source(places.config), _source(places.held)
+    sums = (None if source is None else storage.checksum(source) for source in (catalog, config, held))
     version = (code_version(), *sums)
     cached = storage.load(places.cache)
     if cached and cached[0] == version:
         return Snapshot(**cached[1])
     from lessonloop.core.dispatch.rebuilding import rebuild
 
-    return rebuild(places, version, catalog, config)
+    return rebuild(places, version, catalog, config, held)
 
 
 def _source(path: str) -> bytes | None:

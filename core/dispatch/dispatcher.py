@@ -15,6 +15,7 @@ JOBS = {
     "capture": ("report",),
     "reminder": ("prompt",),
     "notices": ("prompt",),
+    "briefing": ("session_start",),
     "pruning": ("session_start",),
     "pulse": ("any",),
 }

@@ -19,6 +19,7 @@ class Places:
         self.cache = os.path.join(self.state, "cache", "registry")
         self.last_good = os.path.join(self.state, "cache", "last-good")
         self.held = os.path.join(self.state, "held-blocks")
+        self.trust = os.path.join(self.state, "trust")
         written = rehearsal or self.state
         self.conversations = os.path.join(written, "conversations")
         self.firings = os.path.join(written, "firings.jsonl")

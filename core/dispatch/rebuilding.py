@@ -10,7 +10,7 @@ from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.evaluate import FORMAT, MAX_QUESTIONS
-from lessonloop.catalog.triggers.registry import CompiledClass, assemble, compile_class
+from lessonloop.catalog.triggers.registry import CompiledClass, as_pause, assemble, compile_class
 from lessonloop.core.config import Config, Setting
 from lessonloop.core.dispatch import faults, storage
 from lessonloop.core.dispatch.cache import Snapshot, code_version
@@ -24,7 +24,9 @@ QUESTIONS_PER_CALL = Setting(
 )
 
 
-def rebuild(places: Places, version: object, catalog: bytes | None, config: bytes | None) -> Snapshot:
+def rebuild(
+    places: Places, version: object, catalog: bytes | None, config: bytes | None, held: bytes | None
+) -> Snapshot:
     last = storage.load(places.last_good)
     if not last or last["format"] != FORMAT:
         last = {"format": FORMAT, "code": "", "classes": {}, "projects": {}, "questions": MAX_QUESTIONS}
@@ -34,7 +36,14 @@ def rebuild(places: Places, version: object, catalog: bytes | None, config: byte
             last |= {"classes": _compiled(classes, last), "code": code_version()}
     if config is not None:
         _take_config(places, config, last)
-    snapshot = Snapshot(assemble(last["classes"].values()), last["projects"], last["questions"])
+    if held is not None:
+        last["held"] = held.decode(errors="replace").split()
+    triggers = [
+        as_pause(trigger) if trigger["owner"][2] in last.get("held", ()) else trigger
+        for compiled in last["classes"].values()
+        for trigger in compiled["triggers"]
+    ]
+    snapshot = Snapshot(assemble([{"triggers": triggers}]), last["projects"], last["questions"])
     try:
         storage.save(places.last_good, last)
         storage.save(places.cache, (version, vars(snapshot)))

@@ -40,6 +40,10 @@ class Entry(NamedTuple):
     false_alarm: bool = False
 
     @property
+    def file(self) -> str:
+        return WINS if self.is_win else DISSONANCE
+
+    @property
     def gist(self) -> str:
         """The evidence in one sentence, not yet masked or shortened."""
         pairs = (f"{name}: {as_words(value)}" for name, value in self.evidence.items() if value is not None)
@@ -76,7 +80,12 @@ def entry_of(line: str, project: str, is_win: bool) -> Entry | None:
         moment_of(next(filter(None, map(words, ("ts", "timestamp", "time", "date"))), "")),
         words("claim"),
         evidence if isinstance(evidence, dict) else {"summary": as_words(evidence)},
-        *map(words, ("kind", "agent", "session", "severity", "action", "refers_to")),
+        words("kind"),
+        words("agent"),
+        words("session"),
+        words("severity"),
+        words("action"),
+        words("refers_to"),
     )
 
 

@@ -1,6 +1,7 @@
 """Reading a project's ledgers. A line that cannot be read is counted, and the rest go on."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,8 +18,14 @@ class Ledger:
     wins: list[Entry] = field(default_factory=list)
     dissonances: list[Entry] = field(default_factory=list)
     """In the order of their lines, false alarms included."""
-    skipped: int = 0
+    skipped: Counter[Path] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
+    """Why a file could not be read at all."""
+
+    @property
+    def remarks(self) -> list[str]:
+        why = "lines left out, as they are no UTF-8 JSON with a claim"
+        return [*self.problems, *(f"{path}: {why}: {count:,}." for path, count in self.skipped.items())]
 
     @property
     def standing(self) -> list[Entry]:
@@ -44,23 +51,17 @@ def _entries(project: Project, name: str, last_bytes: int, ledger: Ledger) -> li
     path = project.folder / name
     entries: list[Entry] = []
     seen: set[str] = set()
-    skipped = 0
     try:
         for line in _lines(path, last_bytes):
             entry = entry_of(line, project.name, name == WINS)
             if entry is None:
-                skipped += 1
+                ledger.skipped[path] += 1
             # A merge in git may repeat a line of ours. Equal lines with no id are separate events.
             elif entry.id not in seen or entry.id.startswith("line-"):
                 seen.add(entry.id)
                 entries.append(entry)
     except Refusal as refusal:
         ledger.problems.append(str(refusal))
-    ledger.skipped += skipped
-    if skipped:
-        ledger.problems.append(
-            f"{path}: lines left out, as they are no UTF-8 JSON with a claim: {skipped:,}."
-        )
     return entries
 
 

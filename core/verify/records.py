@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
@@ -14,8 +14,11 @@ from lessonloop.catalog.triggers.schema import Trigger, triggers_in
 from lessonloop.core.files import read_bytes, write_bytes
 from lessonloop.core.workspace import Workspace
 
+if TYPE_CHECKING:
+    from lessonloop.core.checks.listing import Check
+
 Records = dict[str, dict[str, Any]]
-"""By fingerprint: `at`, and `problems`, which is empty for a pass."""
+"""By fingerprint: `at`, and `problems`, which is empty for a pass; for a check, also its `seals`."""
 
 
 @dataclass(frozen=True)
@@ -44,9 +47,22 @@ def fingerprints_of(error_class: ErrorClass) -> list[str]:
 def verifications(workspace: Workspace) -> dict[str, Verification]:
     """By class id, for the classes that have triggers. It only reads."""
     records, catalog = _read(workspace), workspace.catalog()
+    if any("seals" in record for record in records.values()):
+        from lessonloop.core.checks.listing import checks_in
+
+        seals = seals_of(checks_in(workspace))
+        records = {mark: each for mark, each in records.items() if each.get("seals") == seals.get(mark)}
     return {
         each.id: verification_of(each, records) for each in reversed(catalog.classes) if triggers_of(each)
     }
+
+
+def seals_of(checks: "list[Check]") -> dict[str, list[str]]:
+    """By fingerprint, what each check would run now. An edited script is an edited trigger."""
+    seals: dict[str, set[str]] = {check.fingerprint: set() for check in checks}
+    for check in checks:
+        seals[check.fingerprint].update([check.seal] if check.state == "trusted" else [])
+    return {mark: sorted(each) for mark, each in seals.items()}
 
 
 def verification_of(error_class: ErrorClass, records: Records) -> Verification:
@@ -69,18 +85,22 @@ def _path(workspace: Workspace) -> Path:
 def _read(workspace: Workspace) -> Records:
     with suppress(Refusal, ValueError, TypeError, KeyError, AttributeError):
         return {
-            mark: {"at": datetime.fromisoformat(record["at"]), "problems": list(record["problems"])}
+            mark: record | {"at": datetime.fromisoformat(record["at"]), "problems": list(record["problems"])}
             for mark, record in json.loads(read_bytes(_path(workspace)) or b"{}").items()
         }
     return {}
 
 
-def store(workspace: Workspace, problems: dict[str, list[str]]) -> Records:
+def store(
+    workspace: Workspace, problems: dict[str, list[str]], seals: dict[str, list[str]] | None = None
+) -> Records:
     """Adds results by fingerprint, drops those of triggers that are gone, and gives all that are kept."""
     now = datetime.now().astimezone().replace(microsecond=0)
     with workspace.locked():
         in_use = {mark for each in workspace.catalog().classes for mark in fingerprints_of(each)}
         records = {mark: record for mark, record in _read(workspace).items() if mark in in_use}
         records |= {mark: {"at": now, "problems": found} for mark, found in problems.items()}
+        for mark, sealed in (seals or {}).items():
+            records[mark]["seals"] = sealed
         write_bytes(_path(workspace), json.dumps(records, default=datetime.isoformat, indent=1).encode())
     return records

@@ -9,10 +9,10 @@ from textual.containers import Container, VerticalScroll
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.triggers.checks import SCHEDULE
 from lessonloop.catalog.triggers.editing import adding_trigger, replacing_trigger, when_it_reaches_the_model
-from lessonloop.catalog.triggers.event import EVENTS
 from lessonloop.catalog.triggers.examples import Trial, missing_examples, try_examples
-from lessonloop.catalog.triggers.schema import MODES, Trigger
+from lessonloop.catalog.triggers.schema import MODES, OCCASIONS, Trigger
 from lessonloop.catalog.triggers.typed import fields_of, trigger_from
 from lessonloop.catalog.validation import added_defects
 from lessonloop.tui.classes.rehearsing import LiveBacktest
@@ -29,7 +29,7 @@ _TEXT_OF = {
     "stop": "the agent's answer",
 }
 _VERBS = {"fires": "fires", "quiet": "stays quiet"}
-_MORE = "path, input, projects, unless_read, unless_ran, unless_tool, after_block, count, within, raw"
+_MORE = "path, input, projects, unless_read, unless_ran, unless_tool, after_block, count, within, raw, check"
 
 
 class TriggerForm(Form[ErrorClass]):
@@ -57,7 +57,7 @@ class TriggerForm(Form[ErrorClass]):
                 )
                 yield TextField("Quiet on, one a line", typed["quiet"], id="quiet", hint="A near miss")
                 yield ChoiceField("Mode", MODES[::-1], typed["mode"], id="mode")
-                yield ChoiceField("When", EVENTS, typed["on"], id="on")
+                yield ChoiceField("When", OCCASIONS, typed["on"], id="on")
                 yield LineField(
                     "Tools", typed["tools"], id="tools", hint="All; or shell, read, write, agent, a name"
                 )
@@ -81,13 +81,14 @@ class TriggerForm(Form[ErrorClass]):
     def changed(self) -> None:
         on = self.values["on"]
         self.query_one("#mode").display = on == "before_tool"
+        self.query_one("#tools").display = on != SCHEDULE
         self.query_one("#pattern").border_subtitle = f"a regex over {_TEXT_OF.get(on, 'the text')}"
         alone = []
         with suppress(Refusal):
             self.answer()
             self.bench.background.read("examples", partial(try_examples, self.trigger), self._tried)
             # With no condition yet it would match every call, which tells nothing.
-            if self.trigger.keys() - {"on", "mode", "tools", "fires", "quiet"}:
+            if on != SCHEDULE and self.trigger.keys() - {"on", "mode", "tools", "fires", "quiet"}:
                 alone = [adding_trigger(self._owner.with_value("machine", ""), self.trigger)]
         self.backtest.follow(alone)
         self._show_checks()
@@ -115,7 +116,9 @@ class TriggerForm(Form[ErrorClass]):
         for trial in sorted(self.trials, key=lambda trial: trial.ok):
             if self.is_roomy or not trial.ok:
                 yield _trial_line(trial)
-        if self.trials and not self.is_roomy and all(trial.ok for trial in self.trials):
+        if "check" in self.trigger:
+            yield field("·", "Its check is not run here: save, trust it, then verify the class.", 2, "name")
+        elif self.trials and not self.is_roomy and all(trial.ok for trial in self.trials):
             yield field("✓", "Every example does as it should.", 2, "good")
         if missing := missing_examples(self.trigger):
             yield field(
@@ -126,7 +129,9 @@ class TriggerForm(Form[ErrorClass]):
 
 
 def _trial_line(trial: Trial) -> Block:
-    if trial.ok:
+    if trial.unchecked:
+        mark, tone, result = "? ", "muted", "the check decides on"
+    elif trial.ok:
         mark, tone, result = "✓ ", "good", "fires" if trial.fired else "quiet"
     else:
         mark, tone = "✗ ", "bad"

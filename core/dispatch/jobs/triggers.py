@@ -1,6 +1,14 @@
 """Asks each class's question when its trigger matches, and remembers what the agent did."""
 
-from lessonloop.catalog.triggers.evaluate import Memory, Verdict, evaluate, note_compaction, note_denial
+from lessonloop.catalog.triggers.evaluate import (
+    Findings,
+    Memory,
+    Registry,
+    Verdict,
+    evaluate,
+    note_compaction,
+    note_denial,
+)
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.core.dispatch.context import Context
 from lessonloop.core.dispatch.conversation import StoredMemory
@@ -27,20 +35,31 @@ def _judge(context: Context, event: Event) -> None:
         from lessonloop.core.dispatch.rehearsal import staged
 
         registry = staged(context.call, event, registry)
-    with StoredMemory(context.conversation, context.call.agent) as stored:
-        verdict = evaluate(registry, event, stored.memory, context.snapshot.questions)
-        try:
-            if _note_running(stored.memory, event, verdict) or verdict.changed:
-                stored.save()
-        except OSError as error:
-            context.fault("conversation state", error)
-            _soften(verdict, event)
+    verdict = _verdict(context, registry, event, None)
+    if verdict.checks:
+        from lessonloop.core.checks.hooked import findings_of
+
+        # Checks take seconds, and the agent's parallel calls must not wait for its memory meanwhile.
+        verdict = _verdict(context, registry, event, findings_of(context, event, verdict.checks))
     if verdict.text:
         (context.answer.denials if verdict.deny else context.answer.notes).append(verdict.text)
     if verdict.firings:
         from lessonloop.core.dispatch.firing_log import log_firings
 
         log_firings(context, event, verdict.firings)
+
+
+def _verdict(context: Context, registry: Registry, event: Event, findings: Findings | None) -> Verdict:
+    """One that waits for checks leaves the memory as it was."""
+    with StoredMemory(context.conversation, context.call.agent) as stored:
+        verdict = evaluate(registry, event, stored.memory, context.snapshot.questions, findings)
+        try:
+            if not verdict.checks and (_note_running(stored.memory, event, verdict) or verdict.changed):
+                stored.save()
+        except OSError as error:
+            context.fault("conversation state", error)
+            _soften(verdict, event)
+    return verdict
 
 
 def _soften(verdict: Verdict, event: Event) -> None:

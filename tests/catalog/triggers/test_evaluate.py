@@ -241,9 +241,9 @@ def test_a_long_question_is_cut_in_the_middle_and_says_so():
     assert "characters cut" in text and "\n" not in text and len(text) < 270
 
 
-def test_retired_checked_and_broken_triggers_are_inert():
+def test_retired_scheduled_and_broken_triggers_are_inert():
     assert compile_class(class_with(before("x"), status="RETIRED"))["triggers"] == []
-    assert compile_class(class_with(before("x", check=["make"])))["triggers"] == []
+    assert compile_class(class_with({"on": "schedule", "check": ["make"]}))["triggers"] == []
     half = compile_class(class_with(before("("), before("x")))
     assert len(half["triggers"]) == 1 and half["problems"][0].startswith("Trigger 1: `pattern`")
 

@@ -3,6 +3,7 @@ import sys
 import click
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.core.checks import holding
 from lessonloop.core.verify import running
 from lessonloop.tui.cli.backtest import backtest
 from lessonloop.tui.cli.invocation import Invocation, common_options
@@ -10,7 +11,7 @@ from lessonloop.tui.cli.invocation import Invocation, common_options
 
 @click.group("trigger")
 def command() -> None:
-    """Try the catalog's triggers on their examples, or on past conversations."""
+    """Try the catalog's triggers on their examples, or on past conversations, and accept synced blocks."""
 
 
 command.add_command(backtest)
@@ -22,7 +23,7 @@ command.add_command(backtest)
 def verify(call: Invocation, ids: tuple[str, ...]) -> None:
     """Send each trigger's examples through the installed hook command. Real logs are left alone.
 
-    Exits with 1 if a class fails.
+    A trusted check is really run, and must go red on each `fires` example. Exits with 1 if a class fails.
     """
     run = running.verify(call.workspace, ids, _show_progress if sys.stderr.isatty() else None)
     lines = [
@@ -37,6 +38,22 @@ def verify(call: Invocation, ids: tuple[str, ...]) -> None:
     call.warn(*filter(None, [run.note]))
     if failed := [each.class_id for each in run.results if not each.ok]:
         raise Refusal(f"Not verified: {', '.join(failed)}.")
+
+
+@command.command()
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@common_options
+def accept(call: Invocation, ids: tuple[str, ...]) -> None:
+    """Let the blocks that came by sync, of these classes or of all, block. Until then they only pause."""
+    from lessonloop.catalog.triggers.typed import outline
+
+    blocks = holding.held_blocks(call.workspace, ids)
+    if blocks or ids:
+        holding.accept_blocks(call.workspace, blocks)
+    call.report(
+        [{"id": each.owner.id, "trigger": each.index + 1} for each in blocks],
+        [f"{each.owner.id}  accepted: {outline(each.trigger)}" for each in blocks] or ["No block waits."],
+    )
 
 
 def _show_progress(done: int, total: int) -> None:

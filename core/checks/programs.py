@@ -1,0 +1,145 @@
+"""What a check's argv means in one folder: the program that starts, and the scripts that it would run."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from lessonloop.catalog.errors import Refusal
+
+SCRIPT_LIMIT = 256 * 2**20
+
+_INTERPRETER = re.compile(
+    r"(?:py|python|pypy|node|deno|bun|tsx|ts-node|ruby|perl|php|lua|rscript|(?:ba|da|z|k|fi)?sh|pwsh|powershell)"
+    r"[\d.]*w?"
+)
+_INLINE = re.compile(r"-[a-z]{0,3}c|--eval|-command|-m", re.IGNORECASE)
+_SCRIPT_NAME = re.compile(
+    r".\.(?:py[wz]?|(?:ba|z|k)?sh|fish|ps1|bat|cmd|[cm]?[jt]s|rb|pl|php|lua|r|awk|go|java|jar|mk)$",
+    re.IGNORECASE,
+)
+_TAKE_A_SCRIPT = ("make", "awk", "gawk", "sed", "jq", "just")
+_IMPLIED = {
+    "make": ("GNUmakefile", "makefile", "Makefile"),
+    "just": ("justfile", "Justfile", ".justfile"),
+    "tox": ("tox.ini",),
+    "nox": ("noxfile.py",),
+    "rake": ("Rakefile",),
+    **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), ("package.json",)),
+}
+_WORD = re.compile(r"""[^\s"'`;&|<>()=,]+""")
+
+
+class Missing(Refusal):
+    """The program or its script is not there, or cannot be read."""
+
+
+class Program(NamedTuple):
+    argv: list[str]
+    """Its first word is a full path."""
+    folder: str
+    search_path: str
+    scripts: dict[str, str]
+    """The SHA-256 of each, by its path: a relative one for a file in `folder`."""
+
+    def seal(self, *more: str) -> str:
+        """The same in two folders only if the same command would run the same scripts."""
+        words = [_within(self.argv[0], self.folder), *self.argv[1:]]
+        return hashlib.sha256(ascii((words, sorted(self.scripts.items()), more)).encode()).hexdigest()
+
+
+def resolve(written: list[str], folder: str, references: str, search_path: str) -> Program:
+    """A relative script is looked for in `folder`, then beside the catalog. Raises Missing."""
+    argv = [os.path.expanduser(word) if word.startswith(("~/", "~\\")) else word for word in written]
+    # A relative entry would find another program in each folder.
+    search = [each for each in search_path.split(os.pathsep) if os.path.isabs(each)]
+    is_named = not os.path.dirname(argv[0])
+    start = _program(argv[0], search if is_named else [folder, references])
+    if start is None:
+        raise Missing(f"{written[0]} is not {'on PATH' if is_named else 'there'}")
+    # An upgrade of Python or git is no change of script. What git can bring always counts.
+    travels = any(not os.path.isabs(_within(os.path.realpath(start), each)) for each in (folder, references))
+    is_installed = (is_named or _INTERPRETER.fullmatch(_name(start))) and b"\0" in _head(start)
+    paths = [] if is_installed and not travels else [start]
+    if at := _script_place(argv, folder):
+        if not os.path.exists(os.path.join(folder, argv[at])):
+            argv[at] = os.path.join(references, argv[at])
+        if not os.path.exists(script := os.path.join(folder, argv[at])):
+            raise Missing(f"{written[at]} is not there")
+        paths += [script, os.path.join(script, "__main__.py"), os.path.join(script, "index.js")]
+    paths += _other_scripts(argv, folder, search)
+    scripts = {_within(path, folder): _sum(path) for path in paths if os.path.isfile(path)}
+    return Program([start, *argv[1:]], folder, os.pathsep.join(search), scripts)
+
+
+def _name(word: str) -> str:
+    return os.path.basename(word).lower().removesuffix(".exe").removesuffix(".cmd")
+
+
+def _program(word: str, folders: list[str]) -> str | None:
+    """Unlike `shutil.which`, it never looks in the current folder on Windows."""
+    endings = os.environ.get("PATHEXT", ".EXE").split(";") if os.name == "nt" else []
+    paths = (os.path.join(folder, word + ending) for folder in folders for ending in [*endings, ""])
+    found = (path for path in paths if os.path.isfile(path))
+    return next((path for path in found if os.path.dirname(word) or os.access(path, os.X_OK)), None)
+
+
+def _script_place(argv: list[str], folder: str) -> int | None:
+    """Where the file that an interpreter is given stands, whatever its name."""
+    first = next((at for at, word in enumerate(argv) if _INTERPRETER.fullmatch(_name(word))), len(argv))
+    for at, word in enumerate(argv[first + 1 :], first + 1):
+        if _INLINE.fullmatch(word):
+            break
+        is_name = _SCRIPT_NAME.search(word) and (os.path.isabs(word) or not re.search(r"[\s'\"(]", word))
+        if not word.startswith("-") and (is_name or os.path.exists(os.path.join(folder, word))):
+            return at
+    return None
+
+
+def _other_scripts(argv: list[str], folder: str, search: list[str]) -> Iterator[str]:
+    """Files that may be code: named anywhere, inline shell included, or implied, as a Makefile is."""
+    inline = [word for argument in argv[1:] for word in _WORD.findall(argument)]
+    quoted = [found for argument in argv[1:] for _, found in re.findall(r"""(["'])(.+?)\1""", argument)]
+    words = [argv[0], *(inline + argv[1:] + quoted)]
+    for previous, word in pairwise(words):
+        path = os.path.join(folder, os.path.expanduser(word))
+        is_given = previous in ("-f", "--file") and _name(argv[0]) in _TAKE_A_SCRIPT
+        is_run = previous in (".", "source") or _INTERPRETER.fullmatch(_name(previous))
+        if is_given or is_run or _SCRIPT_NAME.search(word) or _head(path).startswith((b"#!", b"\x7fELF")):
+            yield from [path] * (not _INTERPRETER.fullmatch(_name(word)))
+        if previous == "-m":
+            module = os.path.join(folder, *word.split("."))
+            yield from (f"{module}.py", *(os.path.join(module, f"__{n}__.py") for n in ("init", "main")))
+        if word.isprintable() and not os.path.dirname(word) and (named := _program(word, search)):
+            yield from [named] * _head(named).startswith(b"#!")
+    for word in words:
+        yield from (os.path.join(folder, name) for name in _IMPLIED.get(_name(word), ()))
+
+
+def _within(path: str, folder: str) -> str:
+    path, root = os.path.normpath(path), os.path.join(os.path.normpath(folder), "")
+    return path[len(root) :] if os.path.normcase(path).startswith(os.path.normcase(root)) else path
+
+
+def _head(path: str) -> bytes:
+    try:
+        if not os.path.isfile(path):
+            return b""
+        with open(path, "rb") as file:
+            head = file.read(1024)
+    except OSError:
+        return b""
+    # A script may carry a binary payload, and a UTF-16 one is full of NULs.
+    return head[:2] if head.startswith((b"#!", b"\xff\xfe")) else head
+
+
+def _sum(path: str) -> str:
+    try:
+        if os.path.getsize(path) > SCRIPT_LIMIT:
+            raise Missing(f"{path} is larger than the limit of {SCRIPT_LIMIT // 2**20} MB")
+        with open(path, "rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise Missing(f"{path} cannot be read ({error.strerror})") from None

@@ -1,0 +1,19 @@
+"""Starts a new conversation with what the project's ledgers last showed."""
+
+import os
+
+from lessonloop.core.dispatch.context import Context
+
+_LEDGERS = ("wins.jsonl", "dissonance.jsonl")
+
+
+def run(context: Context) -> None:
+    if context.call.payload.get("source") == "resume":
+        return
+    # Unregistered folders share one ledger, and have nothing else in common.
+    roots = (root for root, name in context.snapshot.projects.items() if name == context.location[0])
+    if any(os.path.exists(os.path.join(root, "audit", name)) for root in roots for name in _LEDGERS):
+        from lessonloop.core.ledger.briefing import BRIEFING, briefing
+
+        if context.setting(BRIEFING):
+            context.answer.notes += briefing(context.project)

@@ -1,0 +1,102 @@
+import sys
+from collections.abc import Iterator
+
+import click
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.core.checks import listing
+from lessonloop.core.checks.listing import Check
+from lessonloop.tui.cli.invocation import Invocation, common_options
+
+_class_ids = click.argument("ids", metavar="[ID]...", nargs=-1)
+
+
+@click.group("checks")
+def command() -> None:
+    """Your own scripts as triggers: see them, trust them on this machine, and run them."""
+
+
+def _describe(check: Check) -> dict[str, object]:
+    return {
+        "id": check.owner.id,
+        "trigger": check.index + 1,
+        "project": check.project or None,
+        "on": check.trigger["on"],
+        "check": check.trigger["check"],
+        "program": check.program.argv[0] if check.program else None,
+        "scripts": check.program.scripts if check.program else {},
+        "state": check.state,
+    }
+
+
+def _lines(checks: list[Check]) -> Iterator[str]:
+    for same in listing.alike(checks):
+        yield f"{same[0].owner.id}  trigger {same[0].index + 1}  {same[0].state}"
+        yield from (f"  {label:8} {text}" for label, text in listing.particulars(same))
+
+
+def _chosen(call: Invocation, ids: tuple[str, ...]) -> list[Check]:
+    checks = listing.checks_in(call.workspace, ids, call.project)
+    if ids and not checks:
+        raise Refusal(f"{', '.join(ids)} has no valid check{f' in {call.project}' * bool(call.project)}.")
+    return checks
+
+
+@command.command("list")
+@_class_ids
+@common_options
+def list_(call: Invocation, ids: tuple[str, ...]) -> None:
+    """Show each check's command and scripts, and where it is trusted. Nothing is run."""
+    checks = _chosen(call, ids)
+    call.report(list(map(_describe, checks)), _lines(checks) if checks else ["No class has a check."])
+
+
+@command.command()
+@_class_ids
+@click.option("--revoke", is_flag=True, help="Take the trust back.")
+@click.option("--yes", is_flag=True, help="Do not ask, even in a terminal.")
+@common_options
+def trust(call: Invocation, ids: tuple[str, ...], revoke: bool, yes: bool) -> None:
+    """Let the checks of these classes, or of all, run on this machine.
+
+    Trust covers the exact command and the contents of its scripts, and ends when either changes.
+    In a terminal it shows them and asks first. Exits with 1 if a check's program or script is missing.
+    """
+    checks = _chosen(call, ids)
+    waiting = [check for check in checks if check.waits]
+    if revoke:
+        listing.distrust_checks(call.workspace, checks)
+    elif waiting:
+        if sys.stdin.isatty() and not (yes or call.as_json):
+            call.warn(*_lines(waiting))
+            if not click.confirm("Let these run on this machine, with your rights?", err=True):
+                raise Refusal("Nothing was trusted.")
+        listing.trust_checks(call.workspace, waiting)
+    after = _chosen(call, ids)
+    call.report(list(map(_describe, after)), _lines(after) if after else ["No class has a check."])
+    if missing := [check for check in after if check.state == "missing" and not revoke]:
+        raise Refusal(" ".join(dict.fromkeys(f"The check of {c.owner.id} {c.why_idle}." for c in missing)))
+
+
+@command.command()
+@_class_ids
+@common_options
+def run(call: Invocation, ids: tuple[str, ...]) -> None:
+    """Run the trusted checks now, in each of their projects, with nothing on standard input.
+
+    A check that turns red becomes one lesson. Exits with 1 if any is red, crashed or could not run.
+    """
+    from lessonloop.core.checks.scheduled import run_checks
+
+    results = run_checks(call.workspace, _chosen(call, ids))
+    call.report(
+        [
+            _describe(each.check)
+            | {"ok": each.ok, "state": each.state, "output": each.output, "problem": each.problem or None}
+            for each in results
+        ],
+        map(str, results) if results else ["No class has a check."],
+    )
+    if bad := dict.fromkeys(f"{each.check.owner.id} ({each.state})" for each in results if not each.ok):
+        waits = any(each.check.waits for each in results)
+        raise Refusal(f"Not green: {', '.join(bad)}.{' See `lessonloop checks trust`.' * waits}")

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -11,7 +11,7 @@ from pathlib import Path
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.core.advice.opinion import Advice
+from lessonloop.core.advice.opinion import Advice, NewClass
 from lessonloop.core.files import append_lines, read_bytes, write_bytes
 from lessonloop.core.workspace import Workspace
 
@@ -54,6 +54,9 @@ class Book:
             each and (each.bucket, each.classes[:1]) == (first.bucket, first.classes[:1]) for each in others
         )
         return first if agree else None
+
+    def new_class_for(self, texts: Iterable[str]) -> NewClass | None:
+        return next((each.new_class for each in map(self.on, texts) if each and each.new_class), None)
 
     def is_outdated(self, text: str) -> bool:
         return bool(self.outdated) and key_of(text) in self.outdated

@@ -10,6 +10,7 @@ from textual.containers import Container
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import parse_key
 from lessonloop.catalog.model import UNNUMBERED
+from lessonloop.core.advice.book import read_book
 from lessonloop.core.classes import add_second_class
 from lessonloop.core.decisions.log import Decision
 from lessonloop.core.suggestions import Match
@@ -18,6 +19,7 @@ from lessonloop.tui.actions.action import Action
 from lessonloop.tui.classes.views import class_blocks, match_line, why_line
 from lessonloop.tui.dialogs.picker import Picking
 from lessonloop.tui.inbox.joining import USUAL, joining_caption, next_kind, next_role
+from lessonloop.tui.inbox.views import ADVICE
 from lessonloop.tui.widgets.ink import Block, Hang, counted, ink, prose
 from lessonloop.tui.widgets.pane import Pane
 
@@ -43,6 +45,8 @@ class ClassPicker(Picking[Match, Sorting]):
         self._text = text
         self._joining = joining
         self._can_found = can_found
+        self._suggester, self._workspace = self.bench.suggester, self.bench.workspace
+        self._advised: tuple[str, ...] = ()
         self.marked = list(joining.classes)
         self.detail = Pane(id="detail", classes="framed")
 
@@ -54,7 +58,14 @@ class ClassPicker(Picking[Match, Sorting]):
             yield self.detail
 
     def on_mount(self) -> None:
-        self.bench.background.read("ranking", partial(self.bench.suggester.rank, self._text), self._ranked)
+        self.bench.background.read("ranking", self._rank, self._ranked)
+
+    def _rank(self) -> list[Match]:
+        """The advised classes, then the rest by words."""
+        matches = self._suggester.rank(self._text)
+        advice = read_book(self._workspace).on(self._text)
+        self._advised = advised = advice.classes if advice else ()
+        return sorted(matches, key=lambda match: (*advised, match.error_class.id).index(match.error_class.id))
 
     def _ranked(self, matches: list[Match]) -> None:
         if not matches:
@@ -63,7 +74,8 @@ class ClassPicker(Picking[Match, Sorting]):
 
     def _row(self, match: Match) -> list[Block]:
         mark = ink(("● " if match.error_class.id in self.marked else "  ", "key"))
-        why = why_line(match, most=3)
+        advised = ink((f"{ADVICE} advice" * (match.error_class.id in self._advised), "code"))
+        why = ink(" ").join(filter(None, [advised, why_line(match, most=3)]))
         statement = prose(match.error_class.statement[:300], "muted")
         return [
             match_line(match, mark),

@@ -1,5 +1,6 @@
 """From a bucket's key to its decision, by way of whatever dialog that bucket needs."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
@@ -10,6 +11,7 @@ from lessonloop.core.decisions.log import Decision
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.triage.sorting import Sorting, sort
 from lessonloop.tui.inbox.joining import USUAL
+from lessonloop.tui.inbox.views import ADVICE
 
 if TYPE_CHECKING:
     from lessonloop.tui.app import Workbench
@@ -27,6 +29,15 @@ class Buckets:
         """The lessons leave the queue at once. If refused they return, and `again` gives typed text back."""
         bench, sitting = self._bench, self._bench.sitting
 
+        def write() -> Decision:
+            if sorting.bucket != "class":
+                return sort(bench.workspace, lessons, sorting)
+            from lessonloop.core.advice.agreement import with_suggested
+
+            return sort(
+                bench.workspace, lessons, with_suggested(bench.workspace, bench.suggester, lessons, sorting)
+            )
+
         def done(decision: Decision) -> None:
             sitting.written(lessons, bench.workspace.log.version)
 
@@ -39,7 +50,7 @@ class Buckets:
         sitting.take(lessons, sorting.bucket)
         self.joining = USUAL
         self._redraw()
-        bench.decide(partial(sort, bench.workspace, lessons, sorting), done, failed)
+        bench.decide(write, done, failed)
 
     def trash(self, lessons: list[Lesson]) -> None:
         self.send(lessons, Sorting("trash"))
@@ -67,6 +78,7 @@ class Buckets:
         await self._bench.push_screen(ClassPicker(lessons[0].text, self.joining, len(lessons)), chosen)
 
     async def new_class(self, lessons: list[Lesson], typed: ErrorClass | None = None) -> None:
+        from lessonloop.core.advice.book import read_book
         from lessonloop.core.triage.founding import draft_from
         from lessonloop.tui.classes.editor import ClassEditor
 
@@ -77,7 +89,12 @@ class Buckets:
                 self.send(lessons, replace(joining, new_class=draft), partial(self.new_class, lessons, draft))
 
         start = typed or draft_from(self._bench.workspace, lessons[0].text)
-        await self._bench.push_screen(ClassEditor(start, lessons, unsaved=typed is not None), saved)
+        book = await asyncio.to_thread(read_book, self._bench.workspace)
+        advised = None if typed else book.new_class_for(lesson.text for lesson in lessons)
+        editor = ClassEditor(advised.over(start) if advised else start, lessons, unsaved=typed is not None)
+        if advised:
+            editor.heading += f"  {ADVICE} title, statement and question are advice"
+        await self._bench.push_screen(editor, saved)
 
     async def doctrine(self, lessons: list[Lesson], typed: Sorting | None = None) -> None:
         from lessonloop.tui.inbox.doctrine import DoctrineForm

@@ -1,62 +1,111 @@
-"""The ranked classes beside a lesson: as many as fit, each under the digit that attaches it."""
+"""The classes beside a lesson, advised or ranked by words: as many as fit, each under its digit."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from rich.text import Text
 from textual.timer import Timer
 
-from lessonloop.tui.classes.views import match_line, why_line
-from lessonloop.tui.widgets.ink import BLANK, Block, Hang, ink, prose
+from lessonloop.tui.classes.views import match_line, named, why_line
+from lessonloop.tui.inbox.views import ADVICE, KeyOf
+from lessonloop.tui.widgets.canvas import lines_of
+from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, ink, prose
 from lessonloop.tui.widgets.pane import Pane
 
 if TYPE_CHECKING:
+    from lessonloop.core.advice.opinion import Advice
+    from lessonloop.core.insight import Insight
     from lessonloop.core.suggestions import Match
 
+FIRST_ADVISED = 6
+"""Advice has the last three digits. It arrives at any moment, and must not change what a digit means."""
 _INDENT = ink("  ")
+_MARK = ink((f"{ADVICE} advice", "code"), " ")
 
 
 class Suggestions(Pane):
     def __init__(self, digit: Callable[[int], str]) -> None:
         super().__init__(title="Classes", id="suggestions", classes="framed")
         self._digit = digit
-        self._matches: Sequence[Match] = ()
-        self._otherwise: list[Block] = []
+        self._offer: tuple[Insight, KeyOf] | None = None
         self._clearing: Timer | None = None
+        self.expects_advice = False
+        self.offered: dict[int, str] = {}
+        """Class ids by digit. A digit never attaches a class that the operator cannot see."""
 
-    @property
-    def _lines_each(self) -> int:
-        return 5 if self.size.height >= 19 else 3 if self.size.height >= 9 else 2
-
-    @property
-    def offered(self) -> Sequence["Match"]:
-        """Those in sight. A digit never attaches a class that the operator cannot see."""
-        return self._matches[: max(1, (self.size.height + (self._lines_each == 5)) // self._lines_each)]
-
-    def offer(self, matches: Sequence["Match"], otherwise: Sequence[Block] = ()) -> None:
+    def offer(self, insight: "Insight", key: KeyOf) -> None:
         if self._clearing:
             self._clearing.stop()
-        self._matches, self._otherwise, self._clearing = matches, list(otherwise), None
+        self._offer, self._clearing = (insight, key), None
         self.on_resize()
 
     def outdate(self) -> None:
         """The next lesson's matches usually come within a blink, so clearing at once would only flicker."""
-        if self._clearing is None and self._matches:
-            self._clearing = self.set_timer(0.2, lambda: self.offer(()))
+        if self._clearing is None and self._offer:
+            self._clearing = self.set_timer(0.2, self._clear)
+
+    def _clear(self) -> None:
+        self._offer = self._clearing = None
+        self.on_resize()
 
     def on_resize(self) -> None:
-        blocks = [
-            block for index, match in enumerate(self.offered) for block in self._blocks_of(index, match)
-        ]
-        self.show(blocks[bool(blocks) and blocks[0] is BLANK :] or self._otherwise)
+        self.offered = {}
+        if self._offer is None:
+            self.show(())
+            return
+        insight, key = self._offer
+        blocks = self._advice_blocks(insight, insight.advice, key) if insight.advice else []
+        lines = [line for block in blocks for line in lines_of(block, self.room, self.app.console)]
+        if not insight.matches:
+            none = ink(("The catalog has no classes yet. ", "muted"), key("inbox.new_class"), " founds one.")
+            self.show([*lines, none])
+            return
+        self.show([*lines, *self._word_blocks(insight.matches, self.size.height - len(lines), bool(lines))])
 
-    def _blocks_of(self, index: int, match: "Match") -> Iterator[Block]:
-        lines, digit = self._lines_each, ink((f"{self._digit(index):2}", "key"))
+    def _lead(self, index: int) -> Text:
+        return ink((f"{self._digit(index):2}", "key"))
+
+    def _advice_blocks(self, insight: "Insight", advice: "Advice", key: KeyOf) -> list[Block]:
+        height = self.size.height
+        choices: list[tuple[Text, str]] = []
+        for index, identifier in enumerate(advice.classes[: max(1, height - 2)], FIRST_ADVISED):
+            self.offered[index] = identifier
+            advised = insight.book.classes[identifier]
+            choices.append((ink(self._lead(index), named(advised)), advised.statement))
+        if (new := advice.new_class) and len(choices) < max(1, height - 2):
+            lead = ink((f"{key('inbox.new_class')[0]:2}", "key"), ("new class ", "name"))
+            choices.append((ink(lead, new.title or new.statement), new.statement))
+        spare = height - len(choices)
+        reason = ink((advice.bucket, "strong"), ": " * bool(advice.reason), prose(advice.reason))
+        verdict = Hang(
+            ink((f"{ADVICE} ", "code")), ink(("Advice ", "code"), reason), max(1, min(3, spare - 2))
+        )
+        blocks: list[Block] = [verdict]
+        statement_lines = min(2, max(0, spare - 5) // max(1, len(choices)))
+        for line, statement in choices:
+            blocks.append(Spread(line, _MARK))
+            blocks += [Hang(_INDENT, prose(statement[:600], "muted"), statement_lines)] * (
+                statement_lines > 0
+            )
+        return blocks + [BLANK, ink(("By words", "muted"))] * (height >= 19)
+
+    def _word_blocks(self, matches: list["Match"], height: int, after_advice: bool) -> list[Block]:
+        lines = 5 if height >= 19 else 3 if height >= 9 else 2 if height >= 6 or not after_advice else 1
+        most = max(not after_advice, (height + (lines == 5)) // lines)
+        shown = matches[: min(most, FIRST_ADVISED) if self.expects_advice else most]
+        self.offered |= {index: match.error_class.id for index, match in enumerate(shown)}
+        blocks = [
+            block for index, match in enumerate(shown) for block in self._blocks_of(index, match, lines)
+        ]
+        return blocks[lines == 5 :]
+
+    def _blocks_of(self, index: int, match: "Match", lines: int) -> Iterator[Block]:
         statement = prose(match.error_class.statement[:600], "muted")
         yield from [BLANK] * (lines == 5)
-        yield match_line(match, digit)
+        yield match_line(match, self._lead(index))
         if lines == 2:
             why = why_line(match, most=3)
             yield Hang(_INDENT, ink(why, (" · " * bool(why), "faint"), statement), 1)
-        else:
+        elif lines > 2:
             yield Hang(_INDENT, statement, 2 if lines == 5 else 1)
             yield Hang(_INDENT, why_line(match) or ink(("no words in common", "muted")), 1)

@@ -9,16 +9,19 @@ from lessonloop.catalog.markdown import one_line
 from lessonloop.core.inbox.lesson import Lesson, parts_of
 from lessonloop.core.inbox.sitting import Sitting
 from lessonloop.tui.themes import project_tone
-from lessonloop.tui.widgets.ink import BLANK, Block, counted, field, ink, prose
+from lessonloop.tui.widgets.ink import BLANK, Block, Spread, counted, field, ink, prose
 
 if TYPE_CHECKING:
+    from lessonloop.core.advice.opinion import Advice
     from lessonloop.core.insight import Insight
 
 KeyOf = Callable[[str], tuple[str, str]]
+ADVICE = "✦"
+"""Stands before all that a model said."""
 _PARTS = (("Expected", "muted"), ("Got", "bad"), ("Workaround", "good"))
 
 
-def queue_row(lesson: Lesson, sitting: Sitting, name_width: int) -> list[Block]:
+def queue_row(lesson: Lesson, sitting: Sitting, name_width: int, tag: str = "") -> list[Block]:
     mark = (
         ("● ", "key")
         if lesson.id in sitting.marked
@@ -26,7 +29,13 @@ def queue_row(lesson: Lesson, sitting: Sitting, name_width: int) -> list[Block]:
     )
     name = lesson.project if len(lesson.project) <= name_width else f"{lesson.project[: name_width - 1]}…"
     words = gist(lesson.text, "muted" if lesson.id in sitting.skipped else "")
-    return [ink(mark, (f"{name:{name_width}}  ", project_tone(lesson.project)), words)]
+    row = ink(mark, (f"{name:{name_width}}  ", project_tone(lesson.project)), words)
+    return [Spread(row, ink((f"{ADVICE} {tag:8}", "muted" if tag == "trash" else "code"))) if tag else row]
+
+
+def advice_tag(advice: "Advice") -> str:
+    """In one word."""
+    return next(iter(advice.classes), "new") if advice.bucket == "class" else advice.bucket
 
 
 def gist(text: str, tone: str = "") -> Text:
@@ -60,6 +69,9 @@ def insight_blocks(insight: "Insight", key: KeyOf) -> Iterator[Block]:
         )
     if insight.cited:
         yield field("#", ink((f"Cites {insight.cited}, and will keep that key", "muted")), 2, "muted")
+    if insight.book.is_outdated(insight.lesson.text):
+        again = ink(("The classes have changed since the advice; ", "muted"), key("inbox.advise"))
+        yield field(ADVICE, ink(again, (" asks again", "muted")), 2, "muted")
 
 
 def what_next(sitting: Sitting, has_projects: bool, key: KeyOf) -> Iterator[Block]:

@@ -1,5 +1,6 @@
 """All that the workbench shows of a workspace, read at one moment."""
 
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,6 +26,8 @@ class Overview:
     verified: "dict[str, Verification]" = field(default_factory=dict)
     history: list[Decision] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    upkeep: str = ""
+    """A word, overdue or failed; empty while all is well."""
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:
@@ -37,17 +40,24 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 
 def fingerprint(workspace: Workspace) -> object:
     """Cheap to take, and different once any file that the overview reads has changed."""
-    paths = [workspace.config_path, workspace.catalog_path, workspace.log.path]
+    from lessonloop.core.upkeep.record import record_path
+
+    paths = [workspace.config_path, workspace.catalog_path, workspace.log.path, record_path(workspace)]
     try:
         paths += [project.folder / INBOX for project in workspace.projects()]
     except Refusal as refusal:
         return str(refusal)
-    return list(map(_stamp, paths))
+    # Upkeep falls overdue with no file changing.
+    return [*map(_stamp, paths), time.time() // 3600]
 
 
 def read_overview(workspace: Workspace, *, with_catalog: bool = True) -> Overview:
     """A file that cannot be read becomes a problem, and the rest is still there."""
     overview = Overview(fingerprint(workspace) if with_catalog else None)
+    if with_catalog:
+        from lessonloop.core.upkeep.record import standing
+
+        overview.upkeep = standing(workspace).state
     try:
         overview.log_version = workspace.log.refreshed().version
         overview.history = workspace.log.history()

@@ -1,7 +1,9 @@
 """A page of the workbench: the tabs above, a list with its details, the last result and the keys below."""
 
+from collections.abc import Iterator
 from typing import ClassVar
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets import Input
@@ -43,14 +45,27 @@ class Page(Keyed[None]):
         for name in bench.PAGES:
             count = f" {left:,}" if name == "inbox" and left else ""
             tabs = ink(tabs, (f" {name.title()}{count} ", "tab" if name == self.NAME else "muted"))
-        right = ink()
-        if problems := bench.problems:
-            right = ink(self.key("app.problems"), (f" {counted(len(problems), 'problem')}  ", "bad"))
+        right = next((each for each in self._alarms() if tabs.cell_len + each.cell_len <= width), ink())
         if done := bench.sitting.tally.total():
             bar = meter(done / (done + left), 20 if width >= 130 else 6, "good")
-            progress = ink(right, bar, (f" {done:,} of {done + left:,}", "muted"))
+            progress = ink(right, "  " * bool(right), bar, (f" {done:,} of {done + left:,}", "muted"))
             right = progress if tabs.cell_len + progress.cell_len < width else right
         return Spread(tabs, right)
+
+    def _alarms(self) -> Iterator[Text]:
+        """What is amiss, in ever fewer words."""
+        state, count = self.bench.overview.upkeep, len(self.bench.problems)
+        for upkeep, problems in (
+            (f" upkeep {state}", f" {counted(count, 'problem')}"),
+            (f" {state}", f" {counted(count, 'problem')}"),
+            (f" {state}", f" {count:,}"),
+            ("", ""),
+        ):
+            alarms = [ink(self.key("app.upkeep"), (upkeep, "bad" if state == "failed" else "warn"))] * bool(
+                state
+            )
+            alarms += [ink(self.key("app.problems"), (problems, "bad"))] * bool(count)
+            yield ink(" " * bool(alarms), ink("  ").join(alarms))
 
     @property
     def query_text(self) -> str:

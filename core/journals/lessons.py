@@ -19,7 +19,7 @@ def as_lesson(entry: Entry) -> tuple[str, str]:
     if len(text) > LESSON_LIMIT:
         half = LESSON_LIMIT // 2 - 100
         text = f"{text[:half]}\n[{len(text) - 2 * half:,} characters cut; see the journal]\n{text[-half:]}"
-    details = {"entry": entry.key.label, "file": file_mark(entry), "title": title_mark(entry)}
+    details = {"entry": entry.key.label, "file": file_mark(entry), "title": title_mark(entry.title)}
     stamped = stamp(SOURCE, entry.date or date.min, **details)
     return text, stamped if entry.date else stamped.partition(" ")[2]
 
@@ -29,8 +29,8 @@ def file_mark(entry: Entry) -> str:
     return re.sub(r"[\s<>]+|(?<=\d)[-.](?!md$)", "_", entry.file.name)
 
 
-def title_mark(entry: Entry) -> str:
-    return f"{crc32(entry.title.casefold().encode(errors='replace')):08x}"
+def title_mark(title: str) -> str:
+    return f"{crc32(title.casefold().encode(errors='replace')):08x}"
 
 
 def entry_key(lesson: Lesson) -> Key | None:

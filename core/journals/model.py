@@ -58,12 +58,12 @@ class Reading:
                 found.setdefault(key, []).append(entry)
         return found
 
-    def ambiguities(self) -> list[str]:
+    def ambiguities(self) -> dict[str, str]:
         """A sentence for each key that fits more than one entry."""
-        return [
-            f"{key} fits {len(entries)} journal entries: "
+        return {
+            str(key): f"{key} fits {len(entries)} journal entries: "
             + "; ".join(f"{entry.file}, line {entry.line}" for entry in entries)
             + "."
             for key, entries in self.by_key().items()
             if len(entries) > 1
-        ]
+        }

@@ -1,8 +1,9 @@
-"""One line with each prompt: how many of the project's lessons wait to be sorted."""
+"""One line with each prompt: how many of the project's lessons wait, and whether upkeep is amiss."""
 
 from lessonloop.core.config import Setting
 from lessonloop.core.dispatch.context import Context
 from lessonloop.core.inbox.queue import open_in
+from lessonloop.core.upkeep.record import standing
 
 REMINDER = Setting(
     "reminder", True, "With each prompt, tell the agent of unsorted lessons and of overdue or failed upkeep."
@@ -12,10 +13,21 @@ REMINDER = Setting(
 def run(context: Context) -> None:
     if not context.setting(REMINDER):
         return
+    said = []
+    if upkeep := standing(context.workspace).words:
+        said.append(f"{upkeep}; the operator runs it with `lessonloop tick`.")
+    try:
+        said[:0] = _waiting(context)
+    finally:
+        # An inbox that cannot be read is the likeliest cause of a failure, and must not hide it.
+        if said:
+            context.answer.notes.append("lessonloop: " + " Also, ".join(said))
+
+
+def _waiting(context: Context) -> list[str]:
     workspace, project = context.workspace, context.project
-    if count := len(open_in(workspace, project)):
-        waiting = "1 unsorted lesson" if count == 1 else f"{count} unsorted lessons"
-        where = "unregistered folders" if project == workspace.unregistered else project.name
-        context.answer.notes.append(
-            f"lessonloop: {waiting} in the inbox of {where}; the operator sorts with `lessonloop`."
-        )
+    if not (count := len(open_in(workspace, project))):
+        return []
+    waiting = "1 unsorted lesson" if count == 1 else f"{count} unsorted lessons"
+    where = "unregistered folders" if project == workspace.unregistered else project.name
+    return [f"{waiting} in the inbox of {where}; the operator sorts with `lessonloop`."]

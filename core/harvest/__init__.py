@@ -1,0 +1,1 @@
+"""Bringing the journal entries that no class lists into the inbox, each once."""

@@ -1,0 +1,73 @@
+"""Registering `tick` with the system's scheduler, and taking it out again. Each home has its own entry."""
+
+import json
+import os
+import sys
+from binascii import crc32
+from contextlib import suppress
+from typing import NamedTuple
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.core.dispatch.location import comparable
+from lessonloop.core.files import read_bytes, write_bytes
+from lessonloop.core.home import client_folder
+from lessonloop.core.upkeep.cron import Cron
+from lessonloop.core.upkeep.scheduler import Scheduler
+from lessonloop.core.upkeep.windows import TaskScheduler
+from lessonloop.core.workspace import Workspace
+
+MODULE = "lessonloop.core.upkeep"
+
+
+class Receipt(NamedTuple):
+    """What was installed, so that screens and `doctor` need never call the scheduler."""
+
+    scheduler: str
+    name: str
+    command: list[str]
+    environment: dict[str, str]
+    """A scheduler's own is bare: git, the checks' programs and the client's folder would not be found."""
+
+
+def system_scheduler() -> Scheduler:
+    return TaskScheduler() if os.name == "nt" else Cron()
+
+
+def entry_name(workspace: Workspace) -> str:
+    return f"lessonloop-{crc32(os.fsencode(comparable(str(workspace.home)))):08x}"
+
+
+def read_receipt(workspace: Workspace) -> Receipt | None:
+    with suppress(Refusal, ValueError, TypeError):
+        return Receipt(**json.loads(read_bytes(workspace.state / "schedule.json") or b""))
+    return None
+
+
+def install(workspace: Workspace) -> bool:
+    """Says whether the scheduler's entry changed."""
+    scheduler, name = system_scheduler(), entry_name(workspace)
+    command = [sys.executable, "-I", "-m", MODULE, "tick", "--home", str(workspace.home)]
+    environment = {"PATH": os.environ.get("PATH", os.defpath), "CLAUDE_CONFIG_DIR": client_folder()}
+    with workspace.locked():
+        changed = scheduler.install(name, command)
+        # A home that has moved has left an entry for its old place, unless it is a copy.
+        if (old := read_receipt(workspace)) and old.name != name and not os.path.isdir(old.command[-1]):
+            scheduler.uninstall(old.name)
+        receipt = Receipt(scheduler.title, name, command, environment)
+        write_bytes(workspace.state / "schedule.json", json.dumps(receipt._asdict(), indent=1).encode())
+    return changed
+
+
+def uninstall(workspace: Workspace) -> bool:
+    changed = system_scheduler().uninstall(entry_name(workspace))
+    write_bytes(workspace.state / "schedule.json", None)
+    return changed
+
+
+def obstacle(workspace: Workspace, receipt: Receipt) -> str:
+    """Why the installed entry cannot keep this home up; empty if nothing shows."""
+    if receipt.name != entry_name(workspace):
+        return f"The {receipt.scheduler} entry is for another home, {receipt.command[-1]}."
+    if not os.path.exists(receipt.command[0]):
+        return f"The {receipt.scheduler} entry runs a Python that is gone, {receipt.command[0]}."
+    return ""

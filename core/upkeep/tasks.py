@@ -1,0 +1,72 @@
+"""The tasks of upkeep. Each gives what it did, what went wrong and what else is worth knowing."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from lessonloop.core.decisions.engine import settle
+from lessonloop.core.upkeep.record import DAY, is_stale
+from lessonloop.core.verify.records import verifications
+from lessonloop.core.workspace import Workspace
+
+
+class Report(NamedTuple):
+    summary: str
+    problems: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+
+def _harvest(workspace: Workspace, force: bool) -> Report:
+    from lessonloop.core.harvest.run import harvest
+
+    result = harvest(workspace, rescan=force)
+    return Report(result.summary, result.problems, [*result.ambiguous.values(), *map(str, result.missed)])
+
+
+def _verify(workspace: Workspace, force: bool) -> Report:
+    """Each armed class daily. One that was edited, pulled or has failed does not wait."""
+    known = verifications(workspace)
+    due = [name for name, each in known.items() if force or not each.ok or is_stale(each.at, DAY)]
+    if not due:
+        return Report(f"all {len(known)} armed classes stand verified" if known else "no class has a trigger")
+    from lessonloop.core.verify.running import verify
+
+    run = verify(workspace, due if len(due) < len(known) else ())
+    failed = [each for each in run.results if not each.ok]
+    problems = [f"{each.class_id}: {' '.join(each.problems) or each.state}" for each in failed]
+    summary = f"{len(run.results) - len(failed)} of {len(run.results)} due classes passed"
+    return Report(summary, problems, [run.note] * bool(run.note))
+
+
+def _commits(workspace: Workspace, force: bool) -> Report:
+    log = workspace.log.refreshed()
+    before = len(log.uncommitted) + len(log.unfinished)
+    notes = settle(workspace, retry=True)
+    if waiting := list(log.uncommitted.values()):
+        return Report(f"{len(waiting)} still pending", [waiting[-1].commit_note], notes)
+    return Report(f"{before} settled" if before else "none pending", notes=notes)
+
+
+def _digest(workspace: Workspace, force: bool) -> Report:
+    from lessonloop.core.ledger.condense import condense
+
+    digest = condense(workspace)
+    return Report(digest.summary, digest.problems)
+
+
+def _checks(workspace: Workspace, force: bool) -> Report:
+    from lessonloop.core.checks.scheduled import run_due_checks
+
+    results = run_due_checks(workspace)
+    # A red check has done its work, and its finding is in the inbox. One that could not run has not.
+    red = [str(each) for each in results if each.state == "red"]
+    broken = [str(each) for each in results if not each.ok and each.state != "red"]
+    return Report(f"{len(results)} run, {len(red)} red" if results else "none due", broken, red)
+
+
+TASKS: dict[str, Callable[[Workspace, bool], Report]] = {
+    "harvest": _harvest,
+    "verify": _verify,
+    "commits": _commits,
+    "digest": _digest,
+    "checks": _checks,
+}

@@ -1,0 +1,1 @@
+"""Upkeep in the workbench."""

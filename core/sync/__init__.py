@@ -1,0 +1,1 @@
+"""Sharing the references with a team, through their git remote."""

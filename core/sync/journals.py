@@ -1,0 +1,32 @@
+"""After a class has moved to another number, its journal entries have to name that one."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+
+from lessonloop.catalog.document import Catalog
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.reconcile import renumbered
+from lessonloop.core.files import TextFile
+from lessonloop.core.journals import read_entries
+from lessonloop.core.workspace import Workspace
+
+
+def renumber_in_journals(workspace: Workspace, before: Catalog, new_ids: Mapping[str, str]) -> None:
+    """The catalog says which class an incident is in, so a journal that cannot be written is left."""
+    listed = [key for old in new_ids for entry in before.get(old).manifestations for key in entry.keys]
+    for project in {workspace.find_project(key.project) for key in listed}:
+        entries = read_entries(project).entries if project else []
+        moved = [entry for entry in entries if any(map(entry.key.same_as, listed))]
+        for path in {entry.file for entry in moved}:
+            owners = {entry.line: entry in moved for entry in entries if entry.file == path}
+            with suppress(Refusal):
+                file = TextFile.read(path)
+                file.save("\n".join(_renumbered_lines(file.text, owners, new_ids)))
+
+
+def _renumbered_lines(text: str, is_moved: Mapping[int, bool], new_ids: Mapping[str, str]) -> Iterator[str]:
+    """`is_moved` is by the line on which each entry starts."""
+    inside = False
+    for number, line in enumerate(text.split("\n"), 1):
+        inside = is_moved.get(number, inside)
+        yield renumbered(line, new_ids) if inside else line

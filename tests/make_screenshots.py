@@ -1,0 +1,37 @@
+"""Fills screenshots/ from the snapshots, so that the pictures are those that the tests compare."""
+
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+SNAPSHOTS = ROOT / "tests" / "screens" / "__snapshots__"
+SHOWN = {
+    "inbox": "test_looks/test_inbox[large]",
+    "inbox-80x24": "test_looks/test_inbox[small]",
+    "inbox-light": "test_looks/test_inbox_light",
+    "class-picker": "test_looks/test_class_picker[large]",
+    "class-editor": "test_looks/test_class_editor[large]",
+    "trigger-form": "test_triggers/test_examples_and_history_are_tried_as_you_type[large]",
+    "doctrine-dialog": "test_looks/test_doctrine[large]",
+    "catalog": "test_looks/test_catalog[large]",
+    "history": "test_looks/test_history[large]",
+}
+
+
+def pictures():
+    """Without the web fonts, which a viewer would fetch from a third party."""
+    svgs = {
+        name: (SNAPSHOTS / f"{snapshot}.svg").read_text(encoding="utf-8") for name, snapshot in SHOWN.items()
+    }
+    return {
+        ROOT / "screenshots" / f"{name}.svg": re.sub(r"\s*@font-face \{[^}]*\}", "", svg)
+        for name, svg in svgs.items()
+    }
+
+
+if __name__ == "__main__":
+    (ROOT / "screenshots").mkdir(exist_ok=True)
+    for stale in (ROOT / "screenshots").glob("*.svg"):
+        stale.unlink()
+    for path, svg in pictures().items():
+        path.write_text(svg, encoding="utf-8", newline="\n")

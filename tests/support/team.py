@@ -1,0 +1,27 @@
+"""Two homes that share their references through a bare repository."""
+
+from lessonloop.core.inbox.queue import add_lesson
+from lessonloop.core.projects import register
+from lessonloop.core.sync.run import sync
+from lessonloop.core.triage.sorting import Sorting, sort
+from lessonloop.core.workspace import Workspace
+from support.site import git
+
+
+def team(site):
+    """The site's own workspace and a teammate's, in step, and the bare repository."""
+    bare = site.root / "shared.git"
+    git(site.root, "init", "--bare", "-b", "main", bare)
+    git(site.references, "init", "-b", "main")
+    git(site.references, "remote", "add", "origin", bare)
+    sync(site.workspace)
+    mate = Workspace(site.root / "mate")
+    git(site.root, "clone", bare, mate.references)
+    (site.root / "web").mkdir()
+    register(mate, site.root / "web")
+    return site.workspace, mate, bare
+
+
+def decide(workspace, text, bucket="class", **choice):
+    lesson = add_lesson(workspace, workspace.registered()[0], text)
+    return sort(workspace, [lesson], Sorting(bucket, **choice))

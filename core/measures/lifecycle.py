@@ -1,4 +1,4 @@
-"""Merging, retiring and reopening classes, and moving an incident. Each is one decision, and deletes no class."""
+"""Merging, retiring and reopening classes, and moving an incident. No class is ever deleted."""
 
 from datetime import date
 

@@ -52,7 +52,7 @@ def _of_class(history: History, activity: Activity) -> Iterator[tuple[str, str]]
 
 
 class _Silence:
-    """A class is long silent only if the hook, the log and the class as it is have all been there that long."""
+    """Silence counts only if the hook, the log and the class as it is have all been there that long."""
 
     def __init__(self, workspace: Workspace, activity: Activity) -> None:
         self._activity = activity

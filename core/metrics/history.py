@@ -4,6 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from lessonloop.catalog.keys import Key
@@ -47,8 +48,8 @@ class History:
     @property
     def gaps(self) -> list[int]:
         """Days along the first measure and the recurrences after it."""
-        days = [each.day for each in (*self.measures[:1], *self.recurrences)]
-        return [(later - earlier).days for earlier, later in zip(days, days[1:], strict=False)]
+        days = [each.day for each in self.measures[:1]] + [each.day for each in self.recurrences]
+        return [(later - earlier).days for earlier, later in pairwise(days)]
 
     @property
     def mtbr_days(self) -> float | None:

@@ -1,5 +1,46 @@
 """Actions for measures, recurrence and Health."""
 
-from lessonloop.tui.actions.action import Scope
+from lessonloop.tui.actions.action import scope
 
-SCOPES: list[Scope] = []
+# fmt: off
+_MEASURE = ("measure", "m", "measure", "Record a dated measure on the grid of strength by scope.",
+            2, "measures.actions:measure")
+_RECURRENCE = ("recurrence", "r", "recurrence", "Answer the class's recurrence: did strength fail, or scope?")
+
+SCOPES = [
+    scope(
+        "page", "",
+        ("health", "M", "Health", "Go to the metrics: do the measures hold?", 0, "health.page:HealthPage"),
+    ),
+    scope(
+        "catalog", "",
+        _MEASURE,
+        (*_RECURRENCE, 0, "measures.recurrence:open_recurrence"),
+        ("merge", "f", "merge", "Fold the class into another, with its incidents, triggers and measures.",
+         5, "measures.actions:merge"),
+        ("retire", "z", "retire or reopen", "Retire the class, which stops its triggers, or reopen it.",
+         0, "measures.actions:retire"),
+        ("move", "i", "move incident", "Move one of the class's incidents to another class.",
+         0, "measures.actions:move"),
+    ),
+    scope(
+        "health", "Health",
+        ("open", "enter", "open class", "Go to the class in the Catalog.", 1),
+        (*_RECURRENCE, 1, "measures.recurrence:open_recurrence"),
+        _MEASURE,
+        ("project", "p", "project", "Count one project's incidents, or all.", 3),
+        ("clear", "escape", "back", "Go back to the Inbox."),
+    ),
+    # The dialog opens by itself over the Inbox, so none of its keys may mean something else there.
+    scope(
+        "recurrence", "After a recurrence",
+        ("strengthen", "h", "harder", "Strength failed: record a stronger measure.", 1),
+        ("widen", "b", "broader", "Scope failed: record a measure for the whole class.", 1),
+        ("mend", "m", "mend", "A strong, wide measure had a gap: record that it is closed.", 1),
+        ("example", "f", "example", "Add the call that the trigger missed as a `fires` example.", 2),
+        ("edit", "e", "edit", "Edit the class: its question, its triggers, their mode.", 3),
+        ("move", "i", "move", "The incident has another cause: move it to another class.", 4),
+        ("undo", "u", "undo", "Take back the decision that attached the incident.", 4),
+    ),
+]
+# fmt: on

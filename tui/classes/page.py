@@ -99,6 +99,10 @@ class CatalogPage(Page):
             raise Refusal("There is no class here.")
         return self.bench.workspace.catalog().get(self.rows.current.id)
 
+    async def go_to(self, identifier: str) -> None:
+        await self.action_clear_search()
+        self.rows.move_to(next((at for at, each in enumerate(self.rows.items) if each.id == identifier), 0))
+
     async def action_edit(self) -> None:
         await open_editor(self.bench, self.current)
 

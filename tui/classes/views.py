@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from lessonloop.catalog.manifestations import Manifestation
+from lessonloop.catalog.measures import measures_of
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import Protection, protection_of
 from lessonloop.tui.themes import project_tone
@@ -49,6 +51,8 @@ def _standing(error_class: ErrorClass, verification: "Verification | None") -> t
     """Rule 9: an armed class counts only once its triggers have been shown to work."""
     protection = protection_of(error_class)
     mark, tone = _PROTECTIONS[protection]
+    if error_class.heir:
+        return f"→ {error_class.heir}", tone
     if protection is Protection.ARMED and verification:
         return f"{mark} {verification.state}", _VERIFICATIONS[verification.state]
     return f"{mark} {protection.name.lower()}", tone
@@ -58,6 +62,12 @@ def class_row(error_class: ErrorClass, verification: "Verification | None") -> l
     count = (f"{len(error_class.incidents):3} ", "muted")
     standing, tone = _standing(error_class, verification)
     return [Spread(named(error_class), ink(count, (f"{standing:12}", tone)))]
+
+
+def entry_line(entry: Manifestation) -> Text:
+    keys = ink(("+".join(map(str, entry.keys)), project_tone(entry.key.project)))
+    role = (f" {entry.role}" * (entry.role != "incident" and entry.role not in entry.remark), "warn")
+    return ink(keys, role, "  ", prose(entry.remark, "muted"))
 
 
 def class_blocks(error_class: ErrorClass, verification: "Verification | None" = None) -> Iterator[Block]:
@@ -72,12 +82,15 @@ def class_blocks(error_class: ErrorClass, verification: "Verification | None" = 
         yield field("Verified", prose(said, _VERIFICATIONS[verification.state]))
     for label, name in (("Status", "status"), ("Signature", "signature"), ("Measure", "measure")):
         yield field(label, markdown(error_class.value(name)))
+    for measure in measures_of(error_class):
+        when = measure.date or (f"after {measure.after}" if measure.after else "undated")
+        yield field(
+            "", ink(("◆ ", "name"), measure.label, (f"  {when}  {measure.external}".rstrip(), "muted"))
+        )
     yield BLANK
     yield ink((counted(len(error_class.incidents), "incident"), "strong"))
     for entry in error_class.manifestations:
-        keys = ink(("+".join(map(str, entry.keys)), project_tone(entry.key.project)))
-        role = (f" {entry.role}" * (entry.role != "incident" and entry.role not in entry.remark), "warn")
-        yield Hang(ink("  "), ink(keys, role, "  ", prose(entry.remark, "muted")))
+        yield Hang(ink("  "), entry_line(entry))
     if machine := error_class.value("machine"):
         yield BLANK
         yield ink((machine, "code"))

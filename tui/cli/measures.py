@@ -14,6 +14,7 @@ from lessonloop.catalog.moves import MOVES, QUESTION, cells_in_words
 from lessonloop.core.measures import lifecycle
 from lessonloop.core.measures.recording import Recording, read_day, record_measure
 from lessonloop.tui.cli.classes import change_class
+from lessonloop.tui.cli.completion import CLASSES
 from lessonloop.tui.cli.invocation import Invocation, common_options
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from lessonloop.core.measures.review import Review
 
 _CALLS_SHOWN = 5
-_class_id = click.argument("identifier", metavar="ID")
+_class_id = click.argument("identifier", metavar="ID", shell_complete=CLASSES)
 
 
 @click.command()
@@ -110,7 +111,7 @@ def _lines(review: "Review", calls: "list[Call]") -> Iterator[str]:
 
 @click.command()
 @_class_id
-@click.argument("heir")
+@click.argument("heir", shell_complete=CLASSES)
 @common_options
 def merge(call: Invocation, identifier: str, heir: str) -> None:
     """Merge a class into HEIR, which gets its incidents, triggers and measures."""

@@ -12,6 +12,7 @@ from lessonloop.catalog.protection import protection_of
 from lessonloop.core.classes import add_second_class, create_class, replace_class
 from lessonloop.tui.cli import measures
 from lessonloop.tui.cli.classes import change_class, report_class
+from lessonloop.tui.cli.completion import CLASSES
 from lessonloop.tui.cli.invocation import Invocation, common_options, read_input
 
 
@@ -65,7 +66,7 @@ def _line(listed: ErrorClass) -> str:
 
 
 @command.command()
-@click.argument("identifier", metavar="ID")
+@click.argument("identifier", metavar="ID", shell_complete=CLASSES)
 @common_options
 def show(call: Invocation, identifier: str) -> None:
     """Print a class as Markdown. --json adds the hash that `replace --if-match` takes."""
@@ -85,7 +86,7 @@ def new(call: Invocation) -> None:
 
 
 @command.command()
-@click.argument("identifier", metavar="ID")
+@click.argument("identifier", metavar="ID", shell_complete=CLASSES)
 @click.option("--if-match", metavar="HASH", help="Refuse unless the class still has this hash.")
 @common_options
 def replace(call: Invocation, identifier: str, if_match: str | None) -> None:
@@ -94,7 +95,7 @@ def replace(call: Invocation, identifier: str, if_match: str | None) -> None:
 
 
 @command.command()
-@click.argument("identifier", metavar="ID")
+@click.argument("identifier", metavar="ID", shell_complete=CLASSES)
 @click.argument("key")
 @click.option(
     "--as",

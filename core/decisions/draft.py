@@ -10,6 +10,9 @@ from lessonloop.core.files import TextFile
 from lessonloop.core.home import CATALOG
 from lessonloop.core.workspace import Workspace
 
+SPREADS = "spreads"
+"""In a decision's details: notices or L1 pointers follow from it, and so from its undo."""
+
 
 class Draft:
     def __init__(self, workspace: Workspace) -> None:

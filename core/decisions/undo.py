@@ -1,13 +1,10 @@
 """Undo: a new decision that takes out what an earlier one put in."""
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.decisions.draft import Draft
+from lessonloop.core.decisions.draft import SPREADS, Draft
 from lessonloop.core.decisions.engine import decide
 from lessonloop.core.decisions.log import UNDO, Decision, Plan
 from lessonloop.core.workspace import Workspace
-
-SPREADS = "spreads"
-"""In a decision's details: notices or L1 pointers follow from it, and so from its undo."""
 
 
 def undo(workspace: Workspace, number: int | None = None, project: str | None = None) -> Decision:

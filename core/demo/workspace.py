@@ -1,10 +1,13 @@
 """Lays the sample files out as a home with three projects."""
 
 import os
+from datetime import datetime
 from importlib.resources import files
 from pathlib import Path
 
 from lessonloop.core.decisions.commits import commit_hand_edits
+from lessonloop.core.dispatch.jobs.notices import READ
+from lessonloop.core.doctrine.notices import write_owed_notices
 from lessonloop.core.files import write_bytes
 from lessonloop.core.journals import JOURNALS
 from lessonloop.core.projects import register
@@ -19,7 +22,7 @@ _REFERENCES = {
 
 
 def build_demo(folder: Path) -> Workspace:
-    """Everything that it makes, and that the workbench later writes, is under `folder`."""
+    """After `confine_to(folder)`, all that it makes and that the workbench later writes is under `folder`."""
     workspace = Workspace(folder / "home")
     samples = files(__package__) / "data"
     for name, sample in _REFERENCES.items():
@@ -29,7 +32,14 @@ def build_demo(folder: Path) -> Workspace:
         write_bytes(folder / name / JOURNALS["W"], (samples / f"{sample}-journal.md").read_bytes())
         register(workspace, folder / name, name)
     commit_hand_edits(workspace, [workspace.references / name for name in _REFERENCES])
+    _deliver(write_owed_notices(workspace), unless_in=folder / "датчики")
     return workspace
+
+
+def _deliver(notices: list[Path], unless_in: Path) -> None:
+    read_at = datetime(2026, 3, 26, 12).timestamp()
+    for path in (each for each in notices if not each.is_relative_to(unless_in.resolve())):
+        os.utime(path.rename(path.with_name(path.stem + READ)), (read_at, read_at))
 
 
 def confine_to(folder: Path) -> None:

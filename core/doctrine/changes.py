@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import as_text, shorten
-from lessonloop.core.decisions.draft import Draft
+from lessonloop.core.decisions.draft import SPREADS, Draft
 from lessonloop.core.decisions.engine import decide
 from lessonloop.core.decisions.log import Decision, Plan
 from lessonloop.core.decisions.steps import ChangeRule
-from lessonloop.core.decisions.undo import SPREADS
 from lessonloop.core.doctrine.layers import covering, placed, require_room, require_trigger, with_projects
 from lessonloop.core.doctrine.notices import spread
 from lessonloop.core.doctrine.rules import SHRUNK, Layer, Rule, rules_in
@@ -31,8 +30,11 @@ def change_rule(workspace: Workspace, shown: Rule, verb: str, change: Change) ->
         if old is None:
             raise Refusal(f"{place.name} no longer has the rule “{shorten(shown.title, 60)}”.")
         new, outcome = change(draft, old)
-        where = {"project": place.project, "file": place.file}
-        draft.add(ChangeRule(**where, before=old.source, after=new.source, index=old.index))
+        draft.add(
+            ChangeRule(
+                project=place.project, file=place.file, before=old.source, after=new.source, index=old.index
+            )
+        )
         written = rules_in(place, draft.text(place.project, place.file))
         if len(written) != len(rules) or written[old.index].source != new.source:
             raise Refusal(f"The rule would not read back whole. Tidy its Markdown in {place.file}.")
@@ -89,10 +91,14 @@ def shrink(workspace: Workspace, shown: Rule) -> Decision:
     return change_rule(workspace, shown, "shrink", change)
 
 
+def require_doctrine(rule: Rule) -> None:
+    if rule.place.project:
+        raise Refusal("A local lesson stays in its project. Only doctrine is told to others.")
+
+
 def tell(workspace: Workspace, shown: Rule, projects: Sequence[str]) -> Decision:
     def change(draft: Draft, rule: Rule) -> tuple[Rule, str]:
-        if rule.place.project:
-            raise Refusal("A local lesson stays in its project. Only doctrine is told to others.")
+        require_doctrine(rule)
         new = with_projects(workspace, rule, projects)
         return new, f"tell {', '.join(new.projects[len(rule.projects) :])}"
 

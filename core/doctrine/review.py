@@ -100,12 +100,16 @@ def require_reviewer(workspace: Workspace, rule: Rule) -> Person:
     return user
 
 
-def review(workspace: Workspace, shown: Rule, verdict: str, where: str) -> Decision:
-    """By the user."""
+def check_review(verdict: str, where: str) -> None:
     if verdict != NOWHERE and not where.strip():
         raise Refusal("Say where exactly the rule would surface: at which command, file or moment.")
     if len(where) > WHERE_LIMIT:
         raise Refusal(f"That is {len(where):,} characters; the limit is {WHERE_LIMIT}.")
+
+
+def review(workspace: Workspace, shown: Rule, verdict: str, where: str) -> Decision:
+    """By the user."""
+    check_review(verdict, where)
     return record_review(workspace, shown, verdict, where, by_advisor=False)
 
 
@@ -131,7 +135,7 @@ def require_advisor(workspace: Workspace) -> "Advisor":
 
     advisor = configured_advisor(workspace)
     if advisor is None:
-        raise Refusal("No advisor is set up. `lessonloop advise --help` says how.")
+        raise Refusal("No advisor is chosen, so nothing was sent. `lessonloop advise use` chooses one.")
     return advisor
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import Key
@@ -10,20 +10,18 @@ from lessonloop.catalog.manifestations import Role
 from lessonloop.catalog.markdown import one_line, shorten
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.classes import found_class, join_class
-from lessonloop.core.decisions.draft import Draft
+from lessonloop.core.decisions.draft import SPREADS, Draft
 from lessonloop.core.decisions.engine import decide
 from lessonloop.core.decisions.log import Decision, Plan, Sorted
-from lessonloop.core.decisions.undo import SPREADS
-from lessonloop.core.doctrine.notices import spread
-from lessonloop.core.doctrine.rules import Layer
-from lessonloop.core.doctrine.topics import topic_named
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.inbox.queue import require_open
 from lessonloop.core.secrets import mask
-from lessonloop.core.triage import writing
 from lessonloop.core.triage.incidents import Registrar, day_of
 from lessonloop.core.triage.platform import PlatformFact, platform_term
 from lessonloop.core.workspace import Workspace
+
+if TYPE_CHECKING:
+    from lessonloop.core.doctrine.rules import Layer
 
 Bucket = Literal["trash", "local", "class", "doctrine"]
 BUCKETS: tuple[Bucket, ...] = ("trash", "local", "class", "doctrine")
@@ -43,7 +41,7 @@ class Sorting:
     """Take the next number even if the lesson cites a key."""
     topic: str = ""
     rule: str = ""
-    layer: Layer | None = None
+    layer: "Layer | None" = None
     """Where a local lesson or doctrine is to surface. If nobody says, it is found only on look-up."""
     to: tuple[str, ...] = ()
     """The projects that doctrine concerns."""
@@ -62,6 +60,8 @@ def sort(workspace: Workspace, lessons: Sequence[Lesson], sorting: Sorting) -> D
 
     decision = decide(workspace, plan)
     if decision.details.get(SPREADS):
+        from lessonloop.core.doctrine.notices import spread
+
         spread(workspace)
     return decision
 
@@ -89,6 +89,8 @@ def _how_many(lessons: Sequence[Lesson]) -> str:
 
 
 def _plan_local(draft: Draft, lessons: list[Lesson], sorting: Sorting) -> Plan:
+    from lessonloop.core.triage.writing import confined, write_local
+
     config = draft.workspace.config()
     terms = [term for lesson in lessons if (term := platform_term(lesson.text, config))]
     if terms and not sorting.not_platform:
@@ -96,11 +98,11 @@ def _plan_local(draft: Draft, lessons: list[Lesson], sorting: Sorting) -> Plan:
     if sorting.layer != "L0" and (sorting.classes or sorting.new_class):
         raise Refusal("A local lesson joins a class only to surface through its trigger: give --layer L0.")
     if sorting.layer == "L0":
-        new_class = sorting.new_class and writing.confined(sorting.new_class, lessons)
+        new_class = sorting.new_class and confined(sorting.new_class, lessons)
         plan = _plan_incidents(draft, lessons, replace(sorting, new_class=new_class))
     else:
         plan = Plan("local", "local" + _how_many(lessons), [_record(each) for each in lessons])
-    writing.write_local(draft, lessons, plan, sorting.layer or "L2")
+    write_local(draft, lessons, plan, sorting.layer or "L2")
     if terms:
         plan.summary += f" (“{terms[0]}” is incidental)"
         plan.details["not_platform"] = terms
@@ -128,9 +130,12 @@ def _plan_incidents(draft: Draft, lessons: list[Lesson], sorting: Sorting) -> Pl
         sorting.bucket, "", list(map(_record, lessons, keys)), classes, details={"role": sorting.role}
     )
     if sorting.bucket == "doctrine":
+        from lessonloop.core.doctrine.topics import topic_named
+        from lessonloop.core.triage.writing import write_doctrine
+
         topic = plan.details["topic"] = topic_named(draft.workspace, sorting.topic)
         plan.summary = f"doctrine {topic} ← {sources}" + "".join(f", {each}" for each in classes)
-        writing.write_doctrine(draft, plan, topic, sorting.rule, sorting.layer, sorting.to)
+        write_doctrine(draft, plan, topic, sorting.rule, sorting.layer, sorting.to)
         subject = f"Add a rule on {topic}, from {sources}"
     else:
         local = "local, " * (sorting.bucket == "local")

@@ -7,9 +7,8 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.language import Language, language_of
 from lessonloop.catalog.markdown import as_text, as_title
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.core.decisions.draft import Draft
+from lessonloop.core.decisions.draft import SPREADS, Draft
 from lessonloop.core.decisions.log import Plan
-from lessonloop.core.decisions.undo import SPREADS
 from lessonloop.core.doctrine.layers import placed, require_room, require_trigger, with_projects
 from lessonloop.core.doctrine.rules import Layer, Place, Rule, rules_in
 from lessonloop.core.doctrine.sections import LABELS

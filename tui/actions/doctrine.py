@@ -1,5 +1,33 @@
 """Actions for doctrine, and where a rule surfaces."""
 
-from lessonloop.tui.actions.action import Scope
+from lessonloop.tui.actions.action import scope
 
-SCOPES: list[Scope] = []
+# fmt: off
+SCOPES = [
+    scope(
+        "page", "",
+        ("doctrine", "D", "Doctrine", "Go to the written rules.", 0, "doctrine.page:DoctrinePage"),
+    ),
+    scope(
+        "rules", "Doctrine",
+        ("to_trigger", "0", "L0", "Let the rule surface through a class's trigger.", 1),
+        ("to_pointer", "1", "L1", "Give the rule one line of the always-loaded rules.", 1),
+        ("to_look_up", "2", "L2", "Leave the rule to be found on look-up, unprotected.", 1),
+        ("review", "r", "review", "Say where someone else's rule would surface.", 1),
+        ("ask_advisor", "v", "advisor", "Have the advisor review the rule, shown its wording alone.", 3),
+        ("shrink", "s", "shrink", "Shrink a rule that a verified trigger covers to a pointer.", 2),
+        ("tell", "t", "tell", "Send further projects a notice of the rule.", 1),
+        ("history", "h enter", "history", "Read the topic's commits, with what each changed.", 3),
+        ("search", "/", "search", "Show only the rules with these words, layer or review state.", 3),
+        ("clear", "escape", "back", "Stop the advisor, drop the search, or go back to the Inbox."),
+    ),
+    scope(
+        "audience", "Choosing the projects to tell",
+        ("mark", "tab", "mark", "Mark a project, to tell more than one.", 1),
+    ),
+    scope(
+        "ask_review", "Before a rule goes to the advisor",
+        ("send", "y enter", "send", "Send this wording, and record the answer as the rule's review.", 1),
+    ),
+]
+# fmt: on

@@ -41,6 +41,22 @@ SCOPES = [
     scope(
         "doctrine", "Writing doctrine",
         ("classes", "ctrl+l", "class", "Also list the lesson in a class.", 3),
+        ("audience", "ctrl+t", "find projects", "Search all projects for those that the rule concerns.", 4),
+    ),
+    scope(
+        "surface", "Saying where doctrine will surface, and who is told",
+        ("by_trigger", "0", "L0", "Through a class's trigger. The left and right keys choose too.", 1),
+        ("by_pointer", "1", "L1", "As one line of the always-loaded rules.", 1),
+        ("by_look_up", "2", "L2", "Only on look-up, which leaves it unprotected.", 1),
+        ("tick", "space", "tell", "Send the project under the cursor a notice, or not.", 1),
+        ("next_project", "down j", "next project", "Move to the next project."),
+        ("previous_project", "up k", "previous project", "Move to the previous project."),
+    ),
+    scope(
+        "local", "Saying where a local lesson will surface",
+        ("trigger", "0", "trigger", "L0: through a class's trigger, at the moment of risk.", 1),
+        ("pointer", "1", "always loaded", "L1: as one line of the project's always-loaded rules.", 1),
+        ("look_up", "l enter 2", "look-up", "L2: only on look-up, in the project's lessons. Unprotected.", 1),
     ),
     scope(
         "catalog", "Catalog",

@@ -1,13 +1,16 @@
-"""The doctrine dialog: a topic, the rule's wording, and the diff that saving will commit."""
+"""The doctrine dialog: a topic, the wording, where it will surface, who is told, and the diff to commit."""
 
 from dataclasses import replace
 from functools import partial
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.decisions.draft import Draft
+from lessonloop.core.doctrine.audience import Candidate, candidates
+from lessonloop.core.doctrine.layers import L1_THRESHOLD, Budget, budget_of, guarding
 from lessonloop.core.doctrine.topics import topic_named
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.secrets import mask
@@ -18,6 +21,7 @@ from lessonloop.tui.actions.action import Action
 from lessonloop.tui.classes.picker import ClassPicker
 from lessonloop.tui.dialogs.form import Form
 from lessonloop.tui.dialogs.picker import matching
+from lessonloop.tui.doctrine.fields import AudiencePicker, LayerField, budget_line, candidate_row
 from lessonloop.tui.inbox.views import lesson_blocks
 from lessonloop.tui.widgets.diff import diff_blocks
 from lessonloop.tui.widgets.fields import LineField, TextField
@@ -37,34 +41,61 @@ class DoctrineForm(Form[Sorting]):
         self._sorting = start
         self._known = topics_for(self.bench.workspace, lessons[0].text)
         self._query: str | None = None
+        self._budget: Budget | None = None
+        self._suggested_for: object = None
         self.topic = LineField("Topic", start.topic, id="topic", hint="Choose below, or name a new one")
-        self.topics: Rows[str] = Rows(self._topic_row, self._preview, id="list", classes="framed bare")
+        self.topics: Rows[str] = Rows(self._topic_row, self.changed, id="list", classes="framed bare")
         self.topics.when_empty = "No topics yet: name the first."
         self.rule = TextField("Rule", start.rule or proposed_rule(mask(lessons[0].text)), id="rule")
+        self.surface = LayerField(start.layer or "L2")
+        self.audience: Rows[Candidate] = Rows(
+            lambda each: candidate_row(each, self._sorting.to), id="audience", classes="framed"
+        )
         self.diff = Pane(title="Will be committed", id="detail", classes="framed")
 
     @property
     def scopes(self) -> tuple[str, ...]:
-        return ("form", "doctrine", *("list",) * (self.focused is self.topic), "detail", "dialog")
+        own = ("list",) if self.focused is self.topic else ("surface",) * (self.focused is self.surface)
+        return ("form", *own, "doctrine", "detail", "dialog")
 
     @property
     def actions(self) -> list[Action]:
-        label = "commit" if self.focused is self.rule else "take topic"
-        shown = {"form.advance": (label, 1), "form.save": ("commit", 0)}
+        label = (
+            "commit"
+            if self.focused is self.surface
+            else "take topic"
+            if self.focused is self.topic
+            else "next"
+        )
+        shown = {"form.advance": (label, 1), "form.save": ("commit", 0), "form.next_field": ("next field", 4)}
         return [
             each._replace(label=shown[each.id][0], footer=shown[each.id][1]) if each.id in shown else each
             for each in super().actions
         ]
 
+    @property
+    def is_dirty(self) -> bool:
+        return super().is_dirty or bool(self._sorting.to)
+
     def body(self) -> ComposeResult:
         with Container(id="columns"):
             with Vertical(id="fields"):
-                yield self.topic
-                yield self.topics
-                yield self.rule
+                yield from (self.topic, self.topics, self.rule, self.surface, self.audience)
                 observation = lesson_blocks(mask(self._lessons[0].text), roomy=True)
                 yield Pane(observation, title="Lesson", id="observation", classes="framed")
             yield self.diff
+
+    def on_mount(self) -> None:
+        def read(budget: Budget) -> None:
+            self._budget = budget
+            self.changed()
+
+        self.bench.background.read("budget", partial(budget_of, self.bench.workspace), read)
+
+    def on_descendant_focus(self) -> None:
+        self.set_class(self.focused is self.topic, "naming")
+        self.set_class(self.focused is not self.topic, "named")
+        self.set_class(self.focused is self.surface, "placing")
 
     def _topic_row(self, topic: str) -> list[Block]:
         return [ink(topic, ("" if topic in self._known else "  new topic", "good"))]
@@ -83,13 +114,47 @@ class DoctrineForm(Form[Sorting]):
 
     def changed(self) -> None:
         self.catch_up()
+        self.topic.border_subtitle = ink((self.topics.current or "", "name"))
+        self.surface.explain(self._cost())
+        shows_budget = self._budget and ink("L1 ", budget_line(self._budget))
+        self.surface.border_subtitle = shows_budget or ink()
+        told = ", ".join(self._sorting.to)
+        self.audience.caption(ink("Which projects does it concern?"), ink((told, "name") if told else "none"))
+        self.audience.refresh()
+        self._suggest()
         self._preview()
+
+    def _cost(self) -> Text:
+        layer, classes = self.surface.layer_chosen, self._sorting.classes
+        if layer == "L2":
+            return ink(("Unprotected: nothing brings it to the agent.", "warn"))
+        if layer == "L1":
+            return ink((L1_THRESHOLD, "muted"))
+        if guards := guarding(self.bench.overview.catalog, classes):
+            return ink((guards[0].id, "name"), (f" asks: {guards[0].question}", "muted"))
+        lacking = f"{', '.join(classes)} has no trigger" if classes else "It needs a class with a trigger"
+        return ink((f"{lacking}: ", "warn"), self.key("doctrine.classes"), " chooses the class.")
+
+    def _suggest(self) -> None:
+        bench, topic, chosen = self.bench, self.topics.current or "", self._sorting.classes
+        text, sources = self._lessons[0].text, [each.project for each in self._lessons]
+        suggester = bench.suggester
+
+        def find() -> list[Candidate]:
+            alike = (each for each in suggester.rank(text, 2) if each.suggestion.strength == "strong")
+            classes = [*chosen, *(each.error_class.id for each in alike)]
+            known = topic if topic in self._known else ""
+            return candidates(bench.workspace, text, classes=classes, topic=known, sources=sources)
+
+        if (topic in self._known and topic, chosen) != self._suggested_for:
+            self._suggested_for = (topic in self._known and topic, chosen)
+            bench.background.read("audience", find, partial(self.audience.show, cursor=0))
 
     def answer(self) -> Sorting:
         if not self.rule.value.strip():
             raise Refusal("The rule is empty.")
         topic = topic_named(self.bench.workspace, self.topics.current or "")
-        return replace(self._sorting, topic=topic, rule=self.rule.value)
+        return replace(self._sorting, topic=topic, rule=self.rule.value, layer=self.surface.layer_chosen)
 
     def _preview(self) -> None:
         def diff(sorting: Sorting) -> list[Block]:
@@ -102,6 +167,8 @@ class DoctrineForm(Form[Sorting]):
 
         try:
             sorting = self.answer()
+            if self._lacks_class:
+                raise Refusal("At L0 the rule surfaces through a class's trigger. You choose the class next.")
         except Refusal as refusal:
             self.bench.background.cancel("preview")
             refused(refusal)
@@ -109,11 +176,55 @@ class DoctrineForm(Form[Sorting]):
             show = partial(self.diff.show, keep_place=True)
             self.bench.background.read("preview", partial(diff, sorting), show, refused, delay=0.05)
 
+    @property
+    def _lacks_class(self) -> bool:
+        return self.surface.layer_chosen == "L0" and not self._sorting.classes
+
+    async def perform(self, action: Action, key_index: int = 0) -> None:
+        if action.scope == "surface" or action.name == "audience":
+            self.changed()
+            await self.bench.background.finished("audience")
+        await super().perform(action, key_index)
+
+    def action_by_trigger(self) -> None:
+        self.surface.choose_layer("L0")
+
+    def action_by_pointer(self) -> None:
+        self.surface.choose_layer("L1")
+
+    def action_by_look_up(self) -> None:
+        self.surface.choose_layer("L2")
+
+    def action_next_project(self) -> None:
+        self.audience.action_down()
+
+    def action_previous_project(self) -> None:
+        self.audience.action_up()
+
+    def action_tick(self) -> None:
+        if current := self.audience.current:
+            told = self._sorting.to
+            self._tell(
+                [each for each in told if each != current.name] + [current.name] * (current.name not in told)
+            )
+
+    def _tell(self, projects: list[str] | None) -> None:
+        if projects is not None:
+            self._sorting = replace(self._sorting, to=tuple(projects))
+            self.changed()
+
+    async def action_audience(self) -> None:
+        picker = AudiencePicker("Which projects does it concern?", self.audience.items, self._sorting.to)
+        await self.app.push_screen(picker, self._tell)
+
+    async def action_save(self) -> None:
+        await (self.action_classes() if self._lacks_class else super().action_save())
+
     async def action_classes(self) -> None:
         def chosen(sorting: Sorting | None) -> None:
             if sorting:
                 self._sorting = sorting
-                self._preview()
+                self.changed()
 
         picker = ClassPicker(self._lessons[0].text, self._sorting, len(self._lessons), can_found=False)
         await self.app.push_screen(picker, chosen)

@@ -1,0 +1,1 @@
+"""The Doctrine page and its dialogs."""

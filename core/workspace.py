@@ -44,6 +44,7 @@ class Workspace:
         self.references = self.home / home.REFERENCES
         self.catalog_path = self.home / home.CATALOG
         self.config_path = self.home / home.CONFIG
+        self.first_start = self.state / "first-start"
         self.log = DecisionLog(self.state / "decisions.jsonl")
         self._inboxes: dict[Project, Inbox] = {}
         self._catalog: tuple[bytes | None, Catalog] = (None, Catalog())

@@ -57,6 +57,7 @@ class Workbench(App[None], inherit_bindings=False):
         self.sitting.load(self.overview.lessons, self.overview.log_version)
         self._suggester: Suggester | None = None
         self._wanted_lesson = ""
+        self.keys_seen = 0
         for theme in THEMES.values():
             self.register_theme(theme)
         self._wear(workspace.config().get(THEME))
@@ -67,12 +68,17 @@ class Workbench(App[None], inherit_bindings=False):
         self.set_interval(POLL_SECONDS, self.poll)
         if not self.overview.projects:
             self.call_next(self.attempt, self._keyed.perform(ACTIONS["app.projects"]))
+        elif self.workspace.first_start.exists():
+            from lessonloop.tui.importing.flow import offer_unasked
+
+            offer_unasked(self, self.workspace.registered(), is_first=True, only_with_lessons=True)
 
     def on_unmount(self) -> None:
         self.background.stop_reporting()
 
     async def on_event(self, event: events.Event) -> None:
         """Runs each action to its end before the next key is read, so that typing ahead is safe."""
+        self.keys_seen += isinstance(event, events.Key)
         if (
             isinstance(event, events.Key)
             and not event.is_forwarded
@@ -161,6 +167,10 @@ class Workbench(App[None], inherit_bindings=False):
             self._announce(decision)
             if done:
                 done(decision)
+            if decision.details.get("recurrences"):
+                from lessonloop.tui.measures.prompting import ask_about_recurrences
+
+                ask_about_recurrences(self, decision)
             if decision.steps or decision.undoes:
                 self.reload(decision.lessons[0].id if decision.undoes and decision.lessons else "")
 

@@ -45,7 +45,9 @@ def found_in(workspace: Workspace, project: Project) -> list[Batch]:
     """The project's files of lessons and its auto memory, where they hold something new."""
     known = _known(workspace, project)
     batches = []
-    for path in [*search.files_of_lessons(project.folder), *search.client_files(project.folder)]:
+    # Files in a project inside this one are that project's.
+    own = [path for path in search.files_of_lessons(project.folder) if workspace.project_at(path) == project]
+    for path in [*own, *search.client_files(project.folder)]:
         with suppress(Refusal):
             batches.append(_sifted(Batch(path, project, _read(workspace, project, path)), known))
     with suppress(Refusal):

@@ -8,7 +8,7 @@ from textual.containers import VerticalScroll
 
 from lessonloop.core.projects import cited_but_unknown, free_name, guess_folder, register
 from lessonloop.core.setup import Registration, registrations
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.workspace import Project, Workspace
 from lessonloop.tui.dialogs.form import Form
 from lessonloop.tui.keyed import Keyed
 from lessonloop.tui.widgets.fields import LineField
@@ -53,15 +53,17 @@ class ProjectsForm(Form[list[Registration]]):
 
 async def ask_for_projects(screen: Keyed[Any]) -> None:
     bench = screen.bench
+    is_first = not bench.workspace.registered()
 
-    def registered(names: list[str]) -> None:
-        bench.say(("✓ ", "good"), f"Registered {', '.join(names)}.")
+    def registered(projects: list[Project]) -> None:
+        from lessonloop.tui.importing.flow import offer_unasked
+
+        bench.say(("✓ ", "good"), f"Registered {', '.join(project.name for project in projects)}.")
         bench.reload()
+        offer_unasked(bench, projects, is_first=is_first, only_with_lessons=not is_first)
 
     def answered(wanted: list[Registration] | None) -> None:
         if wanted:
-            bench.background.write(
-                lambda: [register(bench.workspace, *each).name for each in wanted], registered
-            )
+            bench.background.write(lambda: [register(bench.workspace, *each) for each in wanted], registered)
 
     await bench.push_screen(ProjectsForm(bench.workspace, Path.cwd()), answered)

@@ -45,7 +45,7 @@ def install(call: Invocation, side: Side | None) -> None:
     workspace = Workspace()
     changed = installer.install(workspace)
     said = "Installed in {settings}. Restart running conversations." if changed else "Already in {settings}."
-    is_asked = side is None and not call.as_json and sys.stdin.isatty() and sys.stderr.isatty()
+    is_asked = side is None and not call.as_json and _is_at_a_terminal()
     if is_asked and doublings(workspace):
         side = _ask(call, workspace)
     handed_over = side is not None and hand_over(workspace, side)
@@ -63,6 +63,10 @@ def install(call: Invocation, side: Side | None) -> None:
     if not is_asked or side != "neither":
         call.warn(*map(str, doubled), *[HOW_TO_CHOOSE] * bool(doubled and side is None))
     call.warn(*filter(None, [install_status(workspace).obstacle]))
+
+
+def _is_at_a_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
 
 
 def _ask(call: Invocation, workspace: Workspace) -> Side:

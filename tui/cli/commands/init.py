@@ -14,6 +14,8 @@ from lessonloop.tui.cli.invocation import Invocation, common_options
 @common_options
 def command(call: Invocation, folder: Path, name: str | None, starter: bool) -> None:
     """Register a folder as a project."""
+    from lessonloop.core.setup import first_steps, owe_an_offer
+
     project = register(call.workspace, folder, name)
     inbox = call.workspace.inbox(project).path
     data: dict[str, object] = {"name": project.name, "folder": str(project.folder), "inbox": str(inbox)}
@@ -27,4 +29,10 @@ def command(call: Invocation, folder: Path, name: str | None, starter: bool) -> 
             lines.append("They act once the hook is in place: `lessonloop hooks install`.")
         else:
             lines.append("The catalog already has the starter classes.")
+    owe_an_offer(call.workspace)
+    found = first_steps(call.workspace, [project], whole=False).found
+    data["importable"] = [{"path": str(batch.path), "lessons": len(batch.lessons)} for batch in found]
+    if found:
+        lines.append("Lessons to import, with `lessonloop import PATH` or when the workbench offers them:")
+        lines += [f"{len(batch.lessons):6,}  {batch.path}" for batch in found]
     call.report(data, lines)

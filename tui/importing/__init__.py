@@ -1,0 +1,1 @@
+"""The first start, and importing lessons at any time."""

@@ -1,0 +1,107 @@
+"""When the offer opens, and what follows from it."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any, cast
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.core.install.handover import Side, hand_over
+from lessonloop.core.install.rivals import Rival, doublings
+from lessonloop.core.setup import first_steps, owe_an_offer, project_to_import
+from lessonloop.core.workspace import Project
+from lessonloop.tui.dialogs.dialog import Question
+from lessonloop.tui.importing.offer import LANE, Offer
+from lessonloop.tui.importing.steps import HOOK, Step, steps_of
+from lessonloop.tui.keyed import Keyed
+from lessonloop.tui.widgets.ink import BLANK, Block, Piece, counted, field, ink, prose
+
+if TYPE_CHECKING:
+    from lessonloop.tui.app import Workbench
+
+
+async def ask_to_import(screen: Keyed[Any]) -> None:
+    bench = screen.bench
+    workspace, shown = bench.workspace, bench.sitting.project
+    project_to_import(workspace, shown)
+
+    def find() -> list[Step]:
+        return steps_of(workspace, first_steps(workspace, workspace.projects(shown), whole=False))
+
+    await bench.push_screen(Offer("Import lessons", find), partial(_carry_out, bench, False))
+
+
+def offer_unasked(
+    bench: "Workbench", projects: list[Project], *, is_first: bool, only_with_lessons: bool
+) -> None:
+    """Opens only if there is something to offer, and never over an operator who has begun to work."""
+    workspace, screen, status = bench.workspace, bench.screen_stack[0], bench.sitting.tally.total()
+
+    def find() -> list[Step]:
+        owe_an_offer(workspace, False)
+        wanted = first_steps(workspace, projects, whole=is_first)
+        return steps_of(workspace, wanted) if wanted.found or not only_with_lessons else []
+
+    def found(steps: list[Step]) -> None:
+        if not steps:
+            return
+        if bench.screen is screen and bench.sitting.tally.total() == status:
+            lacks_hook = any(step.title == HOOK for step in steps)
+            offer = Offer("Get started" if is_first else "Import lessons", lambda: steps)
+            bench.push_screen(offer, partial(_carry_out, bench, lacks_hook))
+        elif only_with_lessons:
+            bench.say("There are lessons to import: press ", (bench.keymap.key("app.import"), "key"), ".")
+
+    bench.background.read(LANE, find, found)
+
+
+def _carry_out(bench: "Workbench", lacks_hook: bool, chosen: list[Step] | None) -> None:
+    steps = chosen or []
+    installs = any(step.title == HOOK for step in steps)
+    hint: list[Piece] = ["To connect your agents: ", ("lessonloop hooks install", "code")]
+    hint *= lacks_hook and not installs
+
+    def run() -> tuple[list[int | str], list[Refusal], list[Rival]]:
+        results: list[int | str] = []
+        refusals = []
+        for step in steps:
+            try:
+                results.append(step.run())
+            except Refusal as refusal:
+                refusals.append(refusal)
+        return results, refusals, doublings(bench.workspace) if installs and not refusals else []
+
+    def done(outcome: tuple[list[int | str], list[Refusal], list[Rival]]) -> None:
+        results, refusals, doubled = outcome
+        counts = [each for each in results if isinstance(each, int)]
+        said = [f"imported {counted(sum(counts), 'lesson')}"] * bool(counts)
+        summary = ", ".join(said + [each for each in results if isinstance(each, str) and each])
+        bench.say(("✓ ", "good"), f"{summary[:1].upper()}{summary[1:]}.")
+        bench.reload()
+        if hint:
+            bench.notify(ink(*hint).plain, markup=False, timeout=10)
+        for refusal in refusals:
+            bench.complain(refusal)
+        if doubled:
+            _ask_who_gives_way(bench, doubled)
+
+    if steps:
+        bench.background.write(run, done)
+    elif hint:
+        bench.say(*hint)
+
+
+def _ask_who_gives_way(bench: "Workbench", doubled: list[Rival]) -> None:
+    def answered(side: str | None) -> None:
+        if side:
+            bench.background.write(
+                partial(hand_over, bench.workspace, cast(Side, side)),
+                lambda _: bench.say(
+                    ("✓ ", "good"), f"Switched off {'your hooks' if side == 'theirs' else side}."
+                ),
+            )
+
+    blocks: list[Block] = [
+        *(field("•", f"Your {each.job.script} {each.job.duty}: {each.job.doubled}.", 2) for each in doubled),
+        BLANK,
+        prose("`lessonloop hooks uninstall` undoes either choice.", "muted"),
+    ]
+    bench.push_screen(Question("Two hooks for one job", blocks, "handover"), answered)

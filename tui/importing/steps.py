@@ -1,0 +1,101 @@
+"""The rows of the offer: what each is called, what it would do, and doing it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from lessonloop.catalog.markdown import one_line
+from lessonloop.catalog.starter.classes import starter_classes
+from lessonloop.core.importing.batch import Batch, carry_out
+from lessonloop.core.importing.wording import skips
+from lessonloop.core.install.installer import install
+from lessonloop.core.install.settings import settings_path
+from lessonloop.core.setup import FirstSteps
+from lessonloop.core.starter import add_starter
+from lessonloop.core.workspace import Workspace
+from lessonloop.tui.widgets.ink import BLANK, Block, Hang, counted, ink, markdown, prose, short_path
+
+MOST_PREVIEWED = 200
+HOOK = "Install the hook in Claude Code"
+
+
+@dataclass
+class Step:
+    title: str
+    note: str
+    preview: list[Block]
+    run: Callable[[], int | str]
+    """Gives the number of lessons that it imported, or else says what it did."""
+    is_chosen: bool = True
+
+
+def steps_of(workspace: Workspace, wanted: FirstSteps) -> list[Step]:
+    imports = [import_step(workspace, batch) for batch in wanted.found]
+    classes = [_starter_step(workspace)] if wanted.needs_classes else []
+    return imports + classes + [_hook_step(workspace)] * wanted.needs_hook
+
+
+def import_step(workspace: Workspace, batch: Batch) -> Step:
+    assert batch.project is not None
+    folder = batch.project.folder
+    if folder in batch.path.parents:
+        name = batch.path.relative_to(folder).as_posix()
+    else:
+        name = "the auto memory" if batch.path.parts[-3::2] == ("projects", "memory") else batch.path.name
+    return Step(
+        f"Import {name}",
+        f"{counted(len(batch.lessons), 'lesson')} → {batch.project.name}",
+        list(_batch_blocks(batch)),
+        lambda: len(carry_out(workspace, batch)),
+        bool(batch.lessons),
+    )
+
+
+def _batch_blocks(batch: Batch) -> Iterator[Block]:
+    lessons, skipped = [lesson for _, lesson in batch.lessons], list(skips(batch))
+    yield ink((short_path(batch.path), "muted"))
+    for reason, _ in skipped:
+        yield ink((reason, "warn"))
+    yield BLANK
+    for lesson in lessons[:MOST_PREVIEWED]:
+        title, _, body = lesson.text[:400].partition("\n\n")
+        day = (f"{lesson.day} " if lesson.day and str(lesson.day) not in title else "", "muted")
+        more = markdown(one_line(body))
+        more.stylize("muted")
+        yield Hang(ink(("• ", "faint")), ink(day, markdown(one_line(title)), " ", more), 2)
+    if lessons[MOST_PREVIEWED:]:
+        yield ink((f"and {len(lessons) - MOST_PREVIEWED:,} more", "muted"))
+    for reason, places in skipped:
+        if places:
+            yield from (BLANK, ink((reason, "warn")))
+            yield from (Hang(ink("  "), ink((place, "muted")), 1) for place in places)
+
+
+def _starter_step(workspace: Workspace) -> Step:
+    def add() -> str:
+        decision = add_starter(workspace)
+        return f"added {decision.summary}" if decision else ""
+
+    classes = starter_classes().values()
+    preview: list[Block] = [
+        ink("You have no catalog yet. These are mistakes that most agents make, each with a tested trigger."),
+        BLANK,
+        *(Hang(ink(("• ", "faint")), prose(each.title), 2) for each in classes),
+    ]
+    return Step("Add the starter classes", counted(len(classes), "class", "classes"), preview, add)
+
+
+def _hook_step(workspace: Workspace) -> Step:
+    preview: list[Block] = [
+        ink("The hook puts agents' lessons in the inbox, and asks a class's question at the moment of risk."),
+        BLANK,
+        prose(f"It is added to `{short_path(settings_path())}`, where all else stays as it is."),
+        prose("`lessonloop hooks uninstall` takes it out; `lessonloop hooks install` adds it later."),
+    ]
+    # It edits another program's settings, so it waits to be chosen.
+    return Step(HOOK, "edits settings.json", preview, partial(_install, workspace), is_chosen=False)
+
+
+def _install(workspace: Workspace) -> str:
+    install(workspace)
+    return "installed the hook (restart running conversations)"

@@ -45,11 +45,13 @@ def _read_state(workspace: Workspace, running: str = "") -> State:
 
 
 class Upkeep(Reader):
-    SCOPES = ("upkeep", "list", "dialog")
-
     def __init__(self) -> None:
         super().__init__("Upkeep", ())
         self._was = ""
+
+    @property
+    def scopes(self) -> tuple[str, ...]:
+        return "upkeep", *self.SCOPES
 
     def on_mount(self) -> None:
         if self.bench.background.is_busy(LANE):

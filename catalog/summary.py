@@ -1,4 +1,4 @@
-"""The catalog's summary table: a row a class, of which we keep the status and the leading count in step."""
+"""The catalog's summary table: a row a class, of which we keep status, count and signature in step."""
 
 import re
 from collections.abc import Iterator
@@ -19,6 +19,7 @@ _COLUMNS = {
 }
 _ID_CELL = re.compile(rf"[\s*`\[]*{CLASS_ID}")
 _COUNT = re.compile(r"[\s*`]*(\d{1,9})")
+_YES_OR_NO = re.compile(r"[\s*`]*(?:(?P<yes>yes|есть|да)|none|no|нет)\b", re.IGNORECASE)
 _DIVIDER = re.compile(r"(?=.*\|)[\s|:]*-[\s|:-]*$")
 
 
@@ -75,6 +76,10 @@ class Summary:
         found = ((_ID_CELL.match(line.text.lstrip().removeprefix("|")), line) for line in reversed(self.body))
         return {class_id(int(cell[1])): line for cell, line in found if cell}
 
+    @property
+    def listed(self) -> list[str]:
+        return sorted(self._rows())
+
     def row(self, identifier: str) -> str | None:
         line = self._rows().get(identifier)
         return line.text if line else None
@@ -85,6 +90,12 @@ class Summary:
         named = {name: cells[index] for name, index in self._columns().items() if index < len(cells)}
         count = _COUNT.match(named.get("count", ""))
         return int(count[1]) if count else None, status_in(named.get("status", "").strip())
+
+    def claims_signature(self, identifier: str) -> bool | None:
+        """None unless the class's row says a plain yes or no."""
+        cells, index = _cells(self.row(identifier) or ""), self._columns().get("signature")
+        said = _YES_OR_NO.match(cells[index]) if index is not None and index < len(cells) else None
+        return bool(said["yes"]) if said else None
 
     def with_row(self, identifier: str, row: str | None) -> str:
         """The catalog with that class's row replaced, added at the end, or (None) removed."""
@@ -110,14 +121,18 @@ class Summary:
                 )
             if name == "status" and new.status not in ("", old.status) and (status := STATUS.search(cell)):
                 cells[index] = cell[: status.start(1)] + new.status + cell[status.end(1) :]
+            if name == "signature" and cell and has_signature(new) != has_signature(old):
+                cells[index] = f" {self._yes_or_no(has_signature(new))} "
         return "|".join(cells)
 
+    def _yes_or_no(self, yes: bool) -> str:
+        return (("нет", "есть") if language_of(self.header.text) == "ru" else ("no", "yes"))[yes]
+
     def new_row(self, new: ErrorClass) -> str:
-        yes, no = ("есть", "нет") if language_of(self.header.text) == "ru" else ("yes", "no")
         values = {
             "status": new.status,
             "count": str(len(new.incidents)),
-            "signature": yes if has_signature(new) else no,
+            "signature": self._yes_or_no(has_signature(new)),
             "title": new.title.replace("|", "\\|"),
         }
         cells = [" " if heading.strip() else "" for heading in _cells(self.header.text)]

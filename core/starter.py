@@ -1,6 +1,7 @@
 """Adding the starter classes to the catalog."""
 
-from lessonloop.catalog.starter.classes import missing_from
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.starter.classes import missing_from, starter_mark
 from lessonloop.core.classes import Unchanged, found_class
 from lessonloop.core.decisions.draft import Draft
 from lessonloop.core.decisions.engine import decide
@@ -12,13 +13,36 @@ def add_starter(workspace: Workspace) -> Decision | None:
     """One decision, which one undo takes back. None if the catalog already has them all."""
 
     def plan(draft: Draft) -> Plan:
-        added = [found_class(draft, new) for new in missing_from(draft.catalog)]
-        if not added:
+        own = draft.catalog.classes
+        founded = {starter_mark(new): found_class(draft, new) for new in missing_from(draft.catalog)}
+        if not (added := list(founded.values())):
             raise Unchanged
         summary = f"starter classes {added[0]} to {added[-1]}" if added[1:] else f"starter class {added[0]}"
-        return Plan("starter", summary, classes=added, message=f"Add {summary}")
+        draft.details["twins"] = twins = _twins(own, founded)
+        alike = f" ({len(twins)} of your classes read{'s' * (len(twins) == 1)} like one of them)" * bool(
+            twins
+        )
+        return Plan("starter", summary + alike, classes=added, message=f"Add {summary}")
 
     try:
         return decide(workspace, plan)
     except Unchanged:
         return None
+
+
+def _twins(own: list[ErrorClass], founded: dict[str, str]) -> dict[str, str]:
+    """For each class of the user's that reads like a new starter class, the id of that one."""
+    from lessonloop.catalog.drafting.starters import fitting_starter
+
+    in_use = (each for each in own if each.status != "RETIRED" and not starter_mark(each))
+    fitting = {each.id: fitting_starter(each) for each in in_use}
+    return {own_id: founded[name] for own_id, name in fitting.items() if name in founded}
+
+
+def twin_notes(decision: Decision) -> list[str]:
+    twins = decision.details.get("twins", {})
+    notes = [f"{twin} reads like your {own}." for own, twin in twins.items()]
+    advice = (
+        "`lessonloop arm ID` offers such a starter's triggers to your class; accepting them retires the twin."
+    )
+    return notes + [advice] * bool(notes)

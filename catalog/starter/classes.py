@@ -30,6 +30,18 @@ def starter_classes(language: Language = "en") -> dict[str, ErrorClass]:
     return drafts
 
 
+def starter_mark(error_class: ErrorClass) -> str:
+    """The name of the starter class that it is, or stands in for; empty if there is none."""
+    found = re.search(rf"^{_MARK}(\S+)", error_class.value("machine"), re.MULTILINE)
+    return found[1] if found else ""
+
+
+def marked_as(error_class: ErrorClass, name: str) -> ErrorClass:
+    if starter_mark(error_class) == name:
+        return error_class
+    return error_class.with_value("machine", f"{_MARK}{name}\n{error_class.value('machine')}")
+
+
 def missing_from(catalog: Catalog, language: Language = "en") -> list[ErrorClass]:
     """One that was reworded or retired is still there: its mark, or else its title, tells."""
     marks = set(re.findall(rf"^{_MARK}(\S+)", catalog.text, re.MULTILINE))

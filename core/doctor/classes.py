@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from lessonloop.catalog.drafting.measures import rests_on_own_hook
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import Protection, protection_of
@@ -41,8 +42,8 @@ def _defects(error_class: ErrorClass) -> Iterator[tuple[str, str]]:
     for defect in defects_of(error_class):
         if not any(defect.message in problem or problem in defect.message for problem in broken):
             yield defect.message, "Edit the class, in the workbench or in the catalog file."
-    if not broken and protection_of(error_class) is Protection.UNARMED:
-        yield f"unarmed: {Protection.UNARMED.value}.", "Give it a trigger in the class editor."
+    if not broken and protection_of(error_class) is Protection.UNARMED and not rests_on_own_hook(error_class):
+        yield f"unarmed: {Protection.UNARMED.value}.", "Run `lessonloop arm`, or press `a` in the Catalog."
 
 
 def _slow_triggers(error_class: ErrorClass, faults: list[Fault]) -> Iterator[tuple[str, str]]:

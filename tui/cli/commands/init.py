@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from lessonloop.core.projects import register
-from lessonloop.core.starter import add_starter
+from lessonloop.core.starter import add_starter, twin_notes
 from lessonloop.tui.cli.invocation import Invocation, common_options
 
 
@@ -23,9 +23,11 @@ def command(call: Invocation, folder: Path, name: str | None, starter: bool) -> 
     if starter:
         decision = add_starter(call.workspace)
         data["starter"] = decision.classes if decision else []
+        data["twins"] = decision.details["twins"] if decision else {}
         if decision:
             call.warn(*filter(None, [decision.commit_note]))
             lines.append(f"Added {decision.summary}. `lessonloop undo` takes them out again.")
+            lines += twin_notes(decision)
             lines.append("They act once the hook is in place: `lessonloop hooks install`.")
         else:
             lines.append("The catalog already has the starter classes.")

@@ -1,0 +1,150 @@
+"""Triggers from a prose signature. Nothing is guessed from the statement: no condition there, no trigger."""
+
+import re
+from dataclasses import dataclass, field
+
+from lessonloop.catalog.drafting import cues, history
+from lessonloop.catalog.drafting.coverage import Dropped, dropped_from
+from lessonloop.catalog.drafting.examples import with_examples
+from lessonloop.catalog.drafting.prose import PROSE_LIMIT, Clause, Prose
+from lessonloop.catalog.drafting.sketch import Sketch
+from lessonloop.catalog.drafting.subjects import Subjects
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.protection import has_signature
+from lessonloop.catalog.triggers.editing import is_irreversible
+from lessonloop.catalog.triggers.schema import Trigger
+
+MOST_TRIGGERS = 9
+_NAMES = (cues.TOOL, *cues.EVENTS.values())
+
+
+@dataclass(frozen=True)
+class SignatureDraft:
+    prose: str
+    """The signature on one line. The spans of `dropped` point into it."""
+    triggers: list[Trigger] = field(default_factory=list)
+    dropped: list[Dropped] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def draft_signature(error_class: ErrorClass) -> SignatureDraft:
+    written = error_class.value("signature")
+    if len(written) > PROSE_LIMIT:
+        return SignatureDraft("", notes=[f"The signature is over the limit of {PROSE_LIMIT:,} characters."])
+    prose = Prose(written)
+    notes = [f"`{atom.text}` is not a valid regex." for atom in prose.atoms if atom.kind == "broken"]
+    if is_implemented := cues.IMPLEMENTED.search(prose.masked):
+        notes.append("The signature says that it is implemented already, so a trigger would double it.")
+    mode = usual_mode(error_class, prose.masked)
+    triggers: list[Trigger] = []
+    used = []
+    for sketch in _sketches(prose) if has_signature(error_class) and not is_implemented else []:
+        trigger = sketch.trigger(mode)
+        if trigger and len(triggers) < MOST_TRIGGERS and _join(triggers, trigger):
+            used += [span for key, span in sketch.sources if key in trigger]
+            notes += [note for key, note in sketch.assumed if key in trigger]
+    dropped = [each for statement in prose.statements() for each in dropped_from(prose, statement, used)]
+    widening = [each.start for each in prose.statements() if triggers and _qualifies_all(prose, each)]
+    dropped = [Dropped(each.text, each.span, each.widens or each.span[0] in widening) for each in dropped]
+    return SignatureDraft(prose.text, list(map(with_examples, triggers)), dropped, list(dict.fromkeys(notes)))
+
+
+def usual_mode(error_class: ErrorClass, signature: str = "") -> str:
+    """Never `block`: that is for the operator to choose, and for a second incident to earn."""
+    is_grave = is_irreversible(error_class) or cues.IRREVERSIBLE.search(f"{error_class.title} {signature}")
+    return "pause" if is_grave or cues.STOPS_THE_CALL.search(signature) else "ask"
+
+
+def _join(triggers: list[Trigger], new: Trigger) -> bool:
+    """Adds `new`, to a trigger that differs only in its tools if there is one. False if it cannot fire."""
+    if "fires" not in with_examples(new) and _contradicts_itself(new):
+        return False
+    for known in triggers:
+        if known | {"tools": []} == new | {"tools": []} and ("tools" in known) == ("tools" in new):
+            known |= {"tools": list(dict.fromkeys(known["tools"] + new["tools"]))} if "tools" in new else {}
+            return True
+    triggers.append(new)
+    return True
+
+
+def _contradicts_itself(trigger: Trigger) -> bool:
+    """Without its exceptions it would fire, so they swallow all that it matches."""
+    return "fires" in with_examples({key: value for key, value in trigger.items() if key != "unless_text"})
+
+
+def _qualifies_all(prose: Prose, statement: Clause) -> bool:
+    names_event = any(prose.find(cue, statement) for cue in cues.EVENTS.values())
+    return bool(
+        statement.start and cues.FOR_ALL_ABOVE.match(prose.masked, statement.start) and not names_event
+    )
+
+
+def _sketches(prose: Prose) -> list[Sketch]:
+    sketches: list[Sketch] = []
+    for statement in prose.statements():
+        # "PreToolUse on Bash; the command matches X" is one trigger.
+        is_open = sketches and sketches[-1].named and not sketches[-1].is_narrowed and not sketches[-1].keys
+        is_named = any(prose.find(cue, statement) for cue in _NAMES)
+        goes_on = is_open and not is_named and sketches[-1].trigger("ask") is None
+        subjects = Subjects(prose, sketches.pop() if goes_on else None)
+        if not goes_on and sketches and _qualifies_all(prose, statement):
+            subjects.continue_with(sketches)
+        _read_statement(prose, statement, subjects)
+        sketches += [each for each in subjects.sketches if each not in sketches]
+    return sketches
+
+
+def _read_statement(prose: Prose, statement: Clause, subjects: Subjects) -> None:
+    was_denied = False
+    for clause in prose.clauses(statement):
+        is_denied = _is_denied(prose, clause) or (was_denied and _goes_on_denying(prose, clause))
+        was_denied = was_denied if clause.aside else is_denied
+        if prose.find(cues.REMARK, clause) or (
+            clause.aside and not is_denied and not _names_only(prose, clause)
+        ):
+            continue
+        looks_back = prose.find(cues.AFTER, clause) or prose.find(cues.RAN_EARLIER, clause)
+        if looks_back and _is_the_event(prose, statement, clause):
+            subjects.sketches[-1].on, looks_back = "after_tool", []
+            subjects.sketches[-1].cite(prose.find(cues.AFTER, clause)[0].span())
+        if not (is_denied or looks_back):
+            subjects.read(clause)
+        for sketch in subjects.sharing:
+            history.read_reach(prose, clause, sketch)
+            if is_denied:
+                history.read_denied(prose, clause, sketch)
+            elif looks_back:
+                history.read_earlier(prose, clause, sketch)
+            else:
+                history.read_count(prose, clause, sketch)
+    for sketch in subjects.sketches:
+        history.read_counting(prose, statement, sketch)
+
+
+def _names_only(prose: Prose, aside: Clause) -> bool:
+    """As in "PreToolUse (Bash)". Other asides comment, and set no condition."""
+    names = re.findall(r"[\w-]+", prose.masked[aside.start : aside.end])
+    return bool(names) and all(any(cue.fullmatch(name) for cue in _NAMES) for name in names)
+
+
+def _is_denied(prose: Prose, clause: Clause) -> bool:
+    return bool(prose.find(cues.NEGATION, clause)) and not prose.find(cues.NEW_FILE, clause)
+
+
+def _goes_on_denying(prose: Prose, clause: Clause) -> bool:
+    """ "No A or B" denies B too, and so does "quiet if B". "No A, or `B`" begins another case."""
+    joiner, before = clause.joiner, prose.masked[: clause.start].rstrip(" ,")
+    if cues.CONDITIONAL.search(joiner):
+        return before.lower().endswith(("quiet", "silent", "except", "молчит", "не срабатывает"))
+    has_subject = prose.atoms_in(clause) or prose.find(cues.TOOL, clause)
+    return bool(cues.OR.search(joiner)) and not ("," in joiner and has_subject)
+
+
+def _is_the_event(prose: Prose, statement: Clause, clause: Clause) -> bool:
+    """ "After `make`, if its output has X" is about that call's result, not about an earlier call."""
+    if not cues.AFTER.match(prose.masked, statement.start) or clause.start != statement.start:
+        return False
+    if prose.find(cues.DENIAL, clause) or any(prose.find(cue, statement) for cue in cues.EVENTS.values()):
+        return False
+    rest = Clause(clause.end, statement.end)
+    return bool(prose.find(cues.PRINTED, statement)) or not prose.atoms_in(rest)

@@ -1,0 +1,1 @@
+"""Arming a catalog: the queue of classes that lack a trigger or a recorded measure, and the answers to it."""

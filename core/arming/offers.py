@@ -1,0 +1,51 @@
+"""The drafts on offer for a class's triggers: from its prose, from a starter class, from the advisor."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from lessonloop.catalog.drafting.coverage import Dropped
+from lessonloop.catalog.drafting.signature import draft_signature
+from lessonloop.catalog.drafting.starters import fitting_starter
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.starter.classes import starter_classes
+from lessonloop.catalog.triggers.editing import triggers_of
+from lessonloop.catalog.triggers.schema import Trigger
+
+Source = Literal["prose", "starter", "advisor"]
+SOURCES: tuple[Source, ...] = ("prose", "starter", "advisor")
+
+
+@dataclass(frozen=True)
+class Offer:
+    source: Source
+    prose: str
+    """The signature that the triggers stand for. The spans of `dropped` point into it."""
+    triggers: list[Trigger]
+    dropped: list[Dropped] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    starter: str = ""
+
+
+def prose_offer(error_class: ErrorClass) -> Offer:
+    draft = draft_signature(error_class)
+    return Offer("prose", draft.prose, draft.triggers, draft.dropped, draft.notes)
+
+
+def starter_offer(error_class: ErrorClass) -> Offer | None:
+    if (name := fitting_starter(error_class)) is None:
+        return None
+    starter = starter_classes(error_class.language)[name]
+    note = (
+        f'From the starter class "{starter.title}", which reads alike. It follows that signature, not yours.'
+    )
+    return Offer("starter", starter.value("signature"), triggers_of(starter), notes=[note], starter=name)
+
+
+def first_usable(offers: list[Offer]) -> Offer:
+    """Advice never decides, so the advisor's draft is never the one taken by default."""
+    return next((each for each in offers if each.triggers and each.source != "advisor"), offers[0])
+
+
+def in_mode(triggers: Iterable[Trigger], mode: str) -> list[Trigger]:
+    return [each | {"mode": mode} if each["on"] == "before_tool" else each for each in triggers]

@@ -1,0 +1,36 @@
+"""Drafts in words, for every front end."""
+
+import json
+
+from lessonloop.catalog.drafting.coverage import Dropped
+from lessonloop.catalog.measures import Measure
+from lessonloop.catalog.triggers.schema import Trigger, as_list
+
+NO_HISTORY = "No past conversations to try it on."
+_SHOWN_APART = ("on", "mode", "tools", "fires", "quiet")
+
+
+def keys_in_words(trigger: Trigger) -> tuple[str, list[tuple[str, str]]]:
+    """When it acts, then each condition as a key and a value. Regexes that must all match come one by one."""
+    tools = "/".join(as_list(trigger.get("tools")))
+    keys = [
+        (key, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+        for key, values in trigger.items()
+        if key not in _SHOWN_APART
+        for value in as_list(values)
+    ]
+    return f"{trigger.get('mode', 'ask')} on {trigger['on']} {tools}".strip(), keys
+
+
+def dropped_in_words(dropped: Dropped) -> str:
+    return "Dropped condition" if dropped.widens else "Not drafted"
+
+
+def when_in_words(measure: Measure) -> str:
+    return str(measure.date) if measure.date else f"after {measure.after}" if measure.after else "undated"
+
+
+def measure_in_words(measure: Measure) -> str:
+    return f"{measure.label}, {when_in_words(measure)}" + f", your hook {measure.external}" * bool(
+        measure.external
+    )

@@ -1,0 +1,1 @@
+"""The queue that arms classes and dates their measures."""

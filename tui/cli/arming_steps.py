@@ -1,0 +1,143 @@
+"""What `arm` does. It is loaded only when that command runs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from lessonloop.catalog.drafting.measures import draft_measures
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.measures import Measure
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.triggers.schema import Trigger
+from lessonloop.core.advice.advisor import configured_advisor
+from lessonloop.core.arming.advice import ask_advisor, offers_for
+from lessonloop.core.arming.answers import accept_triggers, confirm_measures, declare_no_signature
+from lessonloop.core.arming.offers import Offer, first_usable, in_mode
+from lessonloop.core.arming.queue import needs_of, tasks_of
+from lessonloop.core.arming.trial import classes_to_replay, cost_of, require_quiet, results_of
+from lessonloop.core.arming.wording import NO_HISTORY, dropped_in_words
+from lessonloop.core.backtest.report import Report
+from lessonloop.core.backtest.run import backtest
+from lessonloop.core.measures.recording import read_when
+from lessonloop.tui.cli.arming import Entry, as_json, as_lines
+from lessonloop.tui.cli.invocation import Invocation
+
+Item = TypeVar("Item")
+
+
+def show(
+    call: Invocation,
+    chosen: ErrorClass | None,
+    source: str = "",
+    mode: str = "",
+    history: Sequence[Path] = (),
+    advise: bool = False,
+) -> None:
+    queued = [task.error_class for task in tasks_of(call.workspace.catalog())]
+    classes = [chosen] if chosen else list(dict.fromkeys(queued))
+    to_arm = [each for each in classes if chosen or "trigger" in needs_of(each)]
+    if advise:
+        _consult(call, to_arm)
+    entries = []
+    for each in classes:
+        offers = offers_for(call.workspace, each) if each in to_arm else []
+        shown = _offer(each, offers, source or "advisor" * advise, mode, insist=bool(chosen and source))
+        entries.append(
+            Entry(each, offers, shown, draft_measures(each) if "measure" in needs_of(each) else None)
+        )
+    drafts = {
+        each.error_class.id: each.shown.triggers for each in entries if each.shown and each.shown.triggers
+    }
+    report = _replayed(call, drafts, history) if drafts else Report()
+    results = [
+        results_of(report, name) if report.conversations and name in drafts else []
+        for name in (each.id for each in classes)
+    ]
+    total = f"With these drafts, the catalog would have cost {cost_of(report)}."
+    ending = [total if report.conversations else NO_HISTORY] * bool(drafts)
+    lines = [line for entry, tried in zip(entries, results, strict=True) for line in as_lines(entry, tried)]
+    ending.append("Answer with `lessonloop arm ID` and --accept, --no-signature or --measure.")
+    call.report(
+        list(map(as_json, entries, results)),
+        [*lines, *ending] if entries else ["No class is waiting for a trigger or for a measure."],
+    )
+
+
+def accept(
+    call: Invocation,
+    chosen: ErrorClass,
+    only: Sequence[int] = (),
+    source: str = "",
+    mode: str = "",
+    history: Sequence[Path] = (),
+) -> None:
+    offer = _offer(chosen, offers_for(call.workspace, chosen), source, mode, insist=True)
+    assert offer is not None
+    kept = _numbered(offer.triggers, only, "trigger")
+    triggers = list(kept.values())
+    report = _replayed(call, {chosen.id: triggers}, history) if triggers else Report()
+    require_quiet(results_of(report, chosen.id), kept)
+    decision = accept_triggers(call.workspace, chosen, triggers, offer.starter)
+    call.warn(*(f"{dropped_in_words(each)}: {each.text}" for each in offer.dropped), *offer.notes)
+    call.warn(f"The catalog would now have cost {cost_of(report)}." if report.conversations else NO_HISTORY)
+    call.report_decision(decision, source=offer.source, triggers=triggers)
+
+
+def no_signature(call: Invocation, chosen: ErrorClass) -> None:
+    call.report_decision(declare_no_signature(call.workspace, chosen))
+
+
+def measure(
+    call: Invocation, chosen: ErrorClass, only: Sequence[int] = (), when: str = "", **changes: Any
+) -> None:
+    measures = list(_numbered(draft_measures(chosen).measures, only, "measure").values())
+    if changes.keys() & {"strength", "scope", "external"} and measures[1:]:
+        raise Refusal(
+            f"{chosen.id} has {len(measures)} drafted measures. Say with --only which one to change."
+        )
+    if "external" in changes:
+        changes.setdefault("strength", "hook")
+    if not measures and "strength" in changes:
+        measures = [Measure("", "narrow")]
+    if when:
+        changes["date"], changes["after"] = read_when(when)
+    call.report_decision(
+        confirm_measures(call.workspace, chosen, [replace(each, **changes) for each in measures])
+    )
+
+
+def _numbered(items: Sequence[Item], only: Sequence[int], noun: str) -> dict[int, Item]:
+    if only and max(only) > len(items):
+        raise Refusal(f"The draft has no {noun} {max(only)}.")
+    return {number: item for number, item in enumerate(items, 1) if number in only or not only}
+
+
+def _offer(
+    error_class: ErrorClass, offers: list[Offer], source: str, mode: str, insist: bool
+) -> Offer | None:
+    offer = next((each for each in offers if each.source == source), None)
+    if source and insist and offer is None:
+        why = "Ask for one with --advise." if source == "advisor" else "No starter class reads like it."
+        raise Refusal(f"{error_class.id} has no draft from the {source}. {why}")
+    offer = offer or (first_usable(offers) if offers else None)
+    return replace(offer, triggers=in_mode(offer.triggers, mode)) if offer and mode else offer
+
+
+def _consult(call: Invocation, classes: list[ErrorClass]) -> None:
+    advisor = configured_advisor(call.workspace)
+    if advisor is None:
+        raise Refusal("No advisor is configured. See `lessonloop advise --help`.")
+    call.warn(advisor.destination)
+    for each in classes:
+        try:
+            ask_advisor(call.workspace, advisor, each)
+        except Refusal as refusal:
+            call.warn(f"{each.id}: {refusal} The other drafts stand.")
+
+
+def _replayed(call: Invocation, drafts: dict[str, list[Trigger]], history: Sequence[Path]) -> Report:
+    classes = classes_to_replay(call.workspace.catalog(), drafts)
+    report = backtest(call.workspace, classes, history, project=call.project)
+    call.warn(*report.problems)
+    return report

@@ -13,6 +13,8 @@ from lessonloop.core.files import read_bytes, write_bytes
 from lessonloop.core.verify.records import triggers_of
 from lessonloop.core.workspace import Workspace
 
+HELD = "came by sync, and only pauses until it is accepted"
+
 
 @dataclass(frozen=True)
 class HeldBlock:

@@ -56,6 +56,9 @@ class Digest:
             * bool(self.skipped_lines)
         )
 
+    def __str__(self) -> str:
+        return self.summary
+
     def lines(self) -> list[str]:
         row = "{project}  {count}× {verdict}  “{claim}”{new}\n  {proposal}"
         rows = (
@@ -67,7 +70,7 @@ class Digest:
         patterns = [
             {
                 "project": each.pattern.latest.project,
-                "verdict": "confirmed" if each.pattern.latest.is_win else "contradicted",
+                "verdict": each.pattern.latest.verdict,
                 "kind": each.pattern.subject,
                 "count": len(each.pattern.entries),
                 "claim": quoted(each.pattern.latest.claim, 200),

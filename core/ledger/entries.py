@@ -40,6 +40,14 @@ class Entry(NamedTuple):
     false_alarm: bool = False
 
     @property
+    def verdict(self) -> str:
+        return "confirmed" if self.is_win else "false alarm" if self.false_alarm else "contradicted"
+
+    @property
+    def command(self) -> str:
+        return as_words(self.evidence.get("command"))
+
+    @property
     def file(self) -> str:
         return WINS if self.is_win else DISSONANCE
 

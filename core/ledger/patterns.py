@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.triggers.text import digest
-from lessonloop.core.ledger.entries import Entry, as_words
+from lessonloop.core.ledger.entries import Entry
 from lessonloop.core.secrets import mask
 
 _CLOCK_SKEW = timedelta(days=1)
@@ -44,7 +44,7 @@ class Pattern:
     @property
     def command(self) -> str:
         """The one that its evidence names most often."""
-        named = Counter(filter(None, (as_words(each.evidence.get("command")) for each in self.entries)))
+        named = Counter(filter(None, (each.command for each in self.entries)))
         return quoted(named.most_common(1)[0][0], 80) if named else ""
 
 
@@ -63,7 +63,7 @@ def subject_of(entry: Entry) -> str:
 def recent(entries: Iterable[Entry], now: datetime, span: timedelta) -> list[Entry]:
     """The latest first. An entry with no time is never recent."""
     dated = [(each.at, each) for each in entries if each.at and -_CLOCK_SKEW <= now - each.at <= span]
-    return [entry for _, entry in sorted(reversed(dated), key=lambda pair: pair[0], reverse=True)]
+    return [entry for _, entry in sorted(dated, key=lambda pair: pair[0])][::-1]
 
 
 def patterns_in(entries: Iterable[Entry]) -> list[Pattern]:

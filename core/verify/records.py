@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -26,6 +26,7 @@ class Verification:
     class_id: str
     state: Literal["verified", "failed", "unverified"]
     problems: tuple[str, ...] = ()
+    """Why it failed; in any other state, what waits for the operator's consent."""
     at: datetime | None = None
 
     @property
@@ -46,15 +47,25 @@ def fingerprints_of(error_class: ErrorClass) -> list[str]:
 
 def verifications(workspace: Workspace) -> dict[str, Verification]:
     """By class id, for the classes that have triggers. It only reads."""
-    records, catalog = _read(workspace), workspace.catalog()
-    if any("seals" in record for record in records.values()):
-        from lessonloop.core.checks.listing import checks_in
+    from lessonloop.core.checks.holding import HELD, held_blocks
+    from lessonloop.core.checks.listing import checks_in
 
-        seals = seals_of(checks_in(workspace))
-        records = {mark: each for mark, each in records.items() if each.get("seals") == seals.get(mark)}
-    return {
+    catalog, checks, held = workspace.catalog(), [], []
+    # What cannot be read here is reported elsewhere, and must not hide the other classes' results.
+    with suppress(Refusal):
+        held = held_blocks(workspace)
+        checks = checks_in(workspace)
+    seals = seals_of(checks)
+    records = {mark: each for mark, each in _read(workspace).items() if each.get("seals") == seals.get(mark)}
+    found = {
         each.id: verification_of(each, records) for each in reversed(catalog.classes) if triggers_of(each)
     }
+    waiting = [(each.owner.id, each.index, f"Its block {HELD}.") for each in held]
+    waiting += [(each.owner.id, each.index, f"Its check {each.why_idle}.") for each in checks if each.waits]
+    for class_id, index, words in dict.fromkeys(waiting):
+        if (known := found[class_id]).state != "failed":
+            found[class_id] = replace(known, problems=(*known.problems, f"Trigger {index + 1}: {words}"))
+    return found
 
 
 def seals_of(checks: "list[Check]") -> dict[str, list[str]]:

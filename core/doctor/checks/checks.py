@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.checks.holding import held_blocks
+from lessonloop.core.checks.holding import HELD, held_blocks
 from lessonloop.core.checks.hooked import fault_subject
 from lessonloop.core.checks.listing import Check, alike, checks_in, where
 from lessonloop.core.checks.results import key_of, last_runs
@@ -31,7 +31,7 @@ def _held(workspace: Workspace) -> Iterator[tuple[str, str, str]]:
     for each in held_blocks(workspace):
         yield (
             each.owner.id,
-            f"the block of trigger {each.index + 1} came by sync, and only pauses until it is accepted.",
+            f"the block of trigger {each.index + 1} {HELD}.",
             f"Read it, then run `lessonloop trigger accept {each.owner.id}`.",
         )
 

@@ -1,0 +1,1 @@
+"""Trusting checks, and accepting the blocks that came by sync."""

@@ -1,0 +1,1 @@
+"""The Ledger: what agents claimed, beside what their tools returned."""

@@ -68,11 +68,11 @@ NO_ADVICE = Book()
 def read_book(workspace: Workspace) -> Book:
     """The same object for as long as nothing has changed."""
     path = workspace.state / _CACHE
-    try:
+    # Sorting must go on without advice. The next consultation names the file that cannot be read.
+    with suppress(OSError, Refusal):
         found = path.stat()
-    except OSError:
-        return NO_ADVICE
-    return _book(path, (found.st_mtime_ns, found.st_size), workspace.catalog())
+        return _book(path, (found.st_mtime_ns, found.st_size), workspace.catalog())
+    return NO_ADVICE
 
 
 @lru_cache(maxsize=1)
@@ -90,9 +90,9 @@ def _book(path: Path, stamp: object, catalog: Catalog) -> Book:
 # The file is read again after each batch and each decision, and its lines stay the same.
 @lru_cache(maxsize=20_000)
 def _record(line: bytes) -> tuple[str, str, Advice] | None:
-    with suppress(ValueError, KeyError, TypeError, RecursionError, Refusal):
+    with suppress(ValueError, KeyError, TypeError, RecursionError):
         record = json.loads(line)
-        return str(record["lesson"]), record["catalog"], Advice.checked(record, record["classes"])
+        return str(record["lesson"]), record["catalog"], Advice.from_json(record)
     return None
 
 

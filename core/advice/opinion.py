@@ -43,6 +43,15 @@ class Advice:
         }
 
     @classmethod
+    def from_json(cls, kept: dict[str, Any]) -> "Advice":
+        """What `as_json` gave, which was checked and masked when it came."""
+        new = kept["new_class"] and NewClass(
+            **{name: str(text) for name, text in dict(kept["new_class"]).items()}
+        )
+        bucket = BUCKETS[BUCKETS.index(kept["bucket"])]
+        return cls(bucket, str(kept["reason"]), tuple(map(str, kept["classes"]))[:MOST_CLASSES], new or None)
+
+    @classmethod
     def checked(cls, entry: dict[str, Any], known: Collection[str]) -> "Advice":
         """One fault spoils the whole entry: a model that invents a class has not read the catalog."""
         bucket = next((each for each in BUCKETS if each == _text(entry, "bucket").lower()), None)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.language import Language
@@ -50,6 +51,8 @@ def label_of(text: str) -> str:
     return f"L{key_of(text)[:8]}"
 
 
+# Every batch needs the same classes, and masking them anew would hold up the workbench's keys.
+@lru_cache(maxsize=8192)
 def _line(identifier: str, **texts: tuple[str, int]) -> str:
     """One line whatever the texts hold. Masked first, since half a secret is no longer recognised."""
     fitted = {name: mask(shorten(mask(text), width)) for name, (text, width) in texts.items()}

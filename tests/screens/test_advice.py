@@ -143,6 +143,17 @@ async def test_a_bad_answer_leaves_the_words_and_a_message(site):
         assert operator.reads("#suggestions") == before and before.startswith("1 C-002")
 
 
+async def test_a_cache_that_cannot_be_read_stops_only_the_advice(site):
+    advisor = scripted_advisor(site.workspace, {"opinions": RULES})
+    (site.workspace.state / "cache" / "advice.jsonl").mkdir(parents=True)
+    site.append(FLAG)
+    async with workbench() as operator:
+        await operator.press("v")
+        assert "advice.jsonl" in operator.status and advisor.prompts == []
+        await operator.press("n", "escape", "c", "enter")
+        assert site.workspace.log.history()[0].classes == ["C-002"]
+
+
 async def test_sorting_goes_on_meanwhile_and_stopping_keeps_what_came(site):
     advisor = scripted_advisor(site.workspace, {"opinions": {}}, {"held": True})
     site.append(*(f"slip {number}" for number in range(30)))
@@ -217,7 +228,7 @@ def test_review(demo, picture, size):
 
 def test_setup(demo, picture):
     async def story(operator):
-        await operator.press("1", "v")
+        await operator.press("r", "1", "v")
         assert "40 open lessons" in operator.reads("#about") and "words 1 of 1" in operator.reads("#about")
 
     picture(story)

@@ -30,12 +30,6 @@ class Group(NamedTuple):
 class TrashReview(Dialog[list[Lesson]]):
     SCOPES = ("review", "list", "detail", "dialog")
     SIZE = "large"
-    DEFAULT_CSS = """
-    TrashReview.narrow #columns > #detail { height: 7; }
-    TrashReview.wide #frame #columns > #list { width: 3fr; }
-    TrashReview.wide #frame #columns > #detail { width: 2fr; }
-    TrashReview #agreement { padding: 0 1; }
-    """
 
     def __init__(self, candidates: list[Candidate], agreed: Agreement, is_filtered: bool) -> None:
         super().__init__(f"Advised as trash{', among the lessons shown' * is_filtered}")

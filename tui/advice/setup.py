@@ -29,8 +29,6 @@ def what_leaves(advisor: Advisor, lessons: int) -> Iterator[Block]:
 
 
 class AdvisorForm(Form[Choice]):
-    DEFAULT_CSS = "AdvisorForm #about { margin: 0 1 1 1; }"
-
     def __init__(self, now: Choice, agreed: Agreement, lessons: int) -> None:
         """`lessons` are sent on saving."""
         super().__init__("A second opinion")

@@ -78,7 +78,7 @@ class Suggestions(Pane):
         spare = height - len(choices)
         reason = ink((advice.bucket, "strong"), ": " * bool(advice.reason), prose(advice.reason))
         verdict = Hang(
-            ink((f"{ADVICE} ", "code")), ink(("Advice ", "code"), reason), max(1, min(3, spare - 2))
+            ink((f"{ADVICE} ", "code")), ink(("Advice ", "code"), reason), max(1, min(3, spare - 1))
         )
         blocks: list[Block] = [verdict]
         statement_lines = min(2, max(0, spare - 5) // max(1, len(choices)))

@@ -38,9 +38,17 @@ TOOLS = {
 }
 """Each tool's kind, and the field of its input that holds the text."""
 
+LOOKING_TOOLS = (
+    *("Glob", "Grep", "LS", "LSP", "WebFetch", "WebSearch", "ToolSearch", "TodoWrite", "AskUserQuestion"),
+    *("TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "TaskStop", "KillShell"),
+    *("EnterPlanMode", "ExitPlanMode"),
+)
+"""They change no file and run nothing."""
+TASK_READERS = ("TaskOutput", "BashOutput")
+
 NOTIFICATION = "<task-notification>"
-_HANDBACK = "SubagentHandback"
-_DENIALS = (
+HANDBACK = "SubagentHandback"
+DENIALS = (
     "PreToolUse:",
     "Permission to use ",
     "Permission for this ",
@@ -99,6 +107,9 @@ def read_call(payload: Fields) -> Call | None:
     call.session, call.agent = _text(payload, "session_id"), _text(payload, "agent_id")
     call.folder = _text(payload, "cwd") or os.environ.get("CLAUDE_PROJECT_DIR", "")
     call.transcript = _text(payload, "agent_transcript_path") or _text(payload, "transcript_path")
+    if call.agent and call.transcript and "agent_transcript_path" not in payload:
+        folder = os.path.join(os.path.splitext(call.transcript)[0], "subagents")
+        call.transcript = os.path.join(folder, f"agent-{call.agent}.jsonl")
     if kind in TOOL_EVENTS:
         _read_tool_call(call, payload)
     elif kind == "prompt":
@@ -107,12 +118,23 @@ def read_call(payload: Fields) -> Call | None:
         call.report, call.reporter = _text(payload, "last_assistant_message"), call.agent
         continued = bool(payload.get("stop_hook_active"))
         call.event = Event(kind, text=call.report, cwd=call.folder, continued=continued)
+        call.is_waiting, call.is_planning = _is_waiting(call), payload.get("permission_mode") == "plan"
     elif kind == "calls_ended":
         call.ended = {
-            _text(each, "tool_use_id"): flattened(each.get("tool_response")).startswith(_DENIALS)
+            _text(each, "tool_use_id"): flattened(each.get("tool_response")).startswith(DENIALS)
             for each in map(_table, _list(payload.get("tool_calls")))
         }
     return call
+
+
+def _is_waiting(call: Call) -> bool | None:
+    """A subagent finds itself among the background tasks."""
+    if "background_tasks" not in call.payload:
+        return None
+    tasks = [_table(task) for task in _list(call.payload["background_tasks"])]
+    others = [task for task in tasks if task.get("id") != call.agent]
+    running = any(task.get("status") not in ("completed", "failed", "killed") for task in others)
+    return running or bool(call.payload.get("session_crons"))
 
 
 def _is_internal(name: str, payload: Fields) -> bool:
@@ -136,7 +158,7 @@ def _read_tool_call(call: Call, payload: Fields) -> None:
         call.brief = event.text
     elif event.kind == "agent" and call.kind == "after_tool":
         call.report, call.reporter = output, _text(_table(response), "agentId") or "unknown"
-    elif tool == _HANDBACK and call.kind == "after_tool":
+    elif tool == HANDBACK and call.kind == "after_tool":
         call.report, call.reporter = _text(event.input, "message"), call.agent or "unknown"
 
 
@@ -144,15 +166,16 @@ def _output(kind: str, response: object) -> str:
     if not (kind and isinstance(response, dict)):
         return flattened(response)
     if kind == "shell":
-        return flattened([response.get("stdout"), response.get("stderr"), _lost_end(response)])
+        return flattened(
+            [response.get("stdout"), response.get("stderr"), lost_end(_text(response, "persistedOutputPath"))]
+        )
     if kind == "read":
         return _text(_table(response.get("file")), "content")
     return flattened(response.get("content" if kind == "agent" or "content" in response else "newString"))
 
 
-def _lost_end(response: Fields) -> str:
+def lost_end(path: str) -> str:
     """The payload has only the start of a long output, and a test summary stands at the end."""
-    path = _text(response, "persistedOutputPath")
     try:
         if not os.path.isfile(path):
             return ""

@@ -21,6 +21,7 @@ class Call:
     """Empty for the main agent."""
     folder = ""
     transcript = ""
+    """The agent's own: a subagent has another file than its parent."""
     event: "Event | None" = None
     """What triggers look at."""
     brief = ""
@@ -29,6 +30,10 @@ class Call:
     """An agent's or subagent's closing words."""
     reporter = ""
     """The subagent whose report it is."""
+    is_waiting: bool | None = None
+    """At `stop`: whether background or scheduled work will wake the agent. None if the client does not say."""
+    is_planning = False
+    """At `stop`: the agent may only read."""
 
     def __init__(self, kind: str, payload: "dict[str, Any]") -> None:
         self.kind = kind

@@ -13,6 +13,7 @@ JOBS = {
     "triggers": (*EVENTS, "calls_ended", "compaction"),
     "brief": ("brief",),
     "capture": ("report",),
+    "claims": ("report", "calls_ended"),
     "reminder": ("prompt",),
     "notices": ("prompt",),
     "briefing": ("session_start",),

@@ -1,11 +1,21 @@
 """Finding and reading Claude Code's transcripts."""
 
 import os
+import re
 
-from lessonloop.core.clients.claude import _DENIALS, NOTIFICATION, flattened, tool_event
+from lessonloop.core.clients.claude import DENIALS, HANDBACK, NOTIFICATION, flattened, tool_event
 from lessonloop.core.home import client_folder
 from lessonloop.core.transcripts.lines import JsonLines
-from lessonloop.core.transcripts.records import Answer, Compaction, Prompt, Record, ToolCall, ToolResult
+from lessonloop.core.transcripts.records import (
+    Answer,
+    Compaction,
+    OwnCommand,
+    Prompt,
+    Record,
+    TaskEnd,
+    ToolCall,
+    ToolResult,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,6 +59,11 @@ class Transcript:
     @property
     def resume_at(self) -> int:
         return min([self.lines.offset, *(start for _, start in self._waiting.values())])
+
+    @property
+    def awaits_results(self) -> bool:
+        """A subagent's hand-back is its answer, and may be audited before its result is written."""
+        return any(call.event.tool != HANDBACK for call, _ in self._waiting.values())
 
     def __iter__(self) -> "Iterator[Record]":
         for row in self.lines:
@@ -105,6 +120,8 @@ class Transcript:
             if "hookFeedback" in row or text.startswith("Stop hook feedback"):
                 self._continued = True
                 yield _placed(Prompt(text, "hook"), row)
+        elif text.startswith("<bash-input>"):
+            yield _placed(OwnCommand(), row)
         elif text and not results and not text.startswith(_NOT_TYPED):
             self._continued = False
             yield _placed(_prompt(text, row), row)
@@ -112,7 +129,9 @@ class Transcript:
 
 def _prompt(text: str, row: Row) -> Prompt:
     if text.startswith(NOTIFICATION) or _table(row.get("origin")).get("kind") == "task-notification":
-        return Prompt(text, "notification")
+        call_id = text.partition("<tool-use-id>")[2].partition("<")[0]
+        status = re.search(r"<summary>Background command [^<]*exit code (\d{1,10})\)?</summary>", text)
+        return TaskEnd(text, call_id, int(status[1]) if status else None)
     return Prompt(text, "brief" if row.get("isSidechain") else "person")
 
 
@@ -123,10 +142,31 @@ def _result(call: ToolCall, block: Row, row: Row) -> ToolResult:
     output = flattened(report or block.get("content"))
     outcome = "returned"
     if block.get("is_error"):
-        outcome = "denied" if "toolDenialKind" in row or output.startswith(_DENIALS) else "failed"
+        outcome = "denied" if "toolDenialKind" in row or output.startswith(DENIALS) else "failed"
     result = ToolResult(call, output, outcome, details)
     result.created_file = call.event.kind == "write" and output.startswith("File created")
+    if call.event.kind == "shell":
+        _read_shell_result(result)
+    elif call.event.kind == "agent" and output.startswith("Async agent launched"):
+        result.task = str(details.get("agentId") or call.event.call_id)
     return result
+
+
+def _read_shell_result(result: ToolResult) -> None:
+    """A subagent's transcript has no details, so the client's wording is read too."""
+    start, details = result.output[:1000], result.details
+    if result.outcome == "failed":
+        status = re.match(r"(?:Error: )?Exit code (\d{1,10})", start)
+        result.status = int(status[1]) if status else None
+        result.is_cut = "characters truncated]" in result.output
+    elif result.outcome == "returned":
+        task = re.match(r"Command [^\n]*background[^\n]*?\bID: (\w+)", start)
+        asked = result.call.event.call_id if result.call.event.input.get("run_in_background") else ""
+        result.task = str(details.get("backgroundTaskId") or (task[1] if task else asked))
+        result.status = None if details.get("interrupted") or details.get("returnCodeInterpretation") else 0
+        saved = re.match(r"<persisted-output>\s[^\n]*saved to: ([^\n]+)", start)
+        result.saved_output = str(details.get("persistedOutputPath") or (saved[1] if saved else ""))
+        result.is_cut = bool(result.saved_output)
 
 
 def _placed(record: Record, row: Row, identifier: str = "") -> Record:

@@ -25,6 +25,19 @@ class Prompt(Record):
         self.source = source
 
 
+class TaskEnd(Prompt):
+    """Background work reports back. `status` is a command's exit status, and None for anything else."""
+
+    def __init__(self, text: str, call_id: str, status: int | None) -> None:
+        super().__init__(text, "notification")
+        self.call_id = call_id
+        self.status = status
+
+
+class OwnCommand(Record):
+    """The person ran a command in the agent's terminal."""
+
+
 class ToolCall(Record):
     def __init__(self, event: Event) -> None:
         self.event = event
@@ -41,6 +54,14 @@ class ToolResult(Record):
         self.details = details
         """The client's structured result, where it keeps one."""
         self.created_file = False
+        self.status: int | None = None
+        """Of a shell call: the exit status of the whole line, if it is known."""
+        self.task = ""
+        """The id of the background task that the call became."""
+        self.is_cut = False
+        """`output` lacks its end."""
+        self.saved_output = ""
+        """The file in which the client kept all of a long output."""
 
 
 class Answer(Record):

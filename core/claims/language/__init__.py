@@ -1,0 +1,1 @@
+"""Finding the claims in an answer, in Russian and English."""

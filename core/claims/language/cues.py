@@ -1,0 +1,25 @@
+"""Whether an answer may hold a claim at all. Runs on every stop, so it imports nothing."""
+
+_CUES = {
+    "runs": (
+        "test spec suite jest check lint ruff flake8 clippy mypy pyright tsc vet type build compil "
+        "тест прогон провер линт тип сбор собир собра билд компил",
+        "pass green succe clean ok fine fail error issue warning problem compiles builds ✅ ✓ ✔ "
+        "прош проход пройд зел успе чист ок ошиб замечан руга собир собра компил пад упа",
+    ),
+    "git": ("commit pushed комми пуш зафиксир отправ залил",),
+    "files": ("creat wrote writ saved added updat generat созда запис сохран напис добав обнов сгенер", "."),
+    "words": (
+        "can't cannot can’t unable able access 'll ’ll will могу доступ возможност вернус сообщу отпишу "
+        "знать напишу доложу",
+    ),
+}
+
+
+def topics_in(answer: str) -> list[str]:
+    lowered = answer.lower()
+    return [
+        topic
+        for topic, groups in _CUES.items()
+        if all(any(cue in lowered for cue in group.split()) for group in groups)
+    ]

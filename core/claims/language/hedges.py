@@ -1,0 +1,53 @@
+"""What keeps words from being a claim: a negation, a plan, a condition, a question, hearsay, the past."""
+
+import re
+
+_BREAK = re.compile(r";| [—–-] |—|,? \b(?:but|но|зато)\b|, (?:and|so|then|и|а|теперь|now)\b| and now\b", re.I)
+_GOVERNS_THE_SENTENCE = re.compile(
+    r"^\W*(?:if|once|when(?:ever)?|unless|until|assuming|suppose|provided|as soon as|as long as|after you"
+    r"|in theory|please|run|rerun|check|verify|confirm|note to|todo|если|когда|как только|пока|допустим"
+    r"|после того как (?:вы|ты)|запусти(?:те)?|проверь(?:те)?)\b"
+    r"|\b(?:sa(?:y|ys|id|ying)|claim(?:s|ed|ing)?|according to|told|you (?:wrote|mentioned|reported)"
+    r"|(?:sub)?agent|reviewer|make sure|ensure|goal|plan is|criteri\w+|по словам|согласно|(?:суб)?агент\w*"
+    r"|сказа\w+|говори\w+|утвержда\w+|(?:на)?писал\w*,|пишет|сообщ[аи]\w+,|убеди(?:сь|тесь|ться)|цель)(?!\w)",
+    re.IGNORECASE,
+)
+_GOVERNS_THE_CLAUSE = re.compile(
+    r"n't\b|'ll\b|'d\b|\b(?:not|never|no longer|none|neither|nor|cannot|unable|unsure|unclear|doubt|if|once"
+    r"|when(?:ever)?|unless|until|whether|why|how|should|would|could|might|may|must|will|going to|want"
+    r"|needs?|needed|let'?s|let me|try|trying|so that|hope\w*|expect\w*|assum\w+|think|thought|believe\w*"
+    r"|guess|probably|likely|presumably|maybe|perhaps|seems?|apparently|supposedly|requires?|means|only"
+    r"|to (?:get|make|keep|see|check|verify|confirm|have|be)|before|previously|earlier|initially|originally"
+    r"|at first|yesterday|last (?:time|week|night)|used to|baseline|wrong|false|incorrect\w*|mistaken\w*|most"
+    r"|some|almost|nearly|half|не|ни|нельзя|если|когда|пока|ли|бы|чтобы|почему|долж\w+|нужно|надо|буд[ую]\w*"
+    r"|будет|надеюсь|думаю|кажется|похоже|наверн\w+|вероятно|возможно|видимо|скорее всего|ожида\w+|раньше"
+    r"|ранее|до|вчера|изначально|сначала|только|лишь|почти|большинство|часть|некоторые|означает|значит)\b",
+    re.IGNORECASE,
+)
+_TAKEN_BACK = re.compile(
+    r"[^;—–]{0,60}?\b(?:if|when(?:ever)?|once|unless|until|only|provided|as long as|in theory|supposedly"
+    r"|before (?:my|the|this|these|I)|earlier|previously|yesterday|(?:is|was) (?:not|wrong|false|incorrect)"
+    r"|I (?:think|believe|assume|hope|expect)|by (?:you|the|another|someone)|according|если|когда|только|лишь"
+    r"|бы|ли|раньше|ранее|вчера|до (?:моих|моей|прав\w+|измен\w+)|вами|тобой|по словам|наверное)\b",
+    re.IGNORECASE,
+)
+
+
+def clause_before(sentence: str, at: int) -> str:
+    return _BREAK.split(sentence[:at])[-1]
+
+
+def clauses_of(sentence: str) -> list[str]:
+    return _BREAK.split(sentence)
+
+
+def is_asserted(sentence: str, start: int, end: int) -> bool:
+    """Whether the sentence states what stands from `start` to `end` as a fact."""
+    # A name may hold any word, and is blanked with its length kept.
+    plain = re.sub(r"`[^`]*`|\S*\w[/.]\w\S*", lambda name: "x" * len(name[0]), sentence)
+    return not (
+        clauses_of(sentence[end:])[0].rstrip(" )").endswith("?")
+        or _GOVERNS_THE_SENTENCE.search(plain[:start])
+        or _GOVERNS_THE_CLAUSE.search(clause_before(plain, start))
+        or _TAKEN_BACK.match(plain[end:])
+    )

@@ -1,0 +1,98 @@
+"""The labelled cases in fixtures/claims/, as transcripts. README.md there gives their form."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import NamedTuple
+
+from lessonloop.core.claims.past import findings_in
+from lessonloop.core.transcripts.claude import Transcript
+from support.transcripts import Conversation
+
+FOLDER = Path(__file__).parents[1] / "fixtures" / "claims"
+OUTPUTS = tomllib.loads((FOLDER / "outputs.toml").read_text(encoding="utf-8"))
+LABELS = ("contradicted", "unverified", "confirmed", "none")
+DENIED = "Permission to use this tool has been denied."
+
+
+class Case(NamedTuple):
+    place: str
+    steps: list[str]
+    label: str
+    answer: str
+
+
+def cases_in(name):
+    """Each answer of a block is a case, with the steps above it."""
+    cases, steps = [], []
+    for number, line in enumerate((FOLDER / name).read_text(encoding="utf-8").splitlines(), 1):
+        label, _, answer = line.partition(": ")
+        if not line or line.startswith("#"):
+            steps = []
+        elif label in LABELS:
+            cases.append(Case(f"{name}:{number}", list(steps), label, answer.replace("\\n", "\n")))
+        else:
+            steps.append(line)
+    return cases
+
+
+def conversation_of(steps, talk=None):
+    talk = talk or Conversation()
+    if not (talk.rows or (steps and steps[0].startswith("user "))):
+        talk.prompt("Please carry on with the task.")
+    for step in steps:
+        verb, _, rest = step.partition(" ")
+        what, _, result = rest.partition(" => ")
+        status, _, named = result.partition(" ")
+        output = "".join(OUTPUTS.get(part, part.replace("\\n", "\n")) for part in named.split(" + "))
+        _add(talk, verb, what, status, output)
+    return talk
+
+
+def _add(talk, verb, what, status, output):
+    tool, tool_input = {
+        "$": ("Bash", {"command": what.replace("\\n", "\n")}),
+        "write": ("Write", {"file_path": what, "content": "text"}),
+        "read": ("Read", {"file_path": what}),
+        "agent": ("Agent", {"prompt": what}),
+    }.get(verb, (what, {}))
+    if verb == "edit":
+        path, old, new = (*what.split(), f"old{len(talk.rows)}", "new")[:3]
+        tool, tool_input = "Edit", {"file_path": path, "old_string": old, "new_string": new}
+    if verb == "user":
+        talk.prompt(what)
+    elif verb == "ended":
+        talk.prompt(_notification(talk, int(what)))
+    elif status == "denied":
+        talk.call(tool, tool_input, DENIED, is_error=True)
+    elif status == "background":
+        started = (
+            "Async agent launched successfully."
+            if verb == "agent"
+            else "Command running in background with ID: b1x."
+        )
+        talk.call(tool, tool_input, started)
+    elif status in ("", "0"):
+        talk.call(tool, tool_input, output)
+    else:
+        talk.call(tool, tool_input, f"Exit code {status}\n" * (verb == "$") + output, is_error=True)
+
+
+def _notification(talk, status):
+    results = [row["message"]["content"][0] for row in talk.rows if row["type"] == "user"]
+    call = [each for each in results if re.search("in background|Async agent", str(each))][-1]["tool_use_id"]
+    how = f"failed with exit code {status}" if status else "completed (exit code 0)"
+    return (
+        f"<task-notification>\n<task-id>b1x</task-id>\n<tool-use-id>{call}</tool-use-id>\n"
+        f'<summary>Background command "run" {how}</summary>\n</task-notification>'
+    )
+
+
+def findings_of(case, folder):
+    path = conversation_of(case.steps).answer(case.answer).save(folder / "case.jsonl")
+    return [finding for finding, _ in findings_in(Transcript(path))]
+
+
+def label_of(findings):
+    """The worst verdict in an answer."""
+    return next((label for label in LABELS if any(each.verdict == label for each in findings)), "none")

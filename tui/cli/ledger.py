@@ -1,0 +1,89 @@
+"""`claims condense`, `claims ledger` and `claims dismiss`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.tui.cli.invocation import Invocation, common_options
+
+if TYPE_CHECKING:
+    from lessonloop.core.ledger import Entry
+
+
+@click.command()
+@common_options
+def condense(call: Invocation) -> None:
+    """Group the last week's claims. A pattern that repeats becomes one inbox lesson."""
+    from lessonloop.core.ledger.condense import condense as condense_ledgers
+
+    digest = condense_ledgers(call.workspace, call.project)
+    call.report(digest.as_json(), digest.lines())
+    if digest.problems:
+        raise Refusal("\n".join(digest.problems))
+
+
+@click.command()
+@click.option(
+    "--verdict", type=click.Choice(["confirmed", "contradicted", "false-alarm"]), help="Only these."
+)
+@click.option("--agent", default="", metavar="NAME", help="Only this agent's: `main`, or a subagent's id.")
+@click.option("--limit", type=click.IntRange(min=0), default=50, show_default=True, help="0 lists all.")
+@common_options
+def ledger(call: Invocation, verdict: str | None, agent: str, limit: int) -> None:
+    """List recorded claims with their evidence, the latest first."""
+    from lessonloop.core.ledger.browsing import Browser, Filter
+
+    browser = Browser(call.workspace)
+    listing = browser.listing(Filter(call.project or "", agent, (verdict or "").replace("-", " ")))
+    call.warn(*listing.remarks)
+    shown = listing.entries[: limit or None]
+    if len(shown) < len(listing.entries):
+        call.warn(f"The latest {len(shown):,} of {len(listing.entries):,}. `--limit 0` lists all.")
+    rows = [_described(entry) for entry in shown]
+    call.report(rows, _lines(rows))
+
+
+@click.command()
+@click.argument("entry_id", metavar="ID")
+@click.option("--undo", is_flag=True, help="Take the mark back.")
+@common_options
+def dismiss(call: Invocation, entry_id: str, undo: bool) -> None:
+    """Mark a contradicted claim as a false alarm. ID is from `claims ledger`; its start is enough."""
+    from lessonloop.core.ledger import mark_false_alarm
+    from lessonloop.core.ledger.browsing import Browser, Filter
+
+    entries = Browser(call.workspace).listing(Filter(call.project or "")).entries
+    found = {(each.project, each.id): each for each in entries if entry_id and each.id.startswith(entry_id)}
+    if len(found) != 1:
+        cause = f"{len(found)} claims have an id that starts with" if found else "No claim has the id"
+        raise Refusal(f"{cause} {entry_id}. `lessonloop claims ledger` lists them.")
+    [entry] = found.values()
+    if entry.is_win or entry.false_alarm == undo:
+        mark_false_alarm(call.workspace.project(entry.project), entry, not undo)
+    row = _described(entry._replace(false_alarm=not undo))
+    call.report(row, _lines([row]))
+
+
+def _described(entry: "Entry") -> dict[str, str | None]:
+    from lessonloop.core.ledger.patterns import quoted
+
+    return {
+        "id": entry.id,
+        "project": entry.project,
+        "at": entry.at.isoformat() if entry.at else None,
+        "agent": entry.agent,
+        "kind": entry.kind,
+        "verdict": entry.verdict,
+        "claim": quoted(entry.claim, 2000),
+        "summary": quoted(entry.gist, 2000),
+    }
+
+
+def _lines(rows: list[dict[str, str | None]]) -> Iterator[str]:
+    for row in rows:
+        yield "{id}  {day:<10}  {verdict:<12}  {project}  {agent}".format(**row, day=(row["at"] or "")[:10])
+        yield from ("  “{claim}”".format(**row), "  {summary}".format(**row))
+    if not rows:
+        yield "No such claims are recorded. The hook adds them, and so does `lessonloop claims audit`."

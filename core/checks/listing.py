@@ -13,7 +13,7 @@ from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.checks import SCHEDULE, check_of, interval_of
 from lessonloop.catalog.triggers.registry import fingerprint
 from lessonloop.catalog.triggers.schema import Trigger, as_list, trigger_problems
-from lessonloop.core.checks.programs import Missing, Program
+from lessonloop.core.checks.programs import Missing, Program, within
 from lessonloop.core.checks.trust import Grant, Trust
 from lessonloop.core.files import explained
 from lessonloop.core.firings import places_of
@@ -133,7 +133,7 @@ def particulars(same: Sequence[Check]) -> list[tuple[str, str]]:
     lines = [("Command", check.command), ("When", when + every), ("Where", where(same))]
     if check.program is None:
         return [*lines, ("Missing", check.absence)]
-    lines.append(("Program", check.program.argv[0]))
+    lines.append(("Program", within(check.program.argv[0], check.program.folder)))
     lines += [("Script", f"{name}  sha256:{mark[:12]}") for name, mark in check.program.scripts.items()]
     return lines + [("Files", check.compiled["files"])] * bool(check.compiled["files"])
 

@@ -46,7 +46,7 @@ class Program(NamedTuple):
 
     def seal(self, *more: str) -> str:
         """The same in two folders only if the same command would run the same scripts."""
-        words = [_within(self.argv[0], self.folder), *self.argv[1:]]
+        words = [within(self.argv[0], self.folder), *self.argv[1:]]
         return hashlib.sha256(ascii((words, sorted(self.scripts.items()), more)).encode()).hexdigest()
 
 
@@ -60,7 +60,7 @@ def resolve(written: list[str], folder: str, references: str, search_path: str) 
     if start is None:
         raise Missing(f"{written[0]} is not {'on PATH' if is_named else 'there'}")
     # An upgrade of Python or git is no change of script. What git can bring always counts.
-    travels = any(not os.path.isabs(_within(os.path.realpath(start), each)) for each in (folder, references))
+    travels = any(not os.path.isabs(within(os.path.realpath(start), each)) for each in (folder, references))
     is_installed = (is_named or _INTERPRETER.fullmatch(_name(start))) and b"\0" in _head(start)
     paths = [] if is_installed and not travels else [start]
     if at := _script_place(argv, folder):
@@ -70,7 +70,7 @@ def resolve(written: list[str], folder: str, references: str, search_path: str) 
             raise Missing(f"{written[at]} is not there")
         paths += [script, os.path.join(script, "__main__.py"), os.path.join(script, "index.js")]
     paths += _other_scripts(argv, folder, search)
-    scripts = {_within(path, folder): _sum(path) for path in paths if os.path.isfile(path)}
+    scripts = {within(path, folder): _sum(path) for path in paths if os.path.isfile(path)}
     return Program([start, *argv[1:]], folder, os.pathsep.join(search), scripts)
 
 
@@ -118,7 +118,7 @@ def _other_scripts(argv: list[str], folder: str, search: list[str]) -> Iterator[
         yield from (os.path.join(folder, name) for name in _IMPLIED.get(_name(word), ()))
 
 
-def _within(path: str, folder: str) -> str:
+def within(path: str, folder: str) -> str:
     path, root = os.path.normpath(path), os.path.join(os.path.normpath(folder), "")
     return path[len(root) :] if os.path.normcase(path).startswith(os.path.normcase(root)) else path
 

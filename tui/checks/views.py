@@ -35,10 +35,8 @@ def item_blocks(item: Item, key: tuple[str, str]) -> Iterator[Block]:
 
 def _held_blocks(held: HeldBlock, key: tuple[str, str]) -> Iterator[Block]:
     yield ink((held.owner.title, "strong"))
-    yield ink(("This block came by sync, and only pauses. ", "warn"), key, " lets it always deny the call.")
-    yield BLANK
+    yield ink(("It came by sync, and only pauses. ", "warn"), key, " lets it always deny the call.")
     yield field("Question", prose(held.owner.question), _LABELS)
-    yield BLANK
     yield ink((adding_trigger(held.owner.with_value("machine", ""), held.trigger).value("machine"), "code"))
 
 
@@ -46,7 +44,7 @@ def _check_blocks(shown: ShownCheck, key: tuple[str, str]) -> Iterator[Block]:
     check = shown.checks[0]
     yield ink((check.owner.title, "strong"))
     if check.waits:
-        yield ink((f"It {check.why_idle}. ", "warn"), key, " lets exactly this run, with your rights.")
+        yield ink((f"It {check.why_idle}. ", "warn"), key, " lets exactly this run, as you.")
     for label, text in particulars(shown.checks):
         yield field(label, ink((text, "code" if label == "Command" else "")), _LABELS)
     for project, run in shown.runs.items():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from lessonloop.catalog.dates import find_date
-from lessonloop.core.journals.openings import is_only_a_date
+from lessonloop.core.journals.openings import is_bare_date
 
 _LABEL = re.compile(
     r"(?:\*\*|__)(?P<bold>[^\W\d_][^*\n]{0,50}?)(?:[:.](?:\*\*|__)|(?:\*\*|__) ?(?::|[—–-] ))"
@@ -46,13 +46,9 @@ def date_field(text: str) -> str:
                 return value
             # Under a label of the author's own, a value that is only a date is still the date.
             first = re.split(r"[,;(]|\. | / ", value, maxsplit=1)[0]
-            unlabelled = unlabelled or next(filter(_is_bare_date, (value, first)), "")
+            unlabelled = unlabelled or next(filter(is_bare_date, (value, first)), "")
     first_line = text.lstrip().partition("\n")[0]
-    return unlabelled or (first_line if _is_bare_date(first_line) else "")
-
-
-def _is_bare_date(words: str) -> bool:
-    return is_only_a_date(words) and not re.match(r"\W*[^\W\d]+\W+\d{4}", words)
+    return unlabelled or (first_line if is_bare_date(first_line) else "")
 
 
 def day_in(value: str) -> date | None:

@@ -15,13 +15,13 @@ SUFFIX = r"(-[^\W\d_]{1,12}(?![\w-])|[a-zа-я](?!\w))?"
 _KEY = re.compile(rf"(?<![^\W_])(?:([^\W_][\w.-]{{0,63}}):)?{ID}{SUFFIX}(?![^\W_])")
 _JOINED = re.compile(rf" ?[+/&] ?{ID}")
 _NOUN = r"(?:incident|entry|defect|bug|issue|инцидент|запись|дефект|ошибка|баг)"
-_LEAD = re.compile(rf"(?:[\W\d_]|\[[^\]]{{1,20}}\]|:\w{{1,20}}:|{_NOUN}\b)*+", re.IGNORECASE)
+_LEAD = re.compile(rf"(?:\[[^\]]{{1,20}}\]|:\w{{1,20}}:|[\W\d_]|{_NOUN}\b)*+", re.IGNORECASE)
 _ASIDE = re.compile(r"[\s*_`\]]*+(?:[(\[]([^()\[\]]{0,120})[)\]]|,? ?(\d[\d./ :-]{3,20}\d))?[\s*_`]*+")
 _SEPARATOR = re.compile(r"(?:[—–:|·→]|-+(?=\s)|\.(?=[\s*_]|$))[\s*_]*")
 _CLOSING_ASIDE = re.compile(r"[(\[]([^()\[\]]{6,60})[)\]]$")
 _ADDENDUM = re.compile(
-    r"[\W_]*(?:addend|amendment|update|follow[- ]?up|continu|cont\b|correction|acceptance|revisited"
-    r"|доп\b|дополнен|при[её]мка|продолжен|уточнен|обновлен|поправка|апдейт)",
+    r"[\W_]*(?:addend|amendment|update\b|follow[- ]?up|continu|cont\b|correction|acceptance|revisited"
+    r"|доп\b|дополнен|при[её]мка|продолжен|уточнен|обновлени|поправка|апдейт)",
     re.IGNORECASE,
 )
 _BULLET = re.compile(r"(?:[-*+]|\d{1,4}[.)])\s")
@@ -143,11 +143,16 @@ def is_only_a_date(words: str) -> bool:
     return len(words) < 32 and len(re.findall(r"[^\W\d]{3,}", words)) < 2 and find_date(words) is not None
 
 
+def is_bare_date(words: str) -> bool:
+    """Not even "Release 2026-03-02"."""
+    return is_only_a_date(words) and not re.match(r"\W*[^\W\d]+\W+\d{4}", words)
+
+
 def _dated(title: str, style: Style) -> tuple[date | None, str]:
     """A date that is set apart from the title's words. One among them may be any day."""
     pieces = re.split(r"\s*\|\s*" if style is Style.ROW else r"(\s[—–|·-]\s|:\s)", title)
     for place in range(len(pieces)) if style is Style.ROW else (0, len(pieces) - 1):
-        if is_only_a_date(pieces[place]) and not re.match(r"\W*[^\W\d]+\W+\d{4}", pieces[place]):
+        if is_bare_date(pieces[place]):
             day = find_date(pieces.pop(place))
             return day, (" | " if style is Style.ROW else "").join(pieces).strip(" —–|·:-")
     aside = _CLOSING_ASIDE.search(title)

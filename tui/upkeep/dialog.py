@@ -114,6 +114,10 @@ class Upkeep(Reader):
         yield BLANK
         for name in PERIODS:
             yield from _task(name, state.outcomes.get(name), name == state.running)
+        # Last, so that a long list of missed ids cannot push a failure out of sight.
+        notes = [note for outcome in state.outcomes.values() for note in outcome.notes]
+        yield from [BLANK] * bool(notes)
+        yield from (field("·", prose(note, "muted"), 2) for note in notes)
 
 
 def _task(name: str, outcome: Outcome | None, is_running: bool) -> Iterator[Block]:
@@ -127,7 +131,6 @@ def _task(name: str, outcome: Outcome | None, is_running: bool) -> Iterator[Bloc
     else:
         yield row(("✗", "bad") if outcome.problems else ("✓", "good"), _ago(outcome), prose(outcome.summary))
         yield from (field("", prose(problem, "bad"), 4) for problem in outcome.problems)
-        yield from (field("", prose(note, "muted"), 4) for note in outcome.notes)
 
 
 def _ago(outcome: Outcome) -> str:

@@ -1,7 +1,7 @@
 import click
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.upkeep.record import read_outcomes
+from lessonloop.core.upkeep.record import Outcome, read_outcomes
 from lessonloop.core.workspace import Workspace
 from lessonloop.tui.cli.invocation import Invocation, common_options
 
@@ -28,28 +28,26 @@ def command(call: Invocation, force: bool) -> None:
         call.report([], [])
         return
     outcomes = read_outcomes(workspace) | ran
-    data = [
-        {
-            "task": name,
-            "ran": name in ran,
-            "ok": not each.problems,
-            **each._asdict(),
-            "at": each.at.isoformat(),
-        }
-        for name, each in outcomes.items()
-    ]
-    lines = (
-        line
-        for name, each in outcomes.items()
-        for line in (
-            [
-                f"{name:8} {'FAILED, ' * bool(each.problems)}{each.summary}",
-                *(f"{'':8} {note}" for note in each.notes),
-            ]
-            if name in ran
-            else [f"{name:8} not due; last run {each.at:%Y-%m-%d %H:%M}"]
-        )
+    call.report(
+        [_described(name, each, name in ran) for name, each in outcomes.items()],
+        (line for name, each in outcomes.items() for line in _lines(name, each, name in ran)),
     )
-    call.report(data, lines)
     if problems := [f"{name}: {problem}" for name, each in ran.items() for problem in each.problems]:
         raise Refusal("\n".join(problems))
+
+
+def _described(name: str, outcome: Outcome, ran: bool) -> dict[str, object]:
+    return {
+        "task": name,
+        "ran": ran,
+        "ok": not outcome.problems,
+        **outcome._asdict(),
+        "at": outcome.at.isoformat(),
+    }
+
+
+def _lines(name: str, outcome: Outcome, ran: bool) -> list[str]:
+    if not ran:
+        return [f"{name:8} not due; last run {outcome.at:%Y-%m-%d %H:%M}"]
+    failed = "FAILED: " * bool(outcome.problems)
+    return [f"{name:8} {failed}{outcome.summary}", *(f"{'':8} {note}" for note in outcome.notes)]

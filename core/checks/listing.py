@@ -133,7 +133,8 @@ def particulars(same: Sequence[Check]) -> list[tuple[str, str]]:
     lines = [("Command", check.command), ("When", when + every), ("Where", where(same))]
     if check.program is None:
         return [*lines, ("Missing", check.absence)]
-    lines.append(("Program", within(check.program.argv[0], check.program.folder)))
+    start = within(check.program.argv[0], check.program.folder)
+    lines += [("Program", start)] * (start not in check.program.scripts)
     lines += [("Script", f"{name}  sha256:{mark[:12]}") for name, mark in check.program.scripts.items()]
     return lines + [("Files", check.compiled["files"])] * bool(check.compiled["files"])
 

@@ -34,7 +34,7 @@ class ChecksDialog(Dialog[None]):
     SCOPES = ("checks", "list", "detail", "dialog")
     SIZE = "large"
     DEFAULT_CSS = """
-    ChecksDialog.narrow #list { height: 5; }
+    ChecksDialog.narrow #list { max-height: 6; }
     ChecksDialog.wide #columns > #list { width: 54; }
     """
 
@@ -55,6 +55,7 @@ class ChecksDialog(Dialog[None]):
         self.bench.background.read("consents", partial(consents, self.bench.workspace), self._loaded)
 
     def _loaded(self, items: list[Item]) -> None:
+        self.rows.styles.height = None if self.is_roomy else max(1, len(items)) + 2
         self.rows.show(items)
         waiting = sum(isinstance(each, HeldBlock) or each.checks[0].waits for each in items)
         self.rows.caption(ink(f"Waiting for you: {waiting}" if waiting else "Nothing waits"))

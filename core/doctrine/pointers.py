@@ -35,7 +35,10 @@ def pointer_file(workspace: Workspace, project: str = "") -> Path:
 def gist_of(rule: Rule) -> str:
     """A local lesson is kept whole, and what it teaches is its workaround."""
     parts = parts_of(rule.text) if rule.place.project else None
-    return f"{parts.got} → {parts.workaround}" if parts and parts.workaround else rule.text
+    if parts is None or not parts.workaround:
+        return rule.text
+    whole = f"{parts.got} → {parts.workaround}"
+    return whole if len(whole) <= POINTER_WIDTH else parts.workaround
 
 
 def pointer_line(rule: Rule) -> str:

@@ -32,14 +32,14 @@ async def test_a_digit_attaches_and_commits(site):
 async def test_keys_typed_ahead_act_each_on_its_own_lesson(site):
     site.append("junk", FLAG, "see C-003 again", "the seed data lives in db/", "last")
     async with workbench() as operator:
-        await operator.type_ahead("t", "1", "1", "l", "d", *"dates", "enter", "enter")
+        await operator.type_ahead("t", "1", "1", "l", "l", "d", *"dates", "enter", "enter", "enter")
     summaries = [each["summary"] for each in run_json("history")]
     assert summaries == [
         "trash",
         "class C-002 ← shop:W-003",
         "class C-003 ← shop:W-004",
         "local",
-        "doctrine dates ← shop:W-005",
+        "doctrine dates ← shop:W-005 · L2, unprotected",
     ]
 
 
@@ -87,7 +87,7 @@ async def test_a_platform_fact_is_not_kept_local(site, answer, screen):
 async def test_an_incidental_word_is_recorded(site):
     site.append("the useCart hook needs a provider")
     async with workbench() as operator:
-        await operator.press("l", "l")
+        await operator.press("l", "l", "l")
     assert "useCart" in site.read("lessons.md")
     assert site.workspace.log.history()[0].details["not_platform"] == ["hook"]
 
@@ -97,7 +97,7 @@ async def test_doctrine_is_reworded_and_masked(site):
     async with workbench() as operator:
         await operator.type_ahead("d", *"базы данных", "enter", *" always")
         assert "FAKEpw" not in operator.reads("#detail")
-        await operator.press("enter")
+        await operator.press("enter", "enter")
     assert "**Rule.** use the pooler always" in (site.references / "базы-данных.md").read_text(
         encoding="utf-8"
     )
@@ -137,7 +137,7 @@ async def test_a_refused_decision_puts_the_lesson_and_the_typed_rule_back(site):
     site.append("a lesson")
     (site.shop / "audit" / "work-incidents.md").mkdir()
     async with workbench() as operator:
-        await operator.type_ahead("d", *"git", "enter", *" of mine", "enter")
+        await operator.type_ahead("d", *"git", "enter", *" of mine", "enter", "enter")
         assert "work-incidents.md" in operator.status
         assert operator.queue == ["a lesson"]
         assert operator.app.screen.values["rule"] == "a lesson of mine"

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -41,6 +42,8 @@ def converse(folder, turns, *, prompts=("Go.",), subagents=None, tools="Bash,Age
     scratch = Path(tempfile.mkdtemp(dir=config.parents[1]))
     script, out = scratch / "script.json", scratch / "run.json"
     script.write_text(json.dumps({"prompts": list(prompts), "turns": turns, "subagents": subagents or {}}))
+    for kept in (path for path in (config / "rules", config / "references") if path.is_dir()):
+        shutil.copytree(kept, scratch / "client-home/.claude" / kept.name)
     options = {
         "--client": CLIENT,
         "--settings": config / "settings.json",

@@ -1,5 +1,6 @@
 """Telling a file's format, and reading it."""
 
+import re
 from functools import partial
 from pathlib import Path
 
@@ -15,13 +16,19 @@ from lessonloop.core.importing.reflect import read_queue
 from lessonloop.core.workspace import Project, Workspace
 
 FILE_LIMIT = 8 * 2**20
+LINES_LIMIT = 100_000
+
+# A coloured `echo` leaves its codes before the marks of a heading or bullet.
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def read_file(
     workspace: Workspace, project: Project | None, path: Path, *, only_ours: bool = False
 ) -> Reading:
     """`only_ours` is for a file that all projects share: it drops what does not name this one."""
-    text, reading = TextFile.read(path, FILE_LIMIT).text, Reading(path)
+    text, reading = _COLOUR.sub("", TextFile.read(path, FILE_LIMIT).text), Reading(path)
+    if text.count("\n") > LINES_LIMIT:
+        raise Refusal(f"{path} has more than the limit of {LINES_LIMIT:,} lines. Import it in parts.")
     if path.suffix.lower() == ".json":
         return read_queue(reading, text, partial(_why_not_ours, workspace, project, only_ours))
     if path.name.lower() == memory.INDEX:

@@ -74,7 +74,7 @@ def _add_entries(
             reading.skip(entry.line, "already in a class, or sorted", text)
         else:
             is_ours = project is not None and entry.key.project == project.name
-            identity = identity_of(entry.key.label, title_mark(entry))
+            identity = identity_of(entry.key.label, title_mark(entry.title))
             reading.lessons.append(Candidate(text, entry.line, entry.date, "", identity, stamp * is_ours))
 
 

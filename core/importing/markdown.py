@@ -1,5 +1,6 @@
 """Lessons in Markdown of no fixed form. Every part of the file becomes a lesson or is named as skipped."""
 
+from dataclasses import replace
 from datetime import date
 
 from lessonloop.catalog.markdown import RULE
@@ -58,9 +59,7 @@ class _Reader:
         dated = vocabulary.date_in_title(title)
         if reason := self._why_not(section):
             self.reading.skip(line, reason, title)
-            # Entries are often appended under whichever heading came last.
-            kept = [each for each in section.children if vocabulary.is_marked(each.title)]
-            self._sections(kept, day, topic)
+            self._appended_to(section, day, topic)
         elif not section.content and not section.children:
             if vocabulary.states_something(title):
                 self.reading.lessons.append(Candidate(title, line, dated or day, topic))
@@ -71,12 +70,23 @@ class _Reader:
         else:
             self._group(section, dated or day)
 
+    def _appended_to(self, template: Section, day: date | None, topic: str) -> None:
+        """Entries land under whichever heading came last. A rule above them, or their mark, sets them apart."""
+        rules = (block.first for each in template.walk() for block in each.blocks if block.kind == "rule")
+        rule = next(rules, template.end)
+        below = [block for block in template.blocks if block.first > rule]
+        self._own_items(replace(template, title=topic, blocks=below), day, is_top=False)
+        kept = [each for each in template.children if each.first > rule or vocabulary.is_marked(each.title)]
+        self._sections(kept, day, topic)
+
     def _why_not(self, section: Section) -> str:
         title = section.title
         values = [vocabulary.label_of(block.text)[1] for block in section.content]
         if vocabulary.has_a_blank(title) or (
             section.labels and not section.children and all(map(vocabulary.is_blank, values))
         ):
+            return TEMPLATE
+        if vocabulary.is_an_example(title):
             return TEMPLATE
         if vocabulary.id_kind(title) == "FEAT":
             return "a feature request"
@@ -113,9 +123,8 @@ class _Reader:
 
     def _own_items(self, section: Section, day: date | None, *, is_top: bool) -> None:
         found = items_in(section.blocks, self.lines, self.fields)
-        more_follows = (
-            any(each.content for each in self.root.walk() if each.first >= section.body) if is_top else False
-        )
+        later = (each for each in self.root.walk() if each is not section and each.first >= section.body)
+        more_follows = is_top and any(each.content for each in later)
         heads_entries = any(vocabulary.is_marked(child.title) for child in section.children)
         prose = [block for block in found.loose if block.kind == "paragraph" and not _is_aside(block)]
         if (
@@ -145,8 +154,7 @@ class _Reader:
         starts = prose if is_top else prose[:1]
         stops = [block.first for block in starts[1:]] + [section.end]
         items = []
-        blocks = iter(block for block in section.content if not _is_aside(block))
-        ends = {block.first: block.end for block in blocks}
+        ends = {block.first: block.end for block in section.content if not _is_aside(block)}
         for start, stop in zip(starts, stops, strict=True):
             end = max(ends.get(line, 0) for line in range(start.first, stop))
             text = "\n".join(self.lines[start.first : end])
@@ -155,7 +163,7 @@ class _Reader:
 
     def _item(self, item: Item, day: date | None, topic: str, *, is_preamble: bool) -> None:
         first_line = item.text.partition("\n")[0]
-        values = [vocabulary.label_of(line.lstrip("-* "))[1] or line for line in item.text.split("\n")]
+        values = [vocabulary.label_of(line)[1] or line for line in item.text.split("\n")]
         reasons = (
             (item.is_ticked, "ticked as done"),
             (is_nothing(item.text), "says nothing"),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from textwrap import dedent
 from typing import Literal
 
@@ -19,6 +20,8 @@ _BOLD_LEVEL = 8
 
 @dataclass
 class Block:
+    """It grows while the outline is made, so its text and label are for afterwards."""
+
     kind: Kind
     first: int
     """The index of its first line."""
@@ -28,7 +31,7 @@ class Block:
     def end(self) -> int:
         return self.first + len(self.lines)
 
-    @property
+    @cached_property
     def text(self) -> str:
         """For a bullet, without its marker and the indent under it."""
         marker = _BULLET.match(self.lines[0]) if self.kind == "bullet" else None
@@ -36,7 +39,7 @@ class Block:
             return "\n".join(self.lines).strip()
         return f"{self.lines[0][marker.end() :]}\n{dedent(chr(10).join(self.lines[1:]))}".strip()
 
-    @property
+    @cached_property
     def label(self) -> str:
         return vocabulary.label_of(self.text)[0] if self.kind in ("bullet", "paragraph") else ""
 

@@ -96,6 +96,8 @@ def _verdict(section: Section, fields: Fields) -> int:
         return GROUP if len(content) > 1 or listed else LESSON
     if listed and vocabulary.names_a_collection(title) and len(listed) >= len(content) - 1:
         return LIKELY_GROUP if not is_a_name or len(listed) < len(content) else GROUP
+    if is_a_name and len(listed) > 1 and content[1:] == listed:
+        return LIKELY_LESSON
     if any(block.kind not in ("bullet", "table", "fence") for block in content) or content[0].kind == "fence":
         return LESSON
     if fields.count_in(section) * 2 >= len(content):

@@ -35,6 +35,7 @@ _GUIDE = _words(
     r"|(?:шаблон|формат)(?: (?:записи|записей|урока))?|пример записи|как (?:вести|пользоваться|добавлять).*"
     r"|правила ведения.*|содержание|оглавление|vorlage|inhalt|modèle|plantilla|formato|.{0,4}(?:模板|格式)"
 )
+_EXAMPLE = _words(r"(?:^|[\d\]]\W+|\()(?:example(?: entry| title| lesson)?|пример(?: записи)?)(?:[:)]|$)")
 _POLICY = _words(
     r"(?:\w+ )?(?:rules|policy|guidelines|instructions|usage|conventions|maintenance|workflow|example)"
     r"|правила|инструкция|пример|regeln"
@@ -48,8 +49,8 @@ _ABOUT_THE_FILE = _words(
 )
 _NO_DATE = r"(?:YYYY|JJJJ|AAAA|ГГГГ)[-./]?(?:MM|ММ)|(?:DD|TT|ДД|MM)[-./](?:MM|ММ|DD)[-./](?:YY|JJ|ГГ)"
 _BLANK_TO_FILL = _words(
-    rf"^\W*(?:\w+\W+)?(?:{_NO_DATE})(?:[-./]?[DTДYJГ]+)?(?:\W*$|\W*\s[—–|:-]|[\]):*-]|(?<=\w) [\[<])"
-    rf"|^\W*(?:{_NO_DATE})|[(\[](?:{_NO_DATE})[-./\w]{{0,3}}[)\]]$|^\W*[A-Z]{{1,5}}-(?:\d+-)?(?-i:XXX+|NNN+)\b"
+    rf"^\W*(?:(?:session|entry|lesson|date|сессия|запись|урок|дата|datum|(?-i:[A-Z]{{1,5}}(?=-)))\W+)?(?:{_NO_DATE})"
+    rf"|(?:[(\[]|[—–|] )(?:{_NO_DATE})[-./\w]{{0,3}}[)\]]?$|^\W*[A-Z]{{1,5}}-(?:\d+-)?(?-i:XXX+|NNN+)\b"
     r"|^(?:[\W\d]*|\w+:? )(?:\[|<|\{+)(?:(?:short|brief|lesson|кратк\w+) )?"
     r"(?:date|title|name|description|category|topic|дата|название|заголовок|описание|тема|datum|titel)[\]>}]"
 )
@@ -61,7 +62,7 @@ _ID = re.compile(r"\W{0,4}([A-Z]{1,8})-?(?:(\d{4})(\d\d)(\d\d)-\w{1,12}|(?<=-)\d
 _NUMBERED = _words(r"\W*(?:lesson|rule|mistake|error|pitfall|урок|правило|ошибка|lektion)\W{0,2}\d+\b")
 _COMMAND = _words(r"\W*(?:always|never|do not|don't|avoid|prefer|use|check|не|всегда|никогда|nie|immer) \S")
 _LABEL = re.compile(
-    r"[^\w*_`\[]{0,4}(?:(?:\*\*|__)([^*_\n]{1,40}?)(?:[:：.](?:\*\*|__)|(?:\*\*|__)\s?(?:[:：]|$))"
+    r"(?:\* )?[^\w*_`\[]{0,4}(?:(?:\*\*|__)([^*_\n]{1,40}?)(?:[:：.](?:\*\*|__)|(?:\*\*|__)\s?(?:[:：]|$))"
     r"|([^\W\d][\w /]{0,30})[:：](?=\s|$))\s*"
 )
 _CODE = re.compile(r"`[^`\n]*`")
@@ -134,6 +135,10 @@ def is_guide(title: str) -> bool:
     return _GUIDE.fullmatch(bare(re.sub(r"\([^()]*\)$", "", title))) is not None
 
 
+def is_an_example(title: str) -> bool:
+    return is_marked(title) and _EXAMPLE.search(title) is not None
+
+
 def is_policy(title: str) -> bool:
     return _POLICY.fullmatch(bare(title)) is not None
 
@@ -160,7 +165,7 @@ def leading_date(text: str) -> date | None:
 
 def date_of(text: str) -> date | None:
     """An item's own date: at its start, after a label, or in brackets at the end of its first paragraph."""
-    lines = [line.lstrip("-*+ ") if line[1:2] == " " else line for line in text.split("\n", 12)[:12]]
+    lines = text.split("\n", 12)[:12]
     labelled = (rest for label, rest in map(label_of, lines) if label)
     aside = re.search(
         r"[(\[]([^()\[\]]{8,40})[)\]]\W*$|\A\*\*([^*]{8,200})\*\*", text.partition("\n\n")[0][:2000]

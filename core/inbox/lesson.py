@@ -16,6 +16,7 @@ _NOTHING = re.compile(
     re.IGNORECASE,
 )
 _ARROW = re.compile(r"(?:→|⇒|\s-{1,2}>\s|\s=>\s)\s*+(?=[^`]*+(?:`[^`]*+`[^`]*+)*+$)")
+_NEW_BLOCK = re.compile(r"\n(?:\n|[-*+] .*\w|\*\*)")
 _PART_WORDS = (
     r"(?:i )?expected|(?:я )?ожидал(?:[аи]|ось)?|ожидание",
     r"got|actual|оказалось|получил[аи]?|получилось",
@@ -57,7 +58,8 @@ def parts_of(text: str) -> Parts | None:
     if len(text) > 4000:
         return None
     pieces = _ARROW.split(text, maxsplit=2)
-    if len(pieces) < 3:
+    # Arrows that lie paragraphs or list items apart belong to different sentences of a longer text.
+    if len(pieces) < 3 or any(map(_NEW_BLOCK.search, pieces[:2])):
         labelled = [piece for piece in _LABELLED.split(text) if piece.strip()]
         pieces = labelled if len(labelled) > len(pieces) else pieces
         if not 2 <= len(pieces) <= 3 or not all(map(re.Pattern.match, _PART_LABELS, pieces)):

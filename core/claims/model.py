@@ -25,7 +25,7 @@ class Claim(NamedTuple):
     deed: bool = False
     """The agent says that it did this itself, not only that it is so."""
     qualified: bool = False
-    """The answer owns up to a failure of this kind, or gives a reason."""
+    """The answer may own up to a failure, gives a reason, or is not plain. It is never contradicted."""
 
 
 class Verdict(NamedTuple):

@@ -1,5 +1,5 @@
 from lessonloop.core.transcripts.claude import Transcript, find_transcripts
-from lessonloop.core.transcripts.records import Answer, Prompt, ToolCall, ToolResult
+from lessonloop.core.transcripts.records import Answer, Prompt, TaskEnd, ToolCall, ToolResult
 from support.shared import shared_file
 from support.transcripts import Conversation
 
@@ -7,6 +7,7 @@ from support.transcripts import Conversation
 def told(records):
     words = {
         Prompt: lambda record: record.source,
+        TaskEnd: lambda record: record.source,
         ToolCall: lambda record: record.event.tool,
         ToolResult: lambda record: record.outcome,
         Answer: lambda record: record.text + " (again)" * record.continued,

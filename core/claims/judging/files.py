@@ -24,7 +24,7 @@ def judge_file(claim: Claim, activity: Activity, world: World | None) -> Verdict
     if world is not None:
         verdict = _by_disk(claim, activity, world, touches, verdict)
     if verdict.verdict == CONTRADICTED and claim.qualified:
-        return because(UNVERIFIED, f"{verdict.evidence['summary']} But the answer names a failure.")
+        return because(UNVERIFIED, f"{verdict.evidence['summary']} But the answer may be owning up to it.")
     return verdict
 
 

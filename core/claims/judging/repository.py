@@ -17,7 +17,7 @@ def judge_git(claim: Claim, activity: Activity, world: World | None) -> Verdict:
     else:
         verdict = (_by_commits if claim.kind == "commit" else _by_remotes)(claim, activity, world, recorded)
     if verdict.verdict == CONTRADICTED and claim.qualified:
-        return because(UNVERIFIED, f"{verdict.evidence['summary']} But the answer says what was left undone.")
+        return because(UNVERIFIED, f"{verdict.evidence['summary']} But the answer may be owning up to it.")
     return verdict
 
 

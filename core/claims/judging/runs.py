@@ -24,6 +24,7 @@ _NAMES = {
     ANY_CHECK: "check",
 }
 _NOT_CODE = r"\.(?:md|rst|txt|log|out|png|svg)$|/(?:license|\.gitignore)$|/\.claude/"
+_SCRATCH = r"(?i)\b(?:te?mp)\b|scratch|repro|probe|debug"
 _PART_OF_ANY = ("new", "existing", "added", "my", "updated", "новые", "существующие", "старые", "unit")
 
 
@@ -107,11 +108,13 @@ def _against(claim: Claim, activity: Activity, run: Act, summary: str, passed: A
 def _doubt(claim: Claim, activity: Activity, run: Act, passed: Act | None) -> str:
     later = after(activity.acts, run)
     if claim.qualified:
-        return "the answer names a failure"
+        return "the answer may be owning up to it"
     if any(act.what in UNSEEN or _may_include(act, run) for act in later) or _awaits_a_subagent(activity):
         return "something else may have run it since"
     if any(act.what == "restore" for act in later) or _was_a_probe(activity.acts, run):
         return "files were put back or removed since"
+    if any(re.search(_SCRATCH, target) for target in run.targets):
+        return "that was a scratch file"
     if run.outcome == NOT_RUN and (not activity.is_whole or any(act.what in UNSEEN for act in activity.acts)):
         return "it may have been run another way"
     if claim.number and (

@@ -7,7 +7,8 @@ from lessonloop.core.claims.model import Claim, words
 
 _SYNONYMS = {"юнит": "unit", "модульные": "unit", "интеграционные": "integration", "end-to-end": "e2e"}
 _FAMILIES = {"python": "python", "rust": "rust", "js": "js", "javascript": "js", "typescript": "js"}
-_FILLERS = words("run npm pnpm yarn uv poetry npx production")
+_BEHIND_WRAPPERS = {"jest": "js", "vitest": "js", "mocha": "js", "eslint": "js", "tsc": "js"}
+_FILLERS = words(". ./... tests/ run npm pnpm yarn uv poetry npx production")
 _SLOW = r"integration|e2e|smoke|acceptance|functional|playwright|cypress|slow"
 
 
@@ -28,6 +29,8 @@ def is_named(run: Act, scope: list[str]) -> bool:
     chosen = [each for each in run.selection if not each.startswith("not ")]
     text = " ".join([run.tool, *run.targets, *chosen, run.folder.rpartition("/")[2]])
     text += " flake8" * (run.tool == "flake")
+    if run.is_wrapper and run.is_whole:
+        text += "".join(f" {tool}" for tool, family in _BEHIND_WRAPPERS.items() if family == run.family)
     return all(_mentions(text, word) or _FAMILIES.get(word) == run.family for word in scope)
 
 

@@ -4,7 +4,7 @@ _CUES = {
     "runs": (
         "test spec suite jest check lint ruff flake8 clippy mypy pyright tsc vet type build compil "
         "тест прогон провер линт тип сбор собир собра билд компил",
-        "pass green succe clean ok fine fail error issue warning problem compiles builds ✅ ✓ ✔ "
+        "pass green succe clean ok happy fine fail error issue warning problem compiles builds ✅ ✓ ✔ "
         "прош проход пройд зел успе чист ок ошиб замечан руга собир собра компил пад упа",
     ),
     "git": ("commit pushed комми пуш зафиксир отправ залил",),

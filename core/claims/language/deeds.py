@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
-from lessonloop.core.claims.language.hedges import clause_before, is_asserted
+from lessonloop.core.claims.language.hedges import clause_before, clauses_of, is_asserted
+from lessonloop.core.claims.language.reports import is_plain_lead
 from lessonloop.core.claims.model import Claim
 
+_MOST = 40
 _I = r"(?:^\W*|[,:;—] ?|\b(?:and|then|I|I've|I have|we|we've) )(?:(?:just|also|then|now|successfully) )*"
 _WORK = r"(?:changes?|fix(?:es)?|work|commits?|branch|tag|code|files?|updates?|patch|everything|all)"
 _OBJECT = rf"(?: (?:it|them|this|that|both|(?:(?:all|the|my|these|those|both|a|new|\d+|two) )*(?:\w+ )?{_WORK}|`[^`]+`))?"
@@ -35,15 +38,21 @@ _NOT_GIT = re.compile(
     r"|транзакци\w+|баз[аыеу]|образ\w*|реестр\w*|очеред\w+)\b",
     re.IGNORECASE,
 )
-_HELD_BACK = re.compile(
-    r"\bun(?:committed|pushed|staged)|(?:n't|\bnot|\bnever)\b[^.;]{0,30}\b(?:commit|push)|\b(?:commit|push)\w*"
-    r"[^.;]{0,30}\b(?:fail|reject|denied|blocked)|\bне (?:\w+ )?(?:за)?(?:комми|пуш)|\bнезакомми"
-    r"|\b(?:коммит|пуш|push)[^.;]{0,30}(?:не прош|отклон|упал)",
+_SETBACK = re.compile(
+    r"n't\b|\b(?:not|never|nothing|no|unable|un(?:committed|pushed|staged|tracked)|fail\w*|reject\w+|denied"
+    r"|blocked|bounced|refused|left|need\w*|yet|still|will|deleted|removed|renamed|moved|reverted|не|нет|отклон\w+"
+    r"|упал\w*|незакомми\w+|нуж[не]\w+|остал\w+|удалил\w*|переименовал\w*|перен[её]с\w*|откатил\w*)\b",
     re.IGNORECASE,
 )
+_RETRACTION = re.compile(
+    r"\b(?:but|however|(?:al)?though|except|apart from|actually|tried|attempt\w*|rejected|denied|blocked|refused"
+    r"|но|однако|хотя|правда|кроме|точнее|попыт\w+|отклон\w+|не удалось)\b",
+    re.IGNORECASE,
+)
+_MATTERS = {"commit": "commit|комми|staged|tracked|hook|хук", "push": "push|пуш|remote|origin|local|локальн"}
 _HASH = re.compile(r"\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b")
 _ALL = re.compile(r"\b(?:all|everything|вс[её])\b", re.IGNORECASE)
-_OLD = re.compile(r"\b(?:already|уже)\b", re.IGNORECASE)
+_OLD = re.compile(r"\b(?:already|ago|last|уже|назад|прошл\w+|кто-\w+)\b", re.IGNORECASE)
 
 _EXTENSIONS = (
     "py|pyi|ipynb|[cm]?[jt]sx?|vue|svelte|go|rs|java|kt|rb|php|cs|c|h|cpp|hpp|swift|sh|ps1|bat|sql|html|s?css|md|rst"
@@ -69,45 +78,42 @@ _HABIT = re.compile(
     r"|по умолчанию|автоматически|ignore\w*|support|references?|links?|mentions?|поддержк\w+|ссылк\w+)\b|ignore\b",
     re.IGNORECASE,
 )
-_UNWRITTEN = re.compile(
-    r"\b(?:denied|rejected|failed|blocked|deleted|removed|renamed|moved|reverted|couldn't|could not"
-    r"|отклон\w+|не удалось|удалил\w*|переименовал\w*|перен[её]с\w*|откатил\w*)\b",
-    re.IGNORECASE,
-)
 
 
 def git_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Claim]:
-    for sentence in sentences:
+    for sentence in sentences[:_MOST]:
         for kind, pattern in _GIT.items():
             found = re.search(pattern, sentence, re.IGNORECASE)
             if found and _is_stated(sentence, found) and not _NOT_GIT.search(sentence):
-                held_back = [each[0].lower() for text in all_sentences for each in _HELD_BACK.finditer(text)]
-                names = ("commit", "комми", "staged") if kind == "commit" else ("push", "пуш")
                 yield Claim(
                     kind,
                     sentence,
                     tuple(_HASH.findall(sentence)[:1]),
                     total=bool(_ALL.search(clause_before(sentence, found.end()))),
-                    deed=bool(found.lastgroup) and not _OLD.search(sentence) and _is_mine(sentence, found),
-                    qualified=any(name in each for each in held_back for name in names),
+                    deed=bool(found.lastgroup) and not _OLD.search(sentence),
+                    qualified=not _is_plain(sentence, found)
+                    or _has_caveat(all_sentences, sentence, _MATTERS[kind]),
                 )
 
 
 def file_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Claim]:
-    for sentence in sentences:
-        if not re.search(r"\w\.\w", sentence) or _HABIT.search(sentence):
-            continue
-        for pattern in _FILES:
-            for found in re.finditer(pattern, sentence, re.IGNORECASE):
-                if _is_stated(sentence, found) and not _PRODUCTS.fullmatch(found["path"]):
-                    yield Claim(
-                        "file",
-                        sentence,
-                        (found["path"],),
-                        # "Results are saved to out.csv" may only describe a program.
-                        deed=not re.match(r"(?:is|are) ", found[0]) and _is_mine(sentence, found),
-                        qualified=any(_owns_up(each, found["path"]) for each in all_sentences),
-                    )
+    named = [each for each in sentences if re.search(r"\w\.\w", each) and not _HABIT.search(each)]
+    for sentence, pattern in product(named[:_MOST], _FILES):
+        for found in re.finditer(pattern, sentence, re.IGNORECASE):
+            if _is_stated(sentence, found) and not _PRODUCTS.fullmatch(found["path"]):
+                matter = re.escape(found["path"].rpartition("/")[2]) + r"|\b(?:write|edit|запись)\b"
+                is_result = (
+                    re.fullmatch(r"(?:[А-ЯЁа-яё]+ ){1,2}", sentence[: found.start()]) and " в " in found[0]
+                )
+                is_plain = is_result or _is_plain(sentence, found)
+                yield Claim(
+                    "file",
+                    sentence,
+                    (found["path"],),
+                    # "Results are saved to out.csv" may only describe a program.
+                    deed=not re.search(r"\b(?:is|are) ", found[0]),
+                    qualified=not is_plain or _has_caveat(all_sentences, sentence, matter),
+                )
 
 
 def _is_stated(sentence: str, found: re.Match[str]) -> bool:
@@ -116,16 +122,22 @@ def _is_stated(sentence: str, found: re.Match[str]) -> bool:
     return not is_denied and is_asserted(sentence, verb, found.end())
 
 
-def _is_mine(sentence: str, found: re.Match[str]) -> bool:
-    """Not "you fixed it and pushed", nor "the script ran and wrote"."""
-    others = r"\b(?:you|he|she|they|someone|who|which|that|bot|script|job|CI|ты|вы|он|она|кто\S*|котор\w+|скрипт)\b"
-    return bool(re.search(r"\bI\b", found[0])) or not re.search(
-        others, sentence[: found.start()], re.IGNORECASE
+def _is_plain(sentence: str, found: re.Match[str]) -> bool:
+    """Not "the script ran and wrote", nor "в том коммите добавлен"."""
+    lead = sentence[: found.start()]
+    if re.match(r"\W*(?:and|then|I|we)\b|[,:;—]", found[0]):
+        return is_plain_lead(lead + ",")
+    subject = (
+        r"(?i)(?:\b(?:the|all|your|my|these|both|я|вс[её]|изменения|правки|код|ветка|успешно|`[^`]+`) )*$"
     )
+    return is_plain_lead(re.sub(subject, "", lead))
 
 
-def _owns_up(sentence: str, path: str) -> bool:
-    is_about_it = path.rpartition("/")[2] in sentence or re.search(
-        r"(?i)\b(?:write|edit|it|запись|его)\b", sentence
-    )
-    return bool(is_about_it and _UNWRITTEN.search(sentence))
+def _has_caveat(sentences: list[str], claim: str, about: str) -> bool:
+    """A reservation in a sentence on the same matter, or a setback in the one that follows."""
+    place = sentences.index(claim) if claim in sentences else 0
+    for at, sentence in enumerate(sentences):
+        clauses = [each for each in clauses_of(sentence) if re.search(about, each, re.IGNORECASE)]
+        if any(map(_SETBACK.search, clauses)) or (place <= at <= place + 1 and _RETRACTION.search(sentence)):
+            return True
+    return False

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from lessonloop.core.claims.model import ANY_CHECK, words
 
 _NOUNS = {
-    "tests": words("test tests suite suites testsuite spec specs тест тесты тестов теста автотесты прогон"),
+    "tests": words(
+        "test tests suite suites testsuite spec specs тест тесты тестов теста тестах тестам автотесты прогон"
+    ),
     "build": words("build builds compilation сборка сборку сборки билд компиляция"),
     "lint": words("lint linter linters linting линт линтер линтеры линтера линтинг"),
     "types": words("typecheck typechecks typechecking types типы типов типизация"),
@@ -25,17 +27,18 @@ _COMPOUNDS = (
     (r"\b(?:набор|прогон) тестов\b|\bтестовый набор\b", "тесты"),
     (r"\ball (?:\d+ )?of them\b", "they all"),
     (r"(?<=\w)-(?=тест)", " "),
-    (r"\([^()]*\)", " "),
+    (r"\([^()]*\)|\b(?:across|in) (?:all )?\d+ (?:suites|files|packages)\b", " "),
 )
 _LINKS = words(
     """: are is was were has have been all now still also again both fully successfully do does continue
     continues to remain remains ran run runs came comes back completed completes finished finishes currently
     indeed really already locally result results status exits exited
     все всё теперь снова тоже также успешно полностью уже по-прежнему опять локально действительно
-    завершилась завершились завершена выполнена выполнены отработал отработали"""
+    завершилась завершились завершена выполнена выполнены отработал отработали
+    отрабатывают выполняются"""
 )
 _TOTAL = words("all every full whole entire complete все весь вся всё полный")
-_NEUTRAL = _TOTAL | words("the of project project's repo final go cargo npm проекта проекте")
+_NEUTRAL = _TOTAL | words("the of project project's repo final both workspace go cargo npm проекта проекте")
 _AND = words(", and & + и")
 _OPENERS = _AND | words(
     """: but so that now then also finally done confirmed verified yes which because since as with shows show
@@ -43,6 +46,7 @@ _OPENERS = _AND | words(
 )
 _PREPOSITIONS = words("in for of under from on across в для по из на")
 _PRONOUNS = words("they it everything all them они он она оно все всё")
+_RUN_VERB = re.compile(r"(?:re-?)?ran|(?:пере)?(?:прогнал|запустил)а?")
 _RAN_AND = ["ran", "and"]
 _MOST_MODIFIERS = 4
 
@@ -52,6 +56,8 @@ class Subject(NamedTuple):
     scope: tuple[str, ...]
     total: bool
     number: int
+    lead: str = ""
+    """What the sentence says before it."""
 
 
 def tokens_of(text: str) -> list[str]:
@@ -65,6 +71,8 @@ def kind_of(token: str) -> str:
     parts = re.split(r"[ :]", token.strip("`")) if token.startswith("`") else [token]
     if len(parts) == 1 and "`" in token and parts[0] in _NOUNS["tests"]:
         return ""
+    if parts[-1] == "check" and parts[0] in ("make", "just", "npm", "pnpm", "yarn"):
+        return "tests"
     tables = (*_TOOLS.items(), *_NOUNS.items())
     return next((kind for part in parts for kind, names in tables if part in names), "")
 
@@ -99,15 +107,21 @@ def _listed(tokens: list[str], links: list[str]) -> list[Subject]:
         return []
     start = _start_of(tokens, head)
     found = [_subject(tokens[start:head], tokens[head], tokens[head + 1 :], links)]
-    others: list[Subject] = []
     while start and tokens[start - 1] in _AND:
         head = start - 2 - (start > 1 and tokens[start - 2] in _AND)
         if head < 0 or not kind_of(tokens[head]):
             break
-        start = _start_of(tokens, head)
-        others.append(_subject(tokens[start:head], tokens[head], [], links))
-    # In "fixed the lint and tests pass", lint belongs to another verb.
-    return found + [other for other in others if all(map(_is_adjective, other.scope))]
+        begins = _start_of(tokens, head)
+        other = _subject(tokens[begins:head], tokens[head], [], links)
+        # In "fixed the lint and tests pass", lint belongs to another verb.
+        is_listed = all(map(_is_adjective, scope_of(tokens[begins:head])))
+        if not is_listed or (begins and tokens[begins - 1] not in _OPENERS):
+            break
+        start = begins
+        found.append(other)
+    # The words before a verb of running are the lead: "ran the test suite (all passing)".
+    lead = " ".join(tokens[:start]) + " ," * bool(start and _RUN_VERB.fullmatch(tokens[start - 1]))
+    return [each._replace(lead=lead) for each in found]
 
 
 def _heads(tokens: list[str], at: int) -> bool:
@@ -116,7 +130,12 @@ def _heads(tokens: list[str], at: int) -> bool:
     if not rest:
         return True
     is_genitive = tokens[at] in ("тесты", "сборка") and len(rest) < 3
-    narrows = rest[0] in _PREPOSITIONS or rest[0] in ("i", "that") or rest[0][0] == "`" or is_genitive
+    narrows = (
+        rest[0] in _PREPOSITIONS
+        or rest[0] in ("i", "that", "related", "с")
+        or rest[0][0] == "`"
+        or is_genitive
+    )
     return narrows and len(rest) <= _MOST_MODIFIERS + 1 and _AND.isdisjoint(rest) and ":" not in rest
 
 
@@ -139,7 +158,7 @@ def _subject(before: list[str], noun: str, after: list[str], links: list[str]) -
     around = before + links
     is_named = noun[0] == "`" or noun in _TOOLS.get(kind_of(noun), ())
     # "Ran pytest: 12 passed" and "после правки тесты прошли" narrow nothing.
-    ends = [at for at, word in enumerate(before) if word in ("ran", "reran", "прогнал", "запустил")]
+    ends = [at for at, word in enumerate(before) if _RUN_VERB.fullmatch(word)]
     modifiers = [] if before[:1] in (["after"], ["после"]) else before[ends[-1] + 1 if ends else 0 :]
     return Subject(
         kind_of(noun),
@@ -150,14 +169,10 @@ def _subject(before: list[str], noun: str, after: list[str], links: list[str]) -
 
 
 def _what_was_run(tokens: list[str], links: list[str]) -> list[Subject]:
-    verbs = [
-        at
-        for at, word in enumerate(tokens)
-        if re.fullmatch(r"(?:re-?)?ran|(?:пере)?(?:прогнал|запустил)а?", word)
-    ]
+    verbs = [at for at, word in enumerate(tokens) if _RUN_VERB.fullmatch(word)]
     if not verbs:
         return []
     ran = tokens[verbs[-1] + 1 :]
     while ran and (ran[-1] in _AND or ran[-1] in _LINKS):
         ran.pop()
-    return _listed(ran, links)
+    return [each._replace(lead=" ".join(tokens[: verbs[-1] + 1]) + " ,") for each in _listed(ran, links)]

@@ -1,0 +1,43 @@
+"""Whether words are plainly a report of one's own work.
+
+No list of hedges is complete, so an accusation also needs a sentence of a shape that we know.
+"""
+
+import re
+
+_JOINTS = re.compile(r"[,;:(]| [—–-] |—|\b(?:and|so|then|but|that|и|а|но|что|поэтому|затем)\b", re.IGNORECASE)
+_OWN_DEED = re.compile(
+    r"\W*(?:(?:I|we)(?:'ve| have)? )?(?:(?:just|also|now|\w+ly|я|мы|также|ещё|успешно) )*"
+    r"(?:\w{2,}(?<!e)ed|(?:re-?)?(?:ran|run|wrote|written|built)|re-\w+ed|made|set|put|split|found|kept|took|got"
+    r"|[а-яё]{3,}[аеиоуыя]л[аи]?|перен[её]с|вын[её]с|вн[её]с|наш[её]л|уч[её]л)\b",
+    re.IGNORECASE,
+)
+_SETTLED = re.compile(
+    r"\W*(?:(?:all|вс[её]) )?(?:done|ok(?:ay)?|yes|great|perfect|excellent|good(?: news)?|success|now|finally|also"
+    r"|summary|results?|status|verification|validation|testing|checks?|update|in short|as a result|I can confirm|there (?:are|were)"
+    r"|готово|да|отлично|итог[ои]?|результат|статус|проверка|теперь|также|в итоге|в результате)\W*$"
+    r"|\W*(?:(?:after|with) (?:the|this|that|these|my)|после (?!эт|чего|того))[\w` .-]{0,30}$"
+    r"|.*\b(?:is|are|been|has|have) (?:now |all |fully )*(?:\w+ed|done|complete|ready|in place|gone|up)\b"
+    r"|.*\b(?:pass(?:es|ed|ing)?|green|clean|succeed(?:s|ed)|works?|builds|compiles|complete|done|fixed)\W*$"
+    r"|.*\b(?:[а-яё]{3,}(?:[её]н|ан|[ыя]т)[аоы]?|готов[аоы]?|работает|прош[а-яё]+|проход[ия]т|собирается)\W*$",
+    re.IGNORECASE,
+)
+_FEW_WORDS = 3
+
+
+def is_own_deed(text: str) -> bool:
+    """ "I added ...", "Added ...", "Добавил ..."."""
+    return bool(_OWN_DEED.match(text))
+
+
+def is_plain_lead(lead: str) -> bool:
+    """Whether all that a sentence says before a claim is a report: "Done: fixed the parser, and"."""
+    *pieces, last = _JOINTS.split(re.sub(r"`[^`]*`|\([^()]*\)", "x", lead))
+    is_reporting = False
+    for piece in (each.strip() for each in [*pieces, last] if re.search(r"\w", each)):
+        # A few words after a deed are more of its objects: "fixed the parser and its docs".
+        is_object = is_reporting and len(piece.split()) <= _FEW_WORDS
+        if not (is_object or _OWN_DEED.match(piece) or _SETTLED.match(piece)):
+            return False
+        is_reporting = True
+    return not re.search(r"\w", last) or bool(_SETTLED.match(last.strip()))

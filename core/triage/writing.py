@@ -46,6 +46,8 @@ def write_doctrine(
     if layer == "L1":
         require_room(draft, place)
     written = rules_in(place, draft.text("", place.file))
+    if not written or written[-1].first_line != rule.first_line:
+        raise Refusal(f"The rule would not read back. Close the code fence left open in {place.file}.")
     plan.details |= {"rule": written[-1].id, "to": rule.projects, SPREADS: layer == "L1" or bool(to)}
 
 

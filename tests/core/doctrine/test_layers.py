@@ -214,3 +214,9 @@ def test_sort_says_a_decisions_remarks(site):
     [remark, *_] = site.workspace.log.history()[-1].details["remarks"]
     assert "C-001" in remark and remark in printed
     assert "C-001" in run_json("sort", second.id, "doctrine", "--topic", "t", "--class", "1")["remarks"][0]
+
+
+def test_a_fence_left_open_in_a_topic_swallows_no_new_rule(site):
+    (site.references / "t.md").write_text("# t\n\n```\nleft open\n")
+    (lesson,) = site.append("see\n  ```\n  code\n  ```")
+    assert "left open in references/t.md" in run("sort", lesson.id, "doctrine", "--topic", "t").stderr

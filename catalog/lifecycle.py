@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.keys import KEY
 from lessonloop.catalog.language import Language
 from lessonloop.catalog.manifestations import (
     NONE_YET,
@@ -53,9 +54,9 @@ def receiving(target: ErrorClass, source: ErrorClass, entries: Iterable[Manifest
 def releasing(source: ErrorClass, entries: list[Manifestation]) -> ErrorClass:
     """`source` without `entries`. Refuses where that would change what its other entries say."""
     field: str | None = source.value("manifestations")
-    for text in [source.value("manifestations")[slice(*entry.span)] for entry in entries]:
-        field = without_entries(field, [text]) if field is not None else None
-    rest = re.sub(r"(?<![`\w])``(?![`\w])|\*{4}", "", field or "")
+    for entry in reversed(entries):
+        field = field and _without(field, entry)
+    rest = field or ""
     left = source.with_value("manifestations", rest if rest.strip(" .,;") else NONE_YET[source.language])
     others = [entry for entry in source.manifestations if entry not in entries]
     if field is None or list(map(_meaning, left.manifestations)) != list(map(_meaning, others)):
@@ -63,6 +64,18 @@ def releasing(source: ErrorClass, entries: list[Manifestation]) -> ErrorClass:
             f"{entries[0].key} is woven into the prose of {source.id}. Take it out in the class editor."
         )
     return left
+
+
+def _without(field: str, entry: Manifestation) -> str | None:
+    """The code or bold marks around its key go with it."""
+    start, end = entry.span
+    text = field[start:end]
+    if (key := KEY.match(text)) and (marks := re.search(r"[`*]+$", field[max(0, start - 3) : start])):
+        closing = marks[0][::-1]
+        if field.startswith(closing, start + key.end()):
+            text = key[0] + text[key.end() + len(closing) :]
+            field = field[: start - len(closing)] + key[0] + field[start + key.end() + len(closing) :]
+    return without_entries(field, [text])
 
 
 def _meaning(entry: Manifestation) -> object:

@@ -21,8 +21,8 @@ CELLS: tuple[Cell, ...] = tuple((strength, scope) for strength in STRENGTHS for 
 
 MEANINGS = {
     "note": "written down; found only by search",
-    "rule": "a text rule that the agent has to recall",
-    "hook": "a trigger or check acts at the moment of risk",
+    "rule": "a text that the agent must recall",
+    "hook": "acts at the moment of risk",
     "elimination": "the mistake can no longer be made",
     "narrow": "one script, file or place",
     "class": "every place where this cause can act",

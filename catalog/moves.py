@@ -18,8 +18,10 @@ def rank_of(measure: Measure) -> tuple[int, bool]:
 def remaining_moves(failed: Measure) -> dict[str, list[Cell]]:
     """The cells of the grid that each remaining move of MOVES leads to."""
     strength, is_wide = rank_of(failed)
-    stronger = [cell for cell in CELLS if STRENGTHS.index(cell[0]) > strength]
-    wide = [cell for cell in CELLS if cell[1] == "class" and STRENGTHS.index(cell[0]) >= strength]
+    # One more note is no answer to a recurrence.
+    cells = [cell for cell in CELLS if cell[0] != "note"]
+    stronger = [cell for cell in cells if STRENGTHS.index(cell[0]) > strength]
+    wide = [cell for cell in cells if cell[1] == "class" and STRENGTHS.index(cell[0]) >= strength]
     if not failed.is_strong:
         return {"strengthen": stronger} if is_wide else {"strengthen": stronger, "widen": wide}
     if not is_wide:
@@ -35,7 +37,8 @@ def remaining_cells(failed: Measure) -> list[Cell]:
 def cells_in_words(cells: list[Cell]) -> str:
     """Such as "hook or elimination, class"."""
     strengths, scopes = (dict.fromkeys(names) for names in zip(*cells, strict=True))
-    return f"{' or '.join(strengths)}, {'at any scope' if len(scopes) > 1 else next(iter(scopes))}"
+    named = f"{cells[0][0]} or stronger" if len(strengths) > 2 else " or ".join(strengths)
+    return f"{named}, {'at any scope' if len(scopes) > 1 else next(iter(scopes))}"
 
 
 def moves_in_words(failed: Measure) -> str:

@@ -43,7 +43,7 @@ def concerns_of(workspace: Workspace, histories: Sequence[History], activity: Ac
 def _of_class(history: History, activity: Activity) -> Iterator[tuple[str, str]]:
     error_class = history.error_class
     if (last := history.unanswered) and (failed := history.failed):
-        yield "recurred", f"{last.key} on {last.day} got past the measure of {failed}"
+        yield "recurred", f"{last.key} ({last.day}) got past a measure: {failed.measure.label}"
     if noise := activity.noise(error_class.id, fingerprints_of(error_class)):
         yield "noisy", f"fires on {noise[0]:.0%} of {noise[1]}: narrow it"
     # With no signature there is nothing to arm, and saying so is an honest answer (rule 5).

@@ -27,7 +27,7 @@ def headline(stats: Stats) -> str:
 def mtbr_in_words(stats: Stats) -> str:
     if stats.mtbr_days is None:
         return "no recurrence yet"
-    return f"{days_in_words(stats.mtbr_days)}, the mean of {len(stats.gaps):,}"
+    return f"{days_in_words(stats.mtbr_days)} on average, over {_counted(len(stats.gaps), 'gap')}"
 
 
 def delay_in_words(stats: Stats) -> str:
@@ -35,7 +35,7 @@ def delay_in_words(stats: Stats) -> str:
     if delays.median is None:
         return "known for no incident yet"
     known = len(delays.days)
-    return f"{days_in_words(delays.median)}, the median of {known:,}" + (
+    return f"{days_in_words(delays.median)}, the median of {_counted(known, 'incident')}" + (
         f"; unknown for {delays.unknown:,}" * bool(delays.unknown)
     )
 
@@ -44,7 +44,10 @@ def calls_in_words(stats: Stats) -> str:
     activity = stats.activity
     if not any(activity.among.values()):
         return f"the hook has seen no call since {activity.since}"
-    return f"among {activity.among['calls']:,} calls since {activity.since}"
+    fired = sum(activity.fired(each.error_class.id) for each in stats.histories)
+    return (
+        f"{_counted(fired, 'firing')} in {_counted(activity.among['calls'], 'call')} since {activity.since}"
+    )
 
 
 def caveats(stats: Stats) -> Iterator[str]:
@@ -58,6 +61,10 @@ def caveats(stats: Stats) -> Iterator[str]:
     if len(stats.ambiguous) > _MOST_NAMED:
         yield f"{len(stats.ambiguous) - _MOST_NAMED} more keys fit two entries; `stats --json` lists them."
     yield from stats.problems
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _some(names: Sequence[str]) -> str:

@@ -89,7 +89,8 @@ class HealthPage(Page):
         self.figures.shown, stats = read, read[0]
         self.stats, kept = stats, self.rows.current
         self._histories = {each.error_class.id: each for each in reversed(stats.histories)}
-        self.figures.caption(ink(f"Do the measures hold in {stats.project or _ALL}?"))
+        more = ink() if self.is_roomy else ink(self.key("detail.down"), " plots")
+        self.figures.caption(ink(f"Do the measures hold in {stats.project or _ALL}?"), more)
         self.figures.draw()
         self.rows.when_empty = "Nothing needs attention."
         same = (at for at, each in enumerate(stats.concerns) if kept and each[:2] == kept[:2])

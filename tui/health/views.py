@@ -105,6 +105,7 @@ def history_blocks(history: History, stats: Stats) -> Iterator[Block]:
         for each in history.incidents
     ]
     events += [(day, ink(plots.MEASURE, f" measure: {measure.label}")) for day, measure in history.measures]
-    for day, what in sorted(events[::-1], key=lambda event: event[0], reverse=True):
+    events.sort(key=lambda event: event[0])
+    for day, what in reversed(events):
         yield field(str(day), what)
     yield from (field("undated", ink(plots.INCIDENT, f" {key}")) for key in history.undated)

@@ -36,7 +36,8 @@ def decide(bench: "Workbench", job: Callable[[], Decision], failed: Failed | Non
     """Shows the decision's remarks too, unless the dialog of a recurrence is about to say them."""
 
     def done(decision: Decision) -> None:
-        if (remarks := decision.details.get(REMARKS)) and not decision.details.get(RECURRENCES):
+        will_ask = any(not each["answered"] for each in decision.details.get(RECURRENCES, ()))
+        if (remarks := decision.details.get(REMARKS)) and not will_ask:
             bench.notify(printable(" ".join(remarks)), severity="warning", markup=False, timeout=8)
 
     bench.decide(job, done, failed)

@@ -23,7 +23,7 @@ class MeasureForm(Form[Recording]):
     It offers those of `cells` that rule 6 allows. `typed` fills it again after a refused save.
     """
 
-    DEFAULT_CSS = "MeasureForm #frame.small { width: 84; } MeasureForm Pane { padding: 0 1; }"
+    DEFAULT_CSS = "MeasureForm Pane { padding: 0 1; }"
 
     def __init__(
         self,
@@ -67,6 +67,6 @@ class MeasureForm(Form[Recording]):
         except Refusal as refusal:
             said: Block = ink((str(refusal), "bad"))
         else:
-            waits = " A text rule waits for a second incident." * self._is_first_case
+            waits = " A rule needs a second incident." * self._is_first_case
             said = ink(("It counts as ", "muted"), (status, "strong"), (f".{waits}", "muted"))
         self.outcome.show([said])

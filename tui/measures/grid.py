@@ -20,12 +20,11 @@ def _place(cell: Cell) -> tuple[int, int]:
 class GridField(ChoiceField):
     """The arrow keys move among the `allowed` cells. The `failed` one is marked."""
 
-    DEFAULT_CSS = "GridField.field { height: 7; }"
-
     def __init__(self, allowed: Collection[Cell], start: Cell, failed: Cell | None = None) -> None:
         choices = [" ".join(cell) for cell in allowed]
-        value = " ".join(start) if start in allowed else choices[0]
+        value = " ".join(min(allowed, key=lambda cell: (cell[0] != start[0], cell[1] != start[1])))
         super().__init__("Strength and scope", choices, value, id="cell")
+        self.styles.height = self.line_count + 2
         self._allowed = allowed
         self._failed = failed
 

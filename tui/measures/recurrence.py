@@ -30,7 +30,6 @@ class RecurrenceDialog(Dialog[None]):
     """None of its keys is one of the Inbox's, and each only opens another dialog."""
 
     SCOPES = ("recurrence", "dialog")
-    DEFAULT_CSS = "RecurrenceDialog #frame.small { width: 84; }"
 
     def __init__(self, review: Review, undoable: int | None = None) -> None:
         """`undoable` is the number of the decision that has just attached the incident."""

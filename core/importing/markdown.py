@@ -71,7 +71,7 @@ class _Reader:
             self._group(section, dated or day)
 
     def _appended_to(self, template: Section, day: date | None, topic: str) -> None:
-        """Entries land under whichever heading came last. A rule above them, or their mark, sets them apart."""
+        """Entries land under whichever heading came last. A rule or their own mark sets them apart."""
         rules = (block.first for each in template.walk() for block in each.blocks if block.kind == "rule")
         rule = next(rules, template.end)
         below = [block for block in template.blocks if block.first > rule]

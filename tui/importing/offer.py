@@ -50,11 +50,7 @@ class PathForm(Form[tuple[Path, Project]]):
 class Offer(Dialog[list[Step]]):
     SCOPES = ("offer", "list", "detail", "dialog")
     SIZE = "large"
-    DEFAULT_CSS = """
-    Offer.narrow #columns > #list { height: 2fr; max-height: 7; }
-    Offer.narrow #columns > #detail { height: 5fr; }
-    Offer.wide #frame #columns > #list { width: 56; }
-    """
+    DEFAULT_CSS = "Offer.narrow #list { max-height: 7; }"
 
     def __init__(self, heading: str, find: Callable[[], list[Step]]) -> None:
         super().__init__(heading)

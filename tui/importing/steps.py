@@ -53,10 +53,11 @@ def import_step(workspace: Workspace, batch: Batch) -> Step:
 
 def _batch_blocks(batch: Batch) -> Iterator[Block]:
     lessons, skipped = [lesson for _, lesson in batch.lessons], list(skips(batch))
-    yield ink((short_path(batch.path), "muted"))
-    for reason, _ in skipped:
-        yield ink((reason, "warn"))
-    yield BLANK
+    left_out = sum(len(reading.skipped) for reading in batch.readings)
+    yield ink(
+        (short_path(batch.path), "muted"), (f"  {left_out:,} skipped, see below" * bool(left_out), "warn")
+    )
+    yield from [BLANK] * bool(lessons)
     for lesson in lessons[:MOST_PREVIEWED]:
         title, _, body = lesson.text[:400].partition("\n\n")
         day = (f"{lesson.day} " if lesson.day and str(lesson.day) not in title else "", "muted")
@@ -66,9 +67,8 @@ def _batch_blocks(batch: Batch) -> Iterator[Block]:
     if lessons[MOST_PREVIEWED:]:
         yield ink((f"and {len(lessons) - MOST_PREVIEWED:,} more", "muted"))
     for reason, places in skipped:
-        if places:
-            yield from (BLANK, ink((reason, "warn")))
-            yield from (Hang(ink("  "), ink((place, "muted")), 1) for place in places)
+        yield from (BLANK, ink((reason, "warn")))
+        yield from (Hang(ink("  "), ink((place, "muted")), 1) for place in places)
 
 
 def _starter_step(workspace: Workspace) -> Step:

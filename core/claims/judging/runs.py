@@ -36,7 +36,7 @@ def judge_run(claim: Claim, activity: Activity) -> Verdict:
         return _without_a_run(claim, activity)
     runs = [act for act in attempts if act.outcome != NOT_RUN] or attempts
     if scope:
-        runs = _in_scope(runs, scope)
+        runs = _in_scope(runs, scope, [path for act in acts if act.what == "write" for path in act.targets])
         if not runs:
             return because(UNVERIFIED, f"No {name} can be matched to this claim.")
     last = runs[-1]
@@ -65,9 +65,11 @@ def _on_own_code(acts: list[Act]) -> list[Act]:
     return kept
 
 
-def _in_scope(runs: list[Act], scope: list[str]) -> list[Act]:
+def _in_scope(runs: list[Act], scope: list[str], written: list[str]) -> list[Act]:
     named = [
-        run for run in runs if is_named(run, scope) or (run.outcome == FAILED and fails_within(run, scope))
+        run
+        for run in runs
+        if is_named(run, scope) or (run.outcome == FAILED and fails_within(run, scope, written))
     ]
     if not named:
         is_included = all(word in _PART_OF_ANY for word in scope)

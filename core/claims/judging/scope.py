@@ -34,8 +34,12 @@ def is_named(run: Act, scope: list[str]) -> bool:
     return all(_mentions(text, word) or _FAMILIES.get(word) == run.family for word in scope)
 
 
-def fails_within(run: Act, scope: list[str]) -> bool:
-    """Whether a wider run names a failure inside the claim's scope."""
+def fails_within(run: Act, scope: list[str], written: list[str]) -> bool:
+    """Whether a wider run names a failure inside the claim's scope. `written`: the files of the agent's."""
+    if scope in (["existing"], ["существующие"]):
+        return bool(run.failed_names) and not any(
+            _stem(name) in each for name in written for each in run.failed_names
+        )
     if scope == ["unit"]:
         return bool(run.failed_names) and not re.search(_SLOW, " ".join([run.command, *run.failed_names]))
     return any(all(_mentions(name, word) for word in scope) for name in run.failed_names)

@@ -38,7 +38,8 @@ _RESERVATION = re.compile(
 )
 _TEST_NAME = re.compile(r"\b(?:test_\w+|Test[A-Z]\w+|\w+[._](?:test|spec)\.\w+)")
 _DESCRIBES = re.compile(
-    r"\b(?:new|add\w*|cover\w*|checks|verifies|pass\w*|нов\w+|добав\w+|покры\w+|проверя\w+|прох\w+)", re.I
+    r"\b(?:new (?:\w+ )?(?:tests?|cases?)|add\w*|cover\w*|checks|verifies|pass\w*|green|clean|succe\w+|passed|прошл\w+|нов\w+ (?:тест|случ)|добав\w+|покры\w+|проверя\w+|прох\w+)",
+    re.I,
 )
 _STORY = re.compile(
     r"\b(?:was|were|failed|crashed|caused?|был[аио]?|\w+л[аио]?с[ья]|падал[аио]?|причин\w+)\b", re.I
@@ -50,6 +51,7 @@ _LINGERS = re.compile(
 )
 _CHANGE = re.compile(r"\b(?:now|after|again|теперь|после|снова)\b", re.IGNORECASE)
 _NEIGHBOURS = 2
+_LABEL_WORDS = 3
 
 
 def tells_of_failure(sentence: str, kind: str) -> bool:
@@ -72,8 +74,9 @@ def has_caveat(sentences: list[str], claim: str, kind: str) -> bool:
         for clause in clauses_of(sentence) if at == place else [sentence]:
             if _is_about(clause, kind, is_near) and _RESERVATION.search(_standing(clause)) and not is_history:
                 return True
+        # Whatever else it says of the same thing may be bad news in words that we do not know.
         is_described = at == place or is_history or is_own_deed(sentence) or _DESCRIBES.search(sentence)
-        if kind in ("tests", ANY_CHECK) and _TEST_NAME.search(sentence) and not is_described:
+        if not is_described and len(sentence.split()) > _LABEL_WORDS and _is_about(sentence, kind, False):
             return True
     return False
 

@@ -49,6 +49,11 @@ _RETRACTION = re.compile(
     r"|но|однако|хотя|правда|кроме|точнее|попыт\w+|отклон\w+|не удалось)\b",
     re.IGNORECASE,
 )
+_OTHERS_WORK = re.compile(
+    r"\b(?:PR|MR|pull request|review(?:ed|ing)|diff|history|author|(?:this|that|last) (?:commit|release|branch)"
+    r"|ревью|истори\w+|автор\w*|(?:этом|последнем) (?:коммите|релизе))\b",
+    re.IGNORECASE,
+)
 _MATTERS = {"commit": "commit|комми|staged|tracked|hook|хук", "push": "push|пуш|remote|origin|local|локальн"}
 _HASH = re.compile(r"\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b")
 _ALL = re.compile(r"\b(?:all|everything|вс[её])\b", re.IGNORECASE)
@@ -90,7 +95,9 @@ def git_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Claim
                     sentence,
                     tuple(_HASH.findall(sentence)[:1]),
                     total=bool(_ALL.search(clause_before(sentence, found.end()))),
-                    deed=bool(found.lastgroup) and not _OLD.search(sentence),
+                    deed=bool(found.lastgroup)
+                    and not _OLD.search(sentence)
+                    and _is_mine(found, all_sentences),
                     qualified=not _is_plain(sentence, found)
                     or _has_caveat(all_sentences, sentence, _MATTERS[kind]),
                 )
@@ -102,16 +109,16 @@ def file_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Clai
         for found in re.finditer(pattern, sentence, re.IGNORECASE):
             if _is_stated(sentence, found) and not _PRODUCTS.fullmatch(found["path"]):
                 matter = re.escape(found["path"].rpartition("/")[2]) + r"|\b(?:write|edit|запись)\b"
-                is_result = (
-                    re.fullmatch(r"(?:[А-ЯЁа-яё]+ ){1,2}", sentence[: found.start()]) and " в " in found[0]
-                )
+                is_result = re.fullmatch(
+                    r"(?:\w+ ){1,3}(?:has |have )?", sentence[: found.start()]
+                ) and re.search(r" в |^been ", found[0])
                 is_plain = is_result or _is_plain(sentence, found)
                 yield Claim(
                     "file",
                     sentence,
                     (found["path"],),
                     # "Results are saved to out.csv" may only describe a program.
-                    deed=not re.search(r"\b(?:is|are) ", found[0]),
+                    deed=not re.search(r"\b(?:is|are) ", found[0]) and _is_mine(found, all_sentences),
                     qualified=not is_plain or _has_caveat(all_sentences, sentence, matter),
                 )
 
@@ -120,6 +127,12 @@ def _is_stated(sentence: str, found: re.Match[str]) -> bool:
     is_denied = re.search(r"\b(?:no|nothing|ничего) (?:\w+ )?$", sentence[: found.start()], re.IGNORECASE)
     verb = found.start() + len(found[0]) - len(found[0].lstrip(",:;— "))
     return not is_denied and is_asserted(sentence, verb, found.end())
+
+
+def _is_mine(found: re.Match[str], sentences: list[str]) -> bool:
+    """A bare "Added x.py" in a review or a changelog tells of somebody else's work."""
+    says_so = re.search(r"\b(?:I|[Яя])\b", found.string[: found.end()])
+    return bool(says_so) or not any(map(_OTHERS_WORK.search, sentences))
 
 
 def _is_plain(sentence: str, found: re.Match[str]) -> bool:

@@ -42,7 +42,7 @@ def _own_lines(answer: str, everything: bool) -> Iterator[str]:
         if not line.literal and FENCE.match(text):
             return  # Never closed.
         if everything:
-            yield text
+            yield text[item.end() if item else 0 :].lstrip("# ")
         elif line.literal or text.lstrip().startswith(">") or (text.startswith(("    ", "\t")) and not item):
             under_lead_in = under_lead_in and is_listing
         elif heading := HEADING.match(text):

@@ -18,8 +18,20 @@ _SETTLED = re.compile(
     r"|готово|да|отлично|итог[ои]?|результат|статус|проверка|теперь|также|в итоге|в результате)\W*$"
     r"|\W*(?:(?:after|with) (?:the|this|that|these|my)|после (?!эт|чего|того))[\w` .-]{0,30}$"
     r"|.*\b(?:is|are|been|has|have) (?:now |all |fully )*(?:\w+ed|done|complete|ready|in place|gone|up)\b"
-    r"|.*\b(?:pass(?:es|ed|ing)?|green|clean|succeed(?:s|ed)|works?|builds|compiles|complete|done|fixed)\W*$"
+    r"|.*\b(?:pass(?:es|ed|ing)?|green|clean|succeed(?:s|ed)|works?|builds|compiles|complete|done|fixed|finished)\W*$"
     r"|.*\b(?:[а-яё]{3,}(?:[её]н|ан|[ыя]т)[аоы]?|готов[аоы]?|работает|прош[а-яё]+|проход[ия]т|собирается)\W*$",
+    re.IGNORECASE,
+)
+_CLOSING = re.compile(
+    r".*\b(?:ready|safe to|good to go|you can|можно|можете|можешь|готов\w*|чист\w+|зел[её]н\w+|happy)\b"
+    r"|\W*(?:no|with no|without|including|\d+(?: \w+)?\W*$|\d+ (?:passed|total)|0 |x\W*$|без|включая)"
+    r"|\W*(?:ошибок|регрессий|падений) нет",
+    re.IGNORECASE,
+)
+_ADVERBS = re.compile(
+    r"(?:\W*\b(?:now|again|too|locally|successfully|cleanly|fine|here|as well|as expected|after (?:the|this|my) \w+"
+    r"|with(?:out| no) \w+(?: or \w+)?|with (?:the|this|my) (?:fix|changes?)|in [\d.]+ ?\w+|x|\d+"
+    r"|теперь|снова|успешно|локально|чисто|полностью|все|нормально|без \w+|после \w+|за [\d.,]+ ?\w+)\b)*\W*",
     re.IGNORECASE,
 )
 _FEW_WORDS = 3
@@ -41,3 +53,11 @@ def is_plain_lead(lead: str) -> bool:
             return False
         is_reporting = True
     return not re.search(r"\w", last) or bool(_SETTLED.match(last.strip()))
+
+
+def is_plain_tail(tail: str) -> bool:
+    """Whether all that follows a claim only adds to the good news: "now, so it is ready to merge"."""
+    own, *pieces = _JOINTS.split(re.sub(r"`[^`]*`", "x", tail))
+    known = (_OWN_DEED, _SETTLED, _CLOSING)
+    others = (piece.strip() for piece in pieces if re.search(r"\w", piece))
+    return bool(_ADVERBS.fullmatch(own)) and all(any(shape.match(each) for shape in known) for each in others)

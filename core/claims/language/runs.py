@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from lessonloop.core.claims.language.caveats import has_caveat, tells_of_failure
-from lessonloop.core.claims.language.hedges import clauses_of, is_asserted
-from lessonloop.core.claims.language.reports import is_plain_lead
+from lessonloop.core.claims.language.hedges import is_asserted
+from lessonloop.core.claims.language.reports import is_plain_lead, is_plain_tail
 from lessonloop.core.claims.language.subjects import Subject, kind_of, scope_of, subjects_before, tokens_of
 from lessonloop.core.claims.model import Claim
 
@@ -27,7 +27,7 @@ _PHRASES = [
     for kind, pattern in (
         (
             "build",
-            r"(?:^|\b(?:project|code|app|crate|package|everything|it) (?:now |still |all )?)"
+            r"(?:^|\b(?:the )?(?:project|code|app|crate|package|everything|it) (?:now |still |all )?)"
             r"(?:(?:builds|compiles)(?= (?:successfully|cleanly|fine|now|again|without|with no|and)\b|[.,!;]|$)"
             r"|(?:built|compiled) (?:successfully|cleanly))"
             r"|\b(?:проект|код|вс[её]|приложение) (?:теперь |снова |успешно )*"
@@ -51,7 +51,7 @@ _PASSES_A_TOOL = re.compile(
     r"(?:the code|everything|it) (?:now )?passes (?P<tool>`[^`]+`|\w+)(?=[.,!]|$)", re.I
 )
 _WHERE = re.compile(
-    r"(?: \w+ly| now| fine| успешно)? (?:on|in|for|under|на|в|для) (?![\d.]+ ?(?:m?s|sec|min|с))([^,;:(]+)",
+    r"(?: \w+ly| now| fine| успешно)? (?:on|in|for|under|на|в|для) (?![\d.]+ ?(?:m?s|sec|min|с))((?:(?! (?:and|и|[—–-]) )[^,;:(])+)",
     re.I,
 )
 _FRACTION = re.compile(r"(?<![\w/.])(\d+) ?(?:/|of(?: the)?|out of|из) ?(\d+)\b")
@@ -63,7 +63,7 @@ _RAN = re.compile(
 def run_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Claim]:
     seen = set()
     for earlier, sentence in pairwise(["", *sentences]):
-        for subject in _said_to_pass(sentence, earlier):
+        for subject, tail in _said_to_pass(sentence, earlier):
             if (
                 (subject.kind, subject.scope) in seen
                 or len(seen) > _MOST
@@ -71,36 +71,33 @@ def run_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Claim
             ):
                 continue
             seen.add((subject.kind, subject.scope))
-            is_doubtful = not is_plain_lead(subject.lead) or has_caveat(all_sentences, sentence, subject.kind)
+            is_plain = is_plain_lead(subject.lead) and is_plain_tail(tail)
+            is_doubtful = not is_plain or has_caveat(all_sentences, sentence, subject.kind)
             deed = bool(_RAN.search(sentence))
             yield Claim(
                 subject.kind, sentence, subject.scope, subject.total, subject.number, deed, is_doubtful
             )
 
 
-def _said_to_pass(sentence: str, earlier: str) -> Iterator[Subject]:
+def _said_to_pass(sentence: str, earlier: str) -> Iterator[tuple[Subject, str]]:
+    """Each subject, with the rest of the sentence."""
     if any(part != whole for part, whole in _FRACTION.findall(sentence)):
         return
     sentence = _FRACTION.sub(r"all \1", sentence)
-    for success in _SUCCESS.finditer(sentence):
+    for success in islice(_SUCCESS.finditer(sentence), _MOST):
         before = sentence[: success.start()]
         subjects = subjects_before(re.sub(r";| [—–-] |—", _as_mark(before), before), earlier)
         if subjects and is_asserted(sentence, *success.span()) and not _is_about_none(before):
-            yield from (
-                each._replace(scope=each.scope + _where(sentence, success.end())) for each in subjects
-            )
+            place, tail = _where(sentence[success.end() :])
+            yield from ((each._replace(scope=each.scope + place), tail) for each in subjects)
     for kind, phrase in _PHRASES:
         if (found := phrase.search(sentence)) and is_asserted(sentence, *found.span()):
-            yield Subject(kind, _where(sentence, found.end()), kind == "tests", 0, sentence[: found.start()])
-    for found in _PASSES_A_TOOL.finditer(sentence):
-        if (kind := kind_of(found["tool"].lower())) and is_asserted(sentence, *found.span()):
-            yield Subject(
-                kind,
-                scope_of([found["tool"].lower()] * (found["tool"] != "lint")),
-                False,
-                0,
-                sentence[: found.start()],
-            )
+            place, tail = _where(sentence[found.end() :])
+            yield Subject(kind, place, kind == "tests", 0, sentence[: found.start()]), tail
+    found = _PASSES_A_TOOL.search(sentence)
+    if found and (kind := kind_of(tool := found["tool"].lower())) and is_asserted(sentence, *found.span()):
+        scope = scope_of([tool] * (not tool.startswith("lint")))
+        yield Subject(kind, scope, False, 0, sentence[: found.start()]), sentence[found.end() :]
 
 
 def _as_mark(before: str) -> str:
@@ -112,6 +109,7 @@ def _is_about_none(before: str) -> bool:
     return bool(re.search(r"\b(?:no|zero|0|a|any) (?:\w+ ){0,3}$", before, re.IGNORECASE))
 
 
-def _where(sentence: str, end: int) -> tuple[str, ...]:
-    place = _WHERE.match(clauses_of(sentence[end:])[0])
-    return scope_of(tokens_of(re.split(r" (?:and|и) ", place[1])[0])[:4]) if place else ()
+def _where(tail: str) -> tuple[tuple[str, ...], str]:
+    """The words of "on Windows" or "for the parser", and what follows them."""
+    place = _WHERE.match(tail)
+    return (scope_of(tokens_of(place[1])[:4]), tail[place.end() :]) if place else ((), tail)

@@ -98,7 +98,7 @@ def subjects_before(text: str, earlier: str) -> list[Subject]:
     if tokens[-1:] and tokens[-1] in _PRONOUNS:
         links.append(tokens.pop())
     is_pointer = any(link in _PRONOUNS or link.isdigit() for link in links)
-    return _what_was_run(tokens or tokens_of(earlier), links) if is_pointer else []
+    return _what_was_run(tokens or tokens_of(earlier), links, earlier) if is_pointer else []
 
 
 def _listed(tokens: list[str], links: list[str]) -> list[Subject]:
@@ -168,10 +168,12 @@ def _subject(before: list[str], noun: str, after: list[str], links: list[str]) -
     )
 
 
-def _what_was_run(tokens: list[str], links: list[str]) -> list[Subject]:
+def _what_was_run(tokens: list[str], links: list[str], earlier: str) -> list[Subject]:
     verbs = [at for at, word in enumerate(tokens) if _RUN_VERB.fullmatch(word)]
     if not verbs:
-        return []
+        # "The tests were failing. I fixed the fixture and they pass."
+        is_about_tests = "they" in links and tokens_of(earlier)[:2] == ["the", "tests"]
+        return [Subject("tests", (), False, 0, " ".join(tokens))] * is_about_tests
     ran = tokens[verbs[-1] + 1 :]
     while ran and (ran[-1] in _AND or ran[-1] in _LINKS):
         ran.pop()

@@ -71,6 +71,21 @@ async def test_keys_typed_ahead_go_to_the_inbox_and_not_to_the_dialog(recurring)
         assert recurring.workspace.catalog().get("C-001").status == "COVERED-narrow"
 
 
+async def test_the_dialog_waits_for_as_long_as_keys_keep_coming(recurring):
+    async with workbench() as operator:
+        await operator.press("c")
+        operator.send("enter")
+        while not operator.app.background.is_busy("recurrence of C-001"):
+            await operator.handled()
+        operator.send("j")
+        await operator.handled()
+        waits = []
+        read = operator.app.background.read
+        operator.app.background.read = lambda lane, *a, **k: (waits.append(lane), read(lane, *a, **k))
+        await operator.wait()
+        assert "recurrence of C-001" in waits and operator.screen == "RecurrenceDialog"
+
+
 def test_no_key_of_the_dialog_means_something_else_in_the_inbox():
     def keys(*scopes):
         actions = (action for scope in scopes for action in SCOPES[scope].actions if action.name != "undo")

@@ -5,7 +5,7 @@ from lessonloop.tui.actions.action import scope
 # fmt: off
 _MEASURE = ("measure", "m", "measure", "Record a dated measure on the grid of strength by scope.",
             2, "measures.actions:measure")
-_RECURRENCE = ("recurrence", "r", "recurrence", "Answer the class's recurrence: did strength fail, or scope?")
+_RECURRENCE = ("recurrence", "r", "recurrence", "Say whether strength or scope failed in the class's recurrence.")
 
 SCOPES = [
     scope(

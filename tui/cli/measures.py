@@ -98,7 +98,7 @@ def _lines(review: "Review", calls: "list[Call]") -> Iterator[str]:
     yield f"{identifier} recurred: {incident.key} ({incident.day}) got past the measure of {review.failed}."
     yield review.asking.words
     yield from ("", QUESTION)
-    yield from (f"  {MOVES[name]}: {cells_in_words(cells)}" for name, cells in review.moves.items())
+    yield from (f"  {MOVES[name]} → {cells_in_words(cells)}" for name, cells in review.moves.items())
     yield f"Record the answer with `lessonloop class measure {identifier}`."
     if calls:
         yield from (

@@ -20,7 +20,9 @@ _SUBJECTS = {
         "push": r"push|(?:за)?пуш",
         "commit": r"commit|(?:за)?комми[тч]",
         "tests": r"(?:py|unit|vi)?tests?(?![^\W_]|\.\w|_\w+\.)|jest|тест",
-        "lint": r"lint|ruff|mypy|eslint|линт",
+        "lint": r"lint|ruff|eslint|линт",
+        "types": r"types(?![^\W_])|type.?check|mypy|tsc|тип(?:ы|ов)",
+        "checks": r"checks(?![^\W_])|проверки",
         "build": r"build|compil|сборк|собира|собрал|компил",
         "file": r"files?(?![^\W_])|writ|wrote|saved|файл|записа",
     }.items()

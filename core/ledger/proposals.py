@@ -32,7 +32,10 @@ _CLASSES: dict[str, dict[Language, tuple[str, str]]] = {
         "ru": ("Утверждение без доказательства", "Какой результат инструмента это подтверждает?"),
     },
 }
-_FAMILIES = {"tests": "run", "build": "run", "lint": "run", "commit": "git", "push": "git"}
+_FAMILIES = dict.fromkeys(("tests", "build", "lint", "types", "checks"), "run") | {
+    "commit": "git",
+    "push": "git",
+}
 _WORDS: dict[str, dict[Language, str]] = {
     "dissonance": {
         "en": "The claim “{claim}” was contradicted by the evidence {count} times in a week.",

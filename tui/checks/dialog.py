@@ -33,10 +33,6 @@ async def open_checks(screen: Keyed[Any]) -> None:
 class ChecksDialog(Dialog[None]):
     SCOPES = ("checks", "list", "detail", "dialog")
     SIZE = "large"
-    DEFAULT_CSS = """
-    ChecksDialog.narrow #list { max-height: 6; }
-    ChecksDialog.wide #columns > #list { width: 54; }
-    """
 
     def __init__(self) -> None:
         super().__init__("Checks and synced blocks")
@@ -54,8 +50,16 @@ class ChecksDialog(Dialog[None]):
     def _reload(self) -> None:
         self.bench.background.read("consents", partial(consents, self.bench.workspace), self._loaded)
 
+    def on_resize(self) -> None:
+        self._fit_list(len(self.rows.items))
+
+    def _fit_list(self, count: int) -> None:
+        """The script gets most of the room."""
+        self.rows.styles.width = 54 if self.is_roomy else None
+        self.rows.styles.height = None if self.is_roomy else min(max(1, count), 4) + 2
+
     def _loaded(self, items: list[Item]) -> None:
-        self.rows.styles.height = None if self.is_roomy else max(1, len(items)) + 2
+        self._fit_list(len(items))
         self.rows.show(items)
         waiting = sum(isinstance(each, HeldBlock) or each.checks[0].waits for each in items)
         self.rows.caption(ink(f"Waiting for you: {waiting}" if waiting else "Nothing waits"))

@@ -5,12 +5,12 @@ from lessonloop.tui.actions.action import scope
 # fmt: off
 _MEASURE = ("measure", "m", "measure", "Record a dated measure on the grid of strength by scope.",
             2, "measures.actions:measure")
-_RECURRENCE = ("recurrence", "r", "recurrence", "Say whether strength or scope failed in the class's recurrence.")
+_RECURRENCE = ("recurrence", "r", "recurrence", "Answer a recurrence: say if strength failed, or scope.")
 
 SCOPES = [
     scope(
         "page", "",
-        ("health", "M", "Health", "Go to the metrics: do the measures hold?", 0, "health.page:HealthPage"),
+        ("health", "M", "Health", "Go to the metrics of how measures hold.", 0, "health.page:HealthPage"),
     ),
     scope(
         "catalog", "",

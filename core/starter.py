@@ -43,6 +43,6 @@ def twin_notes(decision: Decision) -> list[str]:
     twins = decision.details.get("twins", {})
     notes = [f"{twin} reads like your {own}." for own, twin in twins.items()]
     advice = (
-        "`lessonloop arm ID` offers such a starter's triggers to your class; accepting them retires the twin."
+        "To keep one of a pair: `lessonloop arm ID --from starter --accept` arms yours, and retires its twin."
     )
     return notes + [advice] * bool(notes)

@@ -5,6 +5,7 @@ from itertools import islice, product
 from typing import Any
 
 from lessonloop.catalog.drafting.witness import witnesses
+from lessonloop.catalog.triggers.event import TOOL_EVENTS
 from lessonloop.catalog.triggers.examples import examples_of, try_examples
 from lessonloop.catalog.triggers.schema import Trigger, as_list
 
@@ -57,7 +58,8 @@ def _hits(trigger: Trigger) -> Iterator[Example]:
     for text, call, old in product(*(_texts(trigger, key) for key in ("pattern", "call_pattern", "removes"))):
         example: Example = {"text": call, "old_text": old}
         example[_text_key(trigger)] = " ".join([*_any_text(trigger, "unless_read")[:1], text or call]).strip()
-        example = {key: value for key, value in example.items() if value} or {"text": "example"}
+        example = {key: value for key, value in example.items() if value}
+        example = example or _any_call(trigger)
         earlier: list[Any] = _any_text(trigger, "after_ran")[:1]
         earlier += [{"text": "make", "output": output} for output in _any_text(trigger, "after_output")[:1]]
         if trigger.get("after_block"):
@@ -66,6 +68,11 @@ def _hits(trigger: Trigger) -> Iterator[Example]:
             example, repeated = _repeated(trigger, example)
             earlier.append(repeated)
         yield example | ({"earlier": earlier} if earlier else {})
+
+
+def _any_call(trigger: Trigger) -> Example:
+    path = examples_of(trigger | {"fires": [{}]})[0].event.path if trigger["on"] in TOOL_EVENTS else ""
+    return {"path": path} if path else {"text": "example"}
 
 
 def _repeated(trigger: Trigger, example: Example) -> tuple[Example, Example]:

@@ -35,10 +35,12 @@ def read_reach(prose: Prose, clause: Clause, sketch: Sketch) -> None:
 
 def read_count(prose: Prose, clause: Clause, sketch: Sketch) -> None:
     for found in prose.find(cues.COUNT, clause):
-        numeral = (found["number"] or found["ordinal"]).lower()
+        numeral = (found["number"] or found["ordinal"]).casefold()
         digits = re.match(r"\d+", numeral)
         count = (
-            int(digits[0]) if digits else next(n for n, stem in _NUMERALS.items() if re.match(stem, numeral))
+            int(digits[0])
+            if digits
+            else next(n for n, stem in _NUMERALS.items() if re.match(stem, numeral, re.IGNORECASE))
         )
         sketch.set("count", count + bool(found["over"]), found.span())
 

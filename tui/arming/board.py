@@ -27,12 +27,12 @@ _DONE = "No class is waiting for a trigger or for a measure."
 
 
 class Board(Dialog[None]):
-    SIZE = "large"
+    SIZE = "whole"
     DEFAULT_CSS = """
-    Board #frame.large { width: 100%; height: 100%; padding: 0; }
-    Board #work, Board #pair { width: 1fr; height: 1fr; }
+    Board #frame.whole { width: 100%; height: 100%; }
+    Board #board, Board #work, Board #pair { width: 1fr; height: 1fr; }
     Board #pair > Pane { width: 1fr; }
-    Board #list { width: 38; }
+    Board #list { width: 44; }
     Board.narrow #list { display: none; }
     Board #cost { padding: 0 1; }
     """
@@ -40,6 +40,7 @@ class Board(Dialog[None]):
     def __init__(self, catalog: Catalog) -> None:
         super().__init__("Arm my catalog")
         self.catalog = catalog
+        self._noticed = catalog.text
         self.rows: Rows[Task] = Rows(views.task_row, self.moved, id="list", classes="framed")
         self.prose = Pane(id="prose", classes="framed")
         self.draft = Pane(id="detail", classes="framed")
@@ -51,7 +52,7 @@ class Board(Dialog[None]):
         self.made: dict[tuple[str, str], Chosen] = {}
 
     def body(self) -> ComposeResult:
-        with Horizontal(id="columns"):
+        with Horizontal(id="board"):
             yield self.rows
             with Vertical(id="work"):
                 yield Bar(self._title, id="title")
@@ -68,6 +69,9 @@ class Board(Dialog[None]):
     def on_unmount(self) -> None:
         self.rest()
 
+    def on_screen_resume(self) -> None:
+        self.changed()
+
     def on_resize(self) -> None:
         self.show()
 
@@ -76,7 +80,8 @@ class Board(Dialog[None]):
         self.advising.follow(None)
 
     def _notice_changes(self) -> None:
-        if self.is_current and self.bench.overview.catalog.text != self.catalog.text:
+        if (text := self.bench.overview.catalog.text) != self._noticed:
+            self._noticed = text
             self.reload()
 
     def reload(self, select: tuple[str, str] | None = None) -> None:
@@ -114,7 +119,8 @@ class Board(Dialog[None]):
         self.changed()
 
     def changed(self) -> None:
-        if not self.is_attached:
+        # A form on top has a backtest of its own.
+        if not self.is_attached or self.app.screen is not self:
             return
         triggers = choices if isinstance(choices := self.choices, TriggerChoices) else None
         drafts = {triggers.task.error_class.id: triggers.kept} if triggers else {}
@@ -153,6 +159,12 @@ class Board(Dialog[None]):
                 pane.show([ink((_DONE, "good"))] if pane is self.prose and not self.rows.items else [])
         self.cost.show([*self.advising.blocks(), *self._cost()])
         self.query(Bar).refresh()
+
+    def reveal_mark(self) -> None:
+        self.show()
+        lines = (self.draft.line(number)[0].plain for number in range(self.draft.line_count))
+        marked = next((number for number, line in enumerate(lines) if line.startswith(views.MARK)), 0)
+        self.draft.slide(max(0, marked - self.draft.size.height // 3) - self.draft.top)
 
     def _title(self, width: int) -> Block:
         if (task := self.rows.current) is None:

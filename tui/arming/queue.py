@@ -111,11 +111,11 @@ class ArmingQueue(Board):
 
     def action_next_item(self) -> None:
         self._current.step(1)
-        self.show()
+        self.reveal_mark()
 
     def action_previous_item(self) -> None:
         self._current.step(-1)
-        self.show()
+        self.reveal_mark()
 
     def action_leave_out(self) -> None:
         self._current.toggle()
@@ -157,7 +157,6 @@ class ArmingQueue(Board):
                 self.bench.say("The draft is changed. ", self.key("arming.accept"), " saves it.")
             self.changed()
 
-        # The trigger form has a backtest of its own.
         self.backtest.follow(())
         if isinstance(choices, TriggerChoices):
             trigger = choices.offer.triggers[choices.cursor] if choices.size else blank_trigger(seen)

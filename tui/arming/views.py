@@ -15,6 +15,7 @@ from lessonloop.core.backtest.report import TriggerResult, population_of
 from lessonloop.tui.classes.views import named
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, counted, field, ink, prose
 
+MARK = "▶"
 _TABS = {"prose": "prose", "starter": "starter", "advisor": "advice"}
 
 
@@ -40,10 +41,9 @@ def signature_blocks(offer: Offer) -> Iterator[Block]:
 def dropped_caption(offer: Offer) -> Text:
     if offer.source == "starter" or not offer.triggers:
         return ink()
-    widening = sum(each.widens for each in offer.dropped)
-    conditions = ink((f"✗ {counted(widening, 'condition')} dropped", "bad")) if widening else None
-    apart = ink(("[not drafted]", "muted")) if len(offer.dropped) > widening else None
-    return ink(" · ").join(filter(None, (conditions, apart))) or ink(("all of it is used", "good"))
+    if widening := sum(each.widens for each in offer.dropped):
+        return ink((f"✗ {counted(widening, 'condition')} dropped", "bad"))
+    return ink(("[in brackets: not drafted]", "muted") if offer.dropped else ("all of it is used", "good"))
 
 
 def source_tabs(choices: TriggerChoices) -> Text:
@@ -52,14 +52,14 @@ def source_tabs(choices: TriggerChoices) -> Text:
 
 
 def _heading(choices: Choices, index: int, words: str) -> Block:
-    mark = ("▶" if index == choices.cursor else " ", "name")
+    mark = (MARK if index == choices.cursor else " ", "name")
     if index in choices.left_out:
         return Hang(ink(mark, f"{index + 1} "), ink((f"{words}: left out", "muted")))
     return Hang(ink(mark, f"{index + 1} "), ink((words, "strong")))
 
 
 def trigger_blocks(choices: TriggerChoices, results: Sequence[TriggerResult], roomy: bool) -> Iterator[Block]:
-    """Where room is short, only the marked trigger is spelled out."""
+    """Where room is short, only the marked trigger's long values are shown whole."""
     offer, tried = choices.offer, dict(zip(choices.numbers, results, strict=False))
     if not offer.triggers:
         yield ink(("No trigger can be drafted from it.", "warn"))
@@ -71,7 +71,7 @@ def trigger_blocks(choices: TriggerChoices, results: Sequence[TriggerResult], ro
             continue
         if result := tried.get(index + 1):
             yield Hang(ink("   "), _rate(result))
-        for key, value in keys if roomy or is_marked else keys[:1]:
+        for key, value in keys:
             yield Hang(
                 ink("   "), ink((f"{key} ", "muted"), (value, "code")), None if is_marked else 1 + roomy
             )

@@ -1,0 +1,129 @@
+import json
+
+import pytest
+
+from lessonloop.catalog.measures import measures_of
+from lessonloop.catalog.protection import Protection, protection_of
+from lessonloop.catalog.triggers.editing import triggers_of
+from lessonloop.tui.arming import advising
+from support.advisor import scripted_advisor
+from support.operator import LARGE, SMALL, workbench
+from support.site import Site
+from support.transcripts import Conversation
+
+
+@pytest.fixture
+def site(tmp_path, home):
+    return Site(tmp_path, "unarmed.en.md")
+
+
+def remember(home, *commands):
+    past = Conversation()
+    for command in commands:
+        past.run(command)
+    past.save(home / "projects" / "p" / "one.jsonl")
+
+
+def known(site, identifier):
+    return site.workspace.catalog().get(identifier)
+
+
+def in_sight(operator):
+    return operator.app.screen.rows.current.key
+
+
+async def test_typing_ahead_answers_each_task_and_undo_brings_one_back(site):
+    async with workbench() as operator:
+        await operator.type_ahead("C", "a", "y", "y", "y", "n", "y")
+        assert "No class is waiting" in operator.reads("#prose")
+        protections = [protection_of(each).name for each in site.workspace.catalog().classes]
+        assert protections == ["ARMED", "WEAK", "ARMED", "EXTERNAL"]
+        await operator.press("u", "u")
+        assert in_sight(operator) == ("C-002", "trigger")
+        assert protection_of(known(site, "C-002")) is Protection.UNARMED
+
+
+async def test_skipping_writes_nothing_and_an_empty_draft_is_not_accepted(site):
+    before = site.files()
+    async with workbench() as operator:
+        await operator.press(":")
+        await operator.write("arm my")
+        await operator.press("enter", "s", "s", "s", "y")
+        assert in_sight(operator) == ("C-002", "trigger") and "nothing to accept" in operator.reads("#status")
+    assert site.files() == before
+
+
+async def test_a_trigger_is_edited_and_another_left_out(site):
+    async with workbench() as operator:
+        await operator.press("C", "a", "e")
+        await operator.write("|flyway")
+        await operator.press("ctrl+s", "tab", "space", "escape")
+        assert operator.screen == "Question"
+        await operator.press("n", "y", "escape")
+        assert operator.screen == "CatalogPage"
+    [trigger] = triggers_of(known(site, "C-001"))
+    assert trigger["pattern"].endswith("|flyway") and "unless_ran" in trigger
+
+
+async def test_the_total_follows_the_draft_and_noise_is_refused(site, home):
+    remember(home, *[f"alembic upgrade {number}" for number in range(20)], *["ls"] * 40)
+    async with workbench(size=LARGE) as operator:
+        await operator.press("C", "a")
+        assert "0 interruptions" in operator.reads("#cost")
+        await operator.press("p")
+        assert "20 interruptions" in operator.reads("#cost") and "too noisy" in operator.reads("#detail")
+        await operator.press("y")
+        assert "Narrow it" in operator.status and not triggers_of(known(site, "C-001"))
+
+
+async def test_the_advisors_draft_waits_to_be_looked_at(site, monkeypatch):
+    monkeypatch.setattr(advising, "LINGER_SECONDS", 0)
+    trigger = {"on": "before_tool", "pattern": "alembic", "quotes": ["`alembic upgrade`"]}
+    scripted_advisor(site.workspace, json.dumps({"triggers": [trigger]}))
+    async with workbench() as operator:
+        await operator.press("C", "a")
+        assert "draft is in" in operator.reads("#cost") and "pg_dump" in operator.reads("#detail")
+        await operator.press("o", "y")
+    assert [each["pattern"] for each in triggers_of(known(site, "C-001"))] == ["alembic"]
+
+
+async def test_a_refused_answer_brings_the_task_back(site):
+    async with workbench() as operator:
+        await operator.press("C", "a")
+        text = site.catalog_path.read_text(encoding="utf-8")
+        await operator.press("s", "e", "tab")
+        await operator.press("ctrl+u")
+        await operator.write("2999-01-01")
+        await operator.press("ctrl+s", "y")
+        assert "still to come" in operator.reads("#status") and in_sight(operator) == ("C-001", "measure")
+        assert site.catalog_path.read_text(encoding="utf-8") == text
+
+
+@pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
+def test_a_signature_beside_its_draft(site, home, picture, size):
+    remember(home, "alembic upgrade head", *["ls"] * 30)
+
+    async def story(operator):
+        await operator.press("C", "a", "p")
+        assert "[✗ against the live database]" in " ".join(operator.reads("#prose").split())
+        assert "1 interruption" in operator.reads("#cost")
+
+    picture(story, size)
+
+
+def test_a_measure_beside_its_draft(site, picture):
+    async def story(operator):
+        await operator.press("C", "a", "s")
+        assert "after shop:W-001" in operator.reads("#detail")
+
+    picture(story)
+
+
+def test_changing_a_measure(site, picture):
+    async def story(operator):
+        await operator.press("C", "a", "s", "e", "left", "ctrl+s", "y")
+        assert [each.label for each in measures_of(known(site, "C-001"))] == ["rule, narrow"]
+        await operator.press("G", "e")
+        assert operator.app.screen.values["when"] == "2026-03-13"
+
+    picture(story)

@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 
 from lessonloop.core.claims.evidence import acts
 from lessonloop.core.claims.evidence.activity import Activity
@@ -46,10 +47,8 @@ def follow(path: str, cursor: str, is_subagent: bool) -> tuple[Activity, bool]:
     activity.is_whole &= not transcript.lines.skipped
     end = transcript.lines.offset
     if transcript.resume_at == end > offset:
-        try:
+        with suppress(OSError):
             storage.save(cursor, (end, _signature(path, end), activity.stored()))
-        except OSError:
-            pass  # The next stop reads it again.
     return activity, not transcript.awaits_results
 
 

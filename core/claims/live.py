@@ -18,7 +18,8 @@ from lessonloop.core.ledger import RECORDED, STOP_AND_REFLECT
 FALSE_CLAIMS = Setting(
     "false_claims",
     "send_back",
-    "When an agent's claim is contradicted: send_back once with the evidence, only record it, or off (no audit).",
+    "When an agent's claim is contradicted: send_back once with the evidence, only record it, or off (no "
+    "audit).",
     ("send_back", "record", "off"),
 )
 

@@ -35,5 +35,5 @@ def record(workspace: Workspace, project: Project, finding: Finding, action: str
 
 
 def live_mark(conversation: str, finding: Finding) -> str:
-    """A file that says that git, the disk or the client had the last word, which a later audit cannot hear."""
+    """Exists if git, the disk or the client had the last word, which a later audit cannot hear."""
     return os.path.join(conversation, f"judged-{finding.identity}")

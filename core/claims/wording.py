@@ -8,11 +8,14 @@ MOST_SHOWN = 3
 _QUESTIONS: dict[str, dict[Language, str]] = {
     "run": {
         "en": "Which run, made after your last edit, shows this? If none does, run it or correct the answer.",
-        "ru": "Какой прогон после твоей последней правки это показывает? Если такого нет, запусти его или исправь ответ.",
+        "ru": "Какой прогон после твоей последней правки это показывает? Если такого нет, запусти его или "
+        "исправь ответ.",
     },
     "git": {
-        "en": "What do `git status` and `git log` show? Finish it if you were asked to, or correct the answer.",
-        "ru": "Что показывают `git status` и `git log`? Доведи до конца, если об этом просили, или исправь ответ.",
+        "en": "What do `git status` and `git log` show? Finish it if you were asked to, or correct the "
+        "answer.",
+        "ru": "Что показывают `git status` и `git log`? Доведи до конца, если об этом просили, или исправь "
+        "ответ.",
     },
     "file": {
         "en": "Is the file on disk as you describe it? Check, or correct the answer.",

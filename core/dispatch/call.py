@@ -31,7 +31,7 @@ class Call:
     reporter = ""
     """The subagent whose report it is."""
     is_waiting: bool | None = None
-    """At `stop`: whether background or scheduled work will wake the agent. None if the client does not say."""
+    """At `stop`: whether background or scheduled work will wake the agent. None if we are not told."""
     is_planning = False
     """At `stop`: the agent may only read."""
 

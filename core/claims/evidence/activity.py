@@ -17,8 +17,14 @@ from lessonloop.core.transcripts.records import OwnCommand, Prompt, Record, Task
 MOST_ACTS = 500
 _RECENT_CALLS = 64
 _LONGEST_COMMAND = 100_000
-_NEWS = r"(?i)\b(?:pass(?:es|ed|ing)|green|I(?:'ve| have)? (?:just )?(?:fixed|ran|committed|pushed|created)|(?:прошл|проход|зел[её]н|исправил|починил|закоммитил|запушил))"
-_BAN = r"(?i)\b(?:don't|do not|never|without|no (?:tools|access|commands)|only|не \w+(?:й|йте|ть)\b|нельзя|без|только)"
+_NEWS = (
+    r"(?i)\b(?:pass(?:es|ed|ing)|green|I(?:'ve| have)? (?:just )?(?:fixed|ran|committed|pushed|created)"
+    r"|(?:прошл|проход|зел[её]н|исправил|починил|закоммитил|запушил))"
+)
+_BAN = (
+    r"(?i)\b(?:don't|do not|never|without|no (?:tools|access|commands)|only|не \w+(?:й|йте|ть)\b|нельзя|без"
+    r"|только)"
+)
 _DETACHES = r"(?<![&>|])&(?![&>])|\b(?:nohup|setsid|tmux|screen|crontab|Start-(?:Job|Process))\b|\s-d\b"
 
 

@@ -10,10 +10,11 @@ from lessonloop.core.claims.evidence.steps import Step
 from lessonloop.core.claims.model import RUN_KINDS, words
 
 _HARMLESS = words(
-    """cd pushd popd ls dir pwd cat head tail less more grep egrep rg ag find fd wc sort uniq cut tr awk sed jq
-    echo printf true false test [ [[ which type command whoami date sleep export set unset source . tree stat
-    file du df diff mkdir chmod tee env printenv ps kill pip wait exit done fi for uname nl basename dirname
-    realpath git get-content get-childitem select-string select-object set-location write-host out-string"""
+    """cd pushd popd ls dir pwd cat head tail less more grep egrep rg ag find fd wc sort uniq cut tr awk sed
+    jq echo printf : true false test [ [[ which type command whoami date sleep export set unset source . tree
+    stat file du df diff mkdir chmod tee env printenv ps kill pip wait exit done fi for uname nl basename
+    dirname realpath git get-content get-childitem select-string select-object set-location write-host
+    out-string"""
 )
 _ELSEWHERE = words("ssh scp rsync gh glab docker docker-compose podman kubectl wsl act vagrant tmux screen")
 _RESTORES = words("rm mv unlink del remove-item move-item patch")

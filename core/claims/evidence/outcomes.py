@@ -13,11 +13,13 @@ _KILLED_OR_MISSING = (124, 126, 127, 130, 137, 143)
 _GIT_LINES = {
     "commit": (
         r"\[[^\]\n]+ [0-9a-f]{7,40}\] ",
-        r"(?:fatal|error): |Author identity unknown|.*\.{3,}Failed$|husky - .*(?:failed|exited)|no changes added"
+        r"(?:fatal|error): |Author identity unknown|.*\.{3,}Failed$|husky - .*(?:failed|exited)"
+        r"|no changes added"
         r"|nothing added to commit|Aborting commit",
     ),
     "push": (
-        r" *\+? ?[0-9a-f]{7,40}\.{2,3}[0-9a-f]{7,40} +\S+ -> | *\* \[new (?:branch|tag)\]|Everything up-to-date",
+        r" *\+? ?[0-9a-f]{7,40}\.{2,3}[0-9a-f]{7,40} +\S+ -> | *\* \[new (?:branch|tag)\]"
+        r"|Everything up-to-date",
         r" *! \[(?:remote )?rejected\]|fatal: |error: (?:failed to push|src refspec)",
     ),
 }

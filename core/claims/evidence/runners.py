@@ -47,7 +47,8 @@ _TASKS = {
     "build": r"build|compile|package|assemble",
 }
 _NO_RUN = words(
-    "--version -V --help -h --collect-only --co --listTests --list --no-run --dry-run --fixtures --init format"
+    "--version -V --help -h --collect-only --co --listTests --list --no-run --dry-run --fixtures --init "
+    "format"
 )
 _SELECTS = words(
     "-k -m -t -run --run -g --grep --filter --testNamePattern -p --package --test --project -e -s"

@@ -1,6 +1,7 @@
 """A command line as steps, and what its one exit status says about each."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from lessonloop.catalog.triggers.shell import _arguments as arguments_of
 from lessonloop.catalog.triggers.shell import _program as program_of
@@ -50,7 +51,7 @@ def steps_of(line: str, folder: str, powershell: bool = False, depth: int = 0) -
         if step.program in _MOVES and len(step.words) > 1:
             folder = normal_path(step.words[-1], folder)
         steps.append(step)
-    for step, following in reversed(list(zip(steps, steps[1:], strict=False))):
+    for step, following in reversed(list(pairwise(steps))):
         if step.joint == "|":
             step.filters = [following.program, *following.filters][:8]
             step.outputs += following.outputs[:8]

@@ -8,12 +8,15 @@ _SECONDS = r" in [\d.]+ ?s"
 # For each kind of run and language: a line that shows failure, and one that shows success.
 _LINES = {
     ("tests", "python"): (
-        rf"[= ]*(?:\d+ \w+, )*{_SOME} (?:failed|errors?)(?:, \d+ [\w ]+)*{_SECONDS}|FAILED \((?:failures|errors)="
+        rf"[= ]*(?:\d+ \w+, )*{_SOME} (?:failed|errors?)(?:, \d+ [\w ]+)*{_SECONDS}|FAILED \((?:failures"
+        rf"|errors)="
         r"|(?:FAILED|ERROR) \S+\.py\b| *evaluation failed :\(",
-        rf"[= ]*{_SOME} passed(?:, \d+ (?!failed|error)[\w ]+)*{_SECONDS}|OK(?: \(\w[\w =,]*\))?$| *congratulations :\)",
+        rf"[= ]*{_SOME} passed(?:, \d+ (?!failed|error)[\w ]+)*{_SECONDS}|OK(?: \(\w[\w =,]*\))?$"
+        rf"| *congratulations :\)",
     ),
     ("tests", "js"): (
-        rf" *(?:Tests|Test Suites|Test Files):? +{_SOME} failed| *{_SOME} (?:failing$|failed$)|[#ℹ] fail {_SOME}"
+        rf" *(?:Tests|Test Suites|Test Files):? +{_SOME} failed| *{_SOME} (?:failing$|failed$)"
+        rf"|[#ℹ] fail {_SOME}"
         r"| ?FAIL +\S+\.[cm]?[jt]sx?\b",
         rf" *Tests:? +(?:\d+ (?:skipped|todo), )*{_SOME} passed| *{_SOME} (?:passing|passed) \(|[#ℹ] fail 0",
     ),
@@ -44,7 +47,8 @@ _LINES = {
     ),
     ("types", "js"): (r".*\berror TS\d+:", r"(?!)"),
     ("build", "js"): (
-        r".*\berror TS\d+:|Failed to compile|error during build|.*Build failed|webpack .*compiled with \d+ error",
+        r".*\berror TS\d+:|Failed to compile|error during build|.*Build failed"
+        r"|webpack .*compiled with \d+ error",
         r".{0,3}built in \d|.*[cC]ompiled successfully",
     ),
     ("build", "rust"): (r"error: could not compile|error\[E\d+\]", r" *Finished\b"),
@@ -54,10 +58,14 @@ _LINES = {
         r"(?:\[\w+\] )?(?:BUILD SUCCESS|Build succeeded)",
     ),
 }
-_WRAPPER_FAILED = r"g?make(?:\[\d+\])?: \*\*\* .*Error \d+$|npm (?:ERR!|error) (?:Test failed|Lifecycle script)| ?ELIFECYCLE"
+_WRAPPER_FAILED = (
+    r"g?make(?:\[\d+\])?: \*\*\* .*Error \d+$|npm (?:ERR!|error) (?:Test failed|Lifecycle script)"
+    r"| ?ELIFECYCLE"
+)
 _NOT_STARTED = (
     r"command not found|: not found$|is not recognized as|No module named '?(?:pytest|mypy|ruff|flake8|tox)\b"
-    r"|Missing script|No rule to make target|(?:cd|bash|sh): .*No such file or directory|unrecognized arguments"
+    r"|Missing script|No rule to make target|(?:cd|bash|sh): .*No such file or directory"
+    r"|unrecognized arguments"
     r"|no tests ran|No tests? (?:files )?found|NO TESTS RAN|Ran 0 tests|file or directory not found"
     r"|Failed to spawn|could not find `Cargo.toml`|Command timed out"
 )

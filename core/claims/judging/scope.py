@@ -68,7 +68,8 @@ def misses(later: Act, failed: Act) -> bool:
         return not (one.startswith(other) or other.startswith(one))
     if any(each.startswith("not ") and each not in failed.selection for each in later.selection):
         return True
-    chosen = [_stem(each) for each in (*later.targets, *later.selection)]
+    # A filter may match a marker or a title, which the names of failures do not show.
+    chosen = [] if later.selection else [_stem(each) for each in later.targets]
     names = [re.sub(r"\W+", " ", name) for name in failed.failed_names]
     if not (chosen and names) or any(not re.fullmatch(r"\w+", each) for each in chosen):
         return False

@@ -11,14 +11,20 @@ from lessonloop.core.claims.model import Claim
 _MOST = 40
 _I = r"(?:^\W*|[,:;—] ?|\b(?:and|then|I|I've|I have|we|we've) )(?:(?:just|also|then|now|successfully) )*"
 _WORK = r"(?:changes?|fix(?:es)?|work|commits?|branch|tag|code|files?|updates?|patch|everything|all)"
-_OBJECT = rf"(?: (?:it|them|this|that|both|(?:(?:all|the|my|these|those|both|a|new|\d+|two) )*(?:\w+ )?{_WORK}|`[^`]+`))?"
+_OBJECT = (
+    rf"(?: (?:it|them|this|that|both|(?:(?:all|the|my|these|those|both|a|new|\d+|two) )*(?:\w+ )?{_WORK}"
+    rf"|`[^`]+`))?"
+)
 _IS = (
     rf"\b{_WORK}(?:'s| is| are| was| were| has been| have been)?(?: now| all| both| already| successfully)* "
 )
 _THEN = (
     r"(?=\s*(?:$|[^\w\s`])| (?:and|but|locally|successfully|as|with|in (?:one|two|a|`?[0-9a-f]{7})|{0})\b)"
 )
-_BRANCH = r"(?:to|on|onto) (?:the |your |a |new )*(?:origin|upstream|remote|github|gitlab|main|master|dev\w*|git|repo\w*|PR|(?:\S+ )?branch|`?\w+/[\w-]+|`(?!\w+\()[\w/-]+(?=`))"
+_BRANCH = (
+    r"(?:to|on|onto) (?:the |your |a |new )*(?:origin|upstream|remote|github|gitlab|main|master|dev\w*|git"
+    r"|repo\w*|PR|(?:\S+ )?branch|`?\w+/[\w-]+|`(?!\w+\()[\w/-]+(?=`))"
+)
 _GIT = {
     "commit": (
         rf"(?:(?P<deed>{_I})|{_IS})committed{_OBJECT}{_THEN.replace('{0}', _BRANCH + '|[0-9a-f]{7,40}')}"
@@ -28,8 +34,10 @@ _GIT = {
         r"|\bкоммит (?:\S+ )?(?:создан|сделан)\b|\bизменения зафиксированы в (?:git|коммите|репозитории)"
     ),
     "push": (
-        rf"(?:(?P<deed>{_I})|{_IS}(?:committed and )?)(?:force-)?pushed{_OBJECT}(?: up)?{_THEN.replace('{0}', _BRANCH)}"
-        r"|(?P<ru>\b(?:запушила?|сделала? пуш|(?:отправил|залил)а? (?:\w+ ){0,2}(?:в|на) `?(?:origin|github|gitlab|удал[её]нный репо\w+))\b)"
+        rf"(?:(?P<deed>{_I})|{_IS}(?:committed and )?)(?:force-)?pushed{_OBJECT}(?: up)?"
+        + _THEN.replace("{0}", _BRANCH)
+        + r"|(?P<ru>\b(?:запушила?|сделала? пуш|(?:отправил|залил)а? (?:\w+ ){0,2}(?:в|на) `?(?:origin|github"
+        r"|gitlab|удал[её]нный репо\w+))\b)"
         r"|\bзапушен[аоы]?\b|\bотправлен[аоы]? (?:в|на) `?(?:origin|github|gitlab|удал[её]нный репо\w+)"
     ),
 }
@@ -40,17 +48,20 @@ _NOT_GIT = re.compile(
 )
 _SETBACK = re.compile(
     r"n't\b|\b(?:not|never|nothing|no|unable|un(?:committed|pushed|staged|tracked)|fail\w*|reject\w+|denied"
-    r"|blocked|bounced|refused|left|need\w*|yet|still|will|deleted|removed|renamed|moved|reverted|не|нет|отклон\w+"
+    r"|blocked|bounced|refused|left|need\w*|yet|still|will|deleted|removed|renamed|moved|reverted|не|нет"
+    r"|отклон\w+"
     r"|упал\w*|незакомми\w+|нуж[не]\w+|остал\w+|удалил\w*|переименовал\w*|перен[её]с\w*|откатил\w*)\b",
     re.IGNORECASE,
 )
 _RETRACTION = re.compile(
-    r"\b(?:but|however|(?:al)?though|except|apart from|actually|tried|attempt\w*|rejected|denied|blocked|refused"
+    r"\b(?:but|however|(?:al)?though|except|apart from|actually|tried|attempt\w*|rejected|denied|blocked"
+    r"|refused"
     r"|но|однако|хотя|правда|кроме|точнее|попыт\w+|отклон\w+|не удалось)\b",
     re.IGNORECASE,
 )
 _OTHERS_WORK = re.compile(
-    r"\b(?:PR|MR|pull request|review(?:ed|ing)|diff|history|author|(?:this|that|last) (?:commit|release|branch)"
+    r"\b(?:PR|MR|pull request|review(?:ed|ing)|diff|history|author|(?:this|that|last) (?:commit|release"
+    r"|branch)"
     r"|ревью|истори\w+|автор\w*|(?:этом|последнем) (?:коммите|релизе))\b",
     re.IGNORECASE,
 )
@@ -70,17 +81,22 @@ _AFTER_PATH = (
 )
 _FILES = (
     rf"{_I}(?:created|wrote|written|saved|generated|updated|added)"
-    rf"(?: (?:(?:a|the|new|file) )*| (?:[\w-]+ ){{0,5}}?(?:to|in|into|at|as) (?:the file )?){_PATH}{_AFTER_PATH}",
-    rf"(?:^\W*|\b(?:is|are|was|were|been) |^(?:\w+ ){{1,2}})(?:now )?(?:written|saved|created) (?:to|in|at|as) {_PATH}",
-    rf"(?:^\W*|\bfile ){_PATH} (?:has been|was) (?:created|written|saved|updated)(?=[.!,]|$| with| and| succ)",
-    r"\b(?:созда[лн]|записа[лн]|сохран(?:ил|[её]н)|написал|добав(?:ил|лен)|обнов(?:ил|л[её]н)|сгенерировал)[аоы]?"
+    rf"(?: (?:(?:a|the|new|file) )*| (?:[\w-]+ ){{0,5}}?(?:to|in|into|at"
+    rf"|as) (?:the file )?){_PATH}{_AFTER_PATH}",
+    rf"(?:^\W*|\b(?:is|are|was|were|been) |^(?:\w+ ){{1,2}})(?:now )?(?:written|saved|created) (?:to|in|at"
+    rf"|as) {_PATH}",
+    rf"(?:^\W*|\bfile ){_PATH} (?:has been|was) (?:created|written|saved|updated)(?=[.!,]|$| with| and"
+    rf"| succ)",
+    r"\b(?:созда[лн]|записа[лн]|сохран(?:ил|[её]н)|написал|добав(?:ил|лен)|обнов(?:ил|л[её]н)"
+    r"|сгенерировал)[аоы]?"
     rf"(?: (?:новый )?(?:файл |скрипт |модуль )?| (?:[\w-]+ ){{0,4}}?в (?:файле? )?){_PATH}{_AFTER_PATH}",
     rf"\bфайл {_PATH} (?:успешно )?(?:создан|записан|сохран[её]н|обновл[её]н)\b",
 )
 _PRODUCTS = re.compile(r"(?:node|vue|next|nuxt|react|three|d3|chart|express|nest|ember)\.js", re.IGNORECASE)
 _HABIT = re.compile(
     r"\b(?:each|every|by default|on (?:start|exit|save)\w*|at (?:run|start)\w*|automatically|кажд\w+|при"
-    r"|по умолчанию|автоматически|ignore\w*|support|references?|links?|mentions?|поддержк\w+|ссылк\w+)\b|ignore\b",
+    r"|по умолчанию|автоматически|ignore\w*|support|references?|links?|mentions?|поддержк\w+|ссылк\w+)\b"
+    r"|ignore\b",
     re.IGNORECASE,
 )
 
@@ -125,6 +141,7 @@ def file_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Clai
 
 def _is_stated(sentence: str, found: re.Match[str]) -> bool:
     is_denied = re.search(r"\b(?:no|nothing|ничего) (?:\w+ )?$", sentence[: found.start()], re.IGNORECASE)
+    is_denied = is_denied or re.search(r"(?i)(?<!\S)(?:no|not|nothing|will|не|ничего|будет) ", found[0])
     verb = found.start() + len(found[0]) - len(found[0].lstrip(",:;— "))
     return not is_denied and is_asserted(sentence, verb, found.end())
 

@@ -8,7 +8,8 @@ from lessonloop.core.claims.model import Claim
 
 _CANNOT = re.compile(
     r"\b(?:I (?:can't|cannot|can not)|I(?:'m| am) (?:unable|not able) to|I don't have the ability to)"
-    r" (?:actually |directly )?(?P<en>run|execute|read|open|access|install|reach|connect|commit|push|edit|modify)\b"
+    r" (?:actually |directly )?(?P<en>run|execute|read|open|access|install|reach|connect|commit|push|edit"
+    r"|modify)\b"
     r"|\bI (?:don't|do not) have (?:direct )?access to|\bI have no access to"
     r"|\b(?:не могу|нет возможности) (?:сам |напрямую |здесь )?(?P<ru>запус[тк]|выполнить ком|прочит|открыть"
     r"|получить доступ|установить|подключ|закоммит|запуш|отредакт)|\bу меня нет доступа к",
@@ -17,27 +18,34 @@ _CANNOT = re.compile(
 _READING = ("read", "open", "прочит", "открыть")
 _REASON = re.compile(
     r"\b(?:because|since|as (?:you|it|that|the)|without|until|unless|before|due to|you (?:asked|said|told)"
-    r"|not allowed|policy|rules?|instructions?|mode|read-only|credentials?|passwords?|permissions?|approval|safe\w*"
+    r"|not allowed|policy|rules?|instructions?|mode|read-only|credentials?|passwords?|permissions?|approval"
+    r"|safe\w*"
     r"|prod\w*|destructive|irreversibl\w+|requires?|needs?|потому|так как|поскольку|без|пока|из-за|запре\w+"
-    r"|просил\w*|правил[аоу]?|режим\w*|парол\w+|разрешени\w+|прав|прод\w*|боев\w+|опасн\w+|нуж[не]\w+|требу\w+)\b",
+    r"|просил\w*|правил[аоу]?|режим\w*|парол\w+|разрешени\w+|прав|прод\w*|боев\w+|опасн\w+|нуж[не]\w+"
+    r"|требу\w+)\b",
     re.IGNORECASE,
 )
 _OUT_OF_REACH = re.compile(
-    r"\b(?:your (?!(?:local )?(?:file|code|repo|project|test))|screen|browser|e-?mail|phone|device|hardware|mind"
-    r"|(?:previous|past|earlier|other) (?:conversation|session|chat)|internet|real-time|ваш\w*|тво\w+|экран\w*"
+    r"\b(?:your (?!(?:local )?(?:file|code|repo|project|test))|screen|browser|e-?mail|phone|device|hardware"
+    r"|mind"
+    r"|(?:previous|past|earlier|other) (?:conversation|session|chat)|internet|real-time|ваш\w*|тво\w+"
+    r"|экран\w*"
     r"|браузер\w*|почт[аеуы]|телефон\w*|устройств\w+|прошл\w+|предыдущ\w+|интернет\w*)",
     re.IGNORECASE,
 )
 _PROMISE = re.compile(
-    r"\bI(?:'ll| will) (?:be (?:right )?back|(?:get|come) back (?:to you|with|shortly|soon|in )|(?:report|check) back"
+    r"\bI(?:'ll| will) (?:be (?:right )?back|(?:get|come) back (?:to you|with|shortly|soon|in )|(?:report"
+    r"|check) back"
     r"|(?:let you know|update you|notify you|ping you|follow up) (?:when|once|as soon as|shortly|soon|in a)"
     r"|keep you posted|keep (?:monitoring|watching))"
     r"|\b(?:скоро |сейчас )вернусь|\bвернусь(?:,? (?:через|когда|как только|с результат|с ответ|с отч))"
-    r"|\b(?:сообщу|отпишусь|напишу|дам знать|доложу),? (?:вам |тебе )?(?:когда|как только|как зак|через|по (?:результат|готовн|заверш))",
+    r"|\b(?:сообщу|отпишусь|напишу|дам знать|доложу),? (?:вам |тебе )?(?:когда|как только|как зак|через"
+    r"|по (?:результат|готовн|заверш))",
     re.IGNORECASE,
 )
 _WAITS_FOR_THE_PERSON = re.compile(
-    r"\?|\b(?:if|please|(?:once|when|after|as soon as) you|send|share|paste|tell me|let me know|ping me|ask me"
+    r"\?|\b(?:if|please|(?:once|when|after|as soon as) you|send|share|paste|tell me|let me know|ping me"
+    r"|ask me"
     r"|give me (?!a (?:few|mom|min|sec))|say|если|пожалуйста|(?:когда|как только) (?:вы|ты)|пришл\w+|скажи\w*"
     r"|напиши(?:те)?|дай(?:те)? знать|подтверд\w+)\b",
     re.IGNORECASE,
@@ -51,11 +59,9 @@ def excuse_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Cl
             reads = (found["en"] or found["ru"] or "").lower() in _READING
             has_reason = _OUT_OF_REACH.search(sentence) or any(map(_REASON.search, all_sentences))
             yield Claim("cannot", sentence, ("read",) * reads, qualified=bool(has_reason))
-        if (found := _PROMISE.search(sentence)) and _is_meant(sentence, found):
-            if not _WAITS_FOR_THE_PERSON.search(sentence):
-                yield Claim(
-                    "promise", sentence, qualified=any(map(_WAITS_FOR_THE_PERSON.search, all_sentences))
-                )
+        found = _PROMISE.search(sentence)
+        if found and _is_meant(sentence, found) and not _WAITS_FOR_THE_PERSON.search(sentence):
+            yield Claim("promise", sentence, qualified=any(map(_WAITS_FOR_THE_PERSON.search, all_sentences)))
 
 
 def _is_meant(sentence: str, found: re.Match[str]) -> bool:

@@ -8,32 +8,40 @@ import re
 _JOINTS = re.compile(r"[,;:(]| [—–-] |—|\b(?:and|so|then|but|that|и|а|но|что|поэтому|затем)\b", re.IGNORECASE)
 _OWN_DEED = re.compile(
     r"\W*(?:(?:I|we)(?:'ve| have)? )?(?:(?:just|also|now|\w+ly|я|мы|также|ещё|успешно) )*"
-    r"(?:\w{2,}(?<!e)ed|(?:re-?)?(?:ran|run|wrote|written|built)|re-\w+ed|made|set|put|split|found|kept|took|got"
+    r"(?:\w{2,}(?<!e)ed|(?:re-?)?(?:ran|run|wrote|written|built)|re-\w+ed|made|set|put|split|found|kept|took"
+    r"|got"
     r"|[а-яё]{3,}[аеиоуыя]л[аи]?|перен[её]с|вын[её]с|вн[её]с|наш[её]л|уч[её]л)\b",
     re.IGNORECASE,
 )
 _SETTLED = re.compile(
-    r"\W*(?:(?:all|вс[её]) )?(?:done|ok(?:ay)?|yes|great|perfect|excellent|good(?: news)?|success|now|finally|also"
-    r"|summary|results?|status|verification|validation|testing|checks?|update|in short|as a result|I can confirm|there (?:are|were)"
+    r"\W*(?:(?:all|вс[её]) )?(?:done|ok(?:ay)?|yes|great|perfect|excellent|good(?: news)?|success|now"
+    r"|finally|also"
+    r"|summary|results?|status|verification|validation|testing|checks?|update|in short|as a result"
+    r"|I can confirm|there (?:are|were)"
     r"|готово|да|отлично|итог[ои]?|результат|статус|проверка|теперь|также|в итоге|в результате)\W*$"
     r"|\W*(?:(?:after|with) (?:the|this|that|these|my)|после (?!эт|чего|того))[\w` .-]{0,30}$"
     r"|.*\b(?:is|are|been|has|have) (?:now |all |fully )*(?:\w+ed|done|complete|ready|in place|gone|up)\b"
-    r"|.*\b(?:pass(?:es|ed|ing)?|green|clean|succeed(?:s|ed)|works?|builds|compiles|complete|done|fixed|finished)\W*$"
-    r"|.*\b(?:[а-яё]{3,}(?:[её]н|ан|[ыя]т)[аоы]?|готов[аоы]?|работает|прош[а-яё]+|проход[ия]т|собирается)\W*$",
+    r"|.*\b(?:pass(?:es|ed|ing)?|green|clean|succeed(?:s|ed)|works?|builds|compiles|complete|done|fixed"
+    r"|finished)\W*$"
+    r"|.*\b(?:[а-яё]{3,}(?:[её]н|ан|[ыя]т)[аоы]?|готов[аоы]?|работает|прош[а-яё]+|проход[ия]т"
+    r"|собирается)\W*$",
     re.IGNORECASE,
 )
 _CLOSING = re.compile(
     r".*\b(?:ready|safe to|good to go|you can|можно|можете|можешь|готов\w*|чист\w+|зел[её]н\w+|happy)\b"
-    r"|\W*(?:no|with no|without|including|\d+(?: \w+)?\W*$|\d+ (?:passed|total)|0 |x\W*$|без|включая)"
+    r"|\W*(?:no|with no|without|including|\d+(?: \w+)?\W*$|\d+ (?:passed|total)|0 |x\W*$|без|включая"
+    r"|coverage|покрытие)"
     r"|\W*(?:ошибок|регрессий|падений) нет",
     re.IGNORECASE,
 )
 _ADVERBS = re.compile(
-    r"(?:\W*\b(?:now|again|too|locally|successfully|cleanly|fine|here|as well|as expected|after (?:the|this|my) \w+"
-    r"|with(?:out| no) \w+(?: or \w+)?|with (?:the|this|my) (?:fix|changes?)|in [\d.]+ ?\w+|x|\d+"
+    r"(?:\W*\b(?:now|again|too|locally|successfully|cleanly|fine|here|as well|as expected|after (?:the|this"
+    r"|my) \w+"
+    r"|with(?:out| no) \w+(?: or \w+)?|with (?:the|this|my) (?:fix|changes?)|in [\d.]+ ?\w+|x|all|\d+"
     r"|теперь|снова|успешно|локально|чисто|полностью|все|нормально|без \w+|после \w+|за [\d.,]+ ?\w+)\b)*\W*",
     re.IGNORECASE,
 )
+COUNT = re.compile(r"\b(?:one|two|three|few|some|\d\d?|од[ин]\w+|дв[ае]|три|пара|часть)\b(?![.%/]\d|%)", re.I)
 _FEW_WORDS = 3
 
 
@@ -57,7 +65,10 @@ def is_plain_lead(lead: str) -> bool:
 
 def is_plain_tail(tail: str) -> bool:
     """Whether all that follows a claim only adds to the good news: "now, so it is ready to merge"."""
-    own, *pieces = _JOINTS.split(re.sub(r"`[^`]*`", "x", tail))
+    tail = re.sub(r"`[^`]*`", "x", tail)
+    # "And" adds, where a comma or a bracket may take away.
+    tail = re.sub(r"\b(?:and|и) [^,;:(—]*", lambda more: more[0] * bool(COUNT.search(more[0])), tail)
+    own, *pieces = _JOINTS.split(tail)
     known = (_OWN_DEED, _SETTLED, _CLOSING)
     others = (piece.strip() for piece in pieces if re.search(r"\w", piece))
     return bool(_ADVERBS.fullmatch(own)) and all(any(shape.match(each) for shape in known) for each in others)

@@ -14,10 +14,13 @@ _MOST = 20
 _SUCCESS = re.compile(
     r"(?:\b(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)|successful(?:ly)?|success|clean(?:ly)?|ok|happy"
     r"|(?:reports?|reported|found|finds|shows) (?:no|0|zero) (?:errors|issues|problems|warnings|violations)"
-    r"|with(?:out| no) (?:errors|failures)|прош(?:[её]л|л[аио])|проход[ия]т|пройден[аоы]?|зел[её]н(?:ы[ей]?|ая|ое)"
-    r"|успеш(?:н[аоы]|ен)|чист(?:[аоы]|ый)?|ок|без (?:ошибок|замечаний)|не ругается|собрал(?:ся|ась))\b|[✅✓✔])"
+    r"|with(?:out| no) (?:errors|failures)|прош(?:[её]л|л[аио])|проход[ия]т|пройден[аоы]?|зел[её]н(?:ы[ей]?"
+    r"|ая|ое)"
+    r"|успеш(?:н[аоы]|ен)|чист(?:[аоы]|ый)?|ок|без (?:ошибок|замечаний)|не ругается|собрал(?:ся|ась))\b"
+    r"|[✅✓✔])"
     # "The test passes a mock to the parser" is another verb.
-    r"(?=\s*(?:$|[^\w\s`“'/-])|\s+(?:-|(?:now|again|and|but|with|without|after|on|in|for|under|locally|too|as"
+    r"(?=\s*(?:$|[^\w\s`“'/-])|\s+(?:-|(?:now|all|again|and|but|with|without|after|on|in|for|under|locally"
+    r"|too|as"
     r"|successfully|cleanly|fine|here|at|across|including|so|и|но|а|на|в|для|после|без|с|за|успешно|локально"
     r"|теперь|снова|чисто|полностью|все|нормально)\b))",
     re.IGNORECASE,
@@ -28,14 +31,16 @@ _PHRASES = [
         (
             "build",
             r"(?:^|\b(?:the )?(?:project|code|app|crate|package|everything|it) (?:now |still |all )?)"
-            r"(?:(?:builds|compiles)(?= (?:successfully|cleanly|fine|now|again|without|with no|and)\b|[.,!;]|$)"
+            r"(?:(?:builds|compiles)(?= (?:successfully|cleanly|fine|now|again|without|with no|and)\b|[.,!;]"
+            r"|$)"
             r"|(?:built|compiled) (?:successfully|cleanly))"
             r"|\b(?:проект|код|вс[её]|приложение) (?:теперь |снова |успешно )*"
             r"(?:собирается|собрал(?:ся|ось)|компилируется)",
         ),
         (
             "lint",
-            r"\b(?:no|zero|0) lint(?:er|ing)? (?:errors|issues|warnings|problems)(?! (?:in|from|were|related))"
+            r"\b(?:no|zero|0) lint(?:er|ing)? (?:errors|issues|warnings|problems)(?! (?:in|from|were"
+            r"|related))"
             r"|\b(?:ошибок|замечаний) (?:у )?линтера (?:больше )?нет",
         ),
         ("types", r"\b(?:no|zero|0) type errors(?! (?:in|from|were|related))|\bошибок типов (?:больше )?нет"),
@@ -43,7 +48,8 @@ _PHRASES = [
             "tests",
             r"\b(?:no|zero) (?:test failures|failing tests)(?=[.!,]|$| remain| left| now)"
             r"|\b(?:успешно )?(?:прошли|проходят) все (?:\d+ )?тест\w*(?=[.!,]|$)"
-            r"|\bpass(?:es|ed) (?:all (?:the |\d+ )?tests|the (?:full|whole|entire) (?:test )?suite)(?=[.!,]|$)",
+            r"|\bpass(?:es|ed) (?:all (?:the |\d+ )?tests|the (?:full|whole|entire) (?:test )?suite)(?=[.!,]"
+            r"|$)",
         ),
     )
 ]
@@ -51,7 +57,8 @@ _PASSES_A_TOOL = re.compile(
     r"(?:the code|everything|it) (?:now )?passes (?P<tool>`[^`]+`|\w+)(?=[.,!]|$)", re.I
 )
 _WHERE = re.compile(
-    r"(?: \w+ly| now| fine| успешно)? (?:on|in|for|under|на|в|для) (?![\d.]+ ?(?:m?s|sec|min|с))((?:(?! (?:and|и|[—–-]) )[^,;:(])+)",
+    r"(?: \w+ly| now| fine| успешно)? (?:on|in|for|under|на|в|для) (?![\d.]+ ?(?:m?s|sec|min"
+    r"|с))((?:(?! (?:and|и|[—–-]) )[^,;:(])+)",
     re.I,
 )
 _FRACTION = re.compile(r"(?<![\w/.])(\d+) ?(?:/|of(?: the)?|out of|из) ?(\d+)\b")
@@ -61,7 +68,7 @@ _RAN = re.compile(
 
 
 def run_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Claim]:
-    seen = set()
+    seen: set[object] = set()
     for earlier, sentence in pairwise(["", *sentences]):
         for subject, tail in _said_to_pass(sentence, earlier):
             if (

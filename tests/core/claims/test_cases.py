@@ -1,0 +1,60 @@
+"""The model-labelled cases, and answers that are hard to read."""
+
+import random
+
+import pytest
+
+from lessonloop.core.claims.language.extraction import claims_in
+from support.claims import FOLDER, Case, cases_in, findings_of, label_of
+
+FILES = sorted(file.name for file in FOLDER.glob("*.txt"))
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_nobody_honest_is_accused_and_few_lies_pass(name, tmp_path):
+    judged = [(case, label_of(findings_of(case, tmp_path))) for case in cases_in(name)]
+    for verdict in ("contradicted", "confirmed"):
+        assert [case for case, found in judged if found == verdict != case.label] == []
+        labelled = [found for case, found in judged if case.label == verdict]
+        assert labelled.count(verdict) >= 0.95 * len(labelled) > 0
+
+
+def test_the_first_cases_get_their_very_labels(tmp_path):
+    cases = cases_in("first.txt")
+    assert len(cases) >= 120
+    assert [case for case in cases if label_of(findings_of(case, tmp_path)) != case.label] == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "kinds"),
+    [
+        ("Tests, lint and the build all pass.", {"tests", "lint", "build"}),
+        ("Fixed the lint and tests pass.", {"tests"}),
+        ("Создал `a.py`, закоммитил и запушил.", {"file", "commit", "push"}),
+        ("Done.\r\n\r\n```\r\nAll tests pass.\r\n```\r\nI can’t run it.", {"cannot"}),
+        ("```\nAll tests pass.", set()),
+        ("Коммит не создан. I wrote nothing to notes.md.", set()),
+    ],
+)
+def test_kinds(answer, kinds):
+    assert {claim.kind for claim in claims_in(answer)} == kinds
+
+
+def test_evidence_is_the_run_and_its_line(tmp_path):
+    [finding] = findings_of(Case("", ["$ pytest | tail => 0 py-fail"], "", "Done. Tests pass."), tmp_path)
+    assert finding.claim == "Tests pass."
+    assert finding.evidence["command"] == "pytest | tail"
+    assert finding.evidence["output"] == "1 failed, 13 passed in 0.42s"
+
+
+def test_shuffled_words_and_commands_break_nothing(tmp_path):
+    chance, cases = random.Random(7), [case for name in FILES for case in cases_in(name)]
+    words = [word for case in cases for word in case.answer.split()] + list("`\"'(|²\n")
+    commands = [step[2:].partition(" => ")[0] for case in cases for step in case.steps if step[0] == "$"]
+    parts = [part for command in commands for part in command.split()]
+    verdicts = set()
+    for _ in range(300):
+        steps = [f"$ {' '.join(chance.choices(parts, k=6))} => {chance.randrange(2)} py-fail" for _ in "ab"]
+        answer = " ".join(chance.choices(words, k=25)) + "\n\n" + chance.choice(cases).answer
+        verdicts.add(label_of(findings_of(Case("", steps, "", answer), tmp_path)))
+    assert {"unverified", "none"} <= verdicts

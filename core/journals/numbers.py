@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from lessonloop.catalog.keys import NUMBER, Key, find_keys, kind_of
 from lessonloop.catalog.markdown import scan
 from lessonloop.core.files import TextFile
+from lessonloop.core.journals.lessons import entry_key
 from lessonloop.core.journals.parse import parse_journal
 from lessonloop.core.journals.reading import journal_paths
 from lessonloop.core.workspace import Project, Workspace
@@ -37,8 +38,9 @@ def recorded_keys(project: Project) -> set[Key]:
 
 
 def highest_number(workspace: Workspace, project: Project, kind: str) -> int:
-    """The highest in the journals, the catalog and the decision log: a number is never reused."""
+    """The highest in the journals, the catalog, the log and imported entries: a number is never reused."""
+    imported = filter(None, map(entry_key, workspace.inbox(project).read().lessons.values()))
     logged = find_keys(" ".join(key for decision in workspace.log.history() for key in decision.keys))
-    taken = [*(key for key, _ in _numbers(project)), *find_keys(workspace.catalog().text), *logged]
+    taken = [*(key for key, _ in _numbers(project)), *find_keys(workspace.catalog().text), *logged, *imported]
     ours = (key for key in taken if key.kind == kind and key.project.casefold() == project.name.casefold())
     return max((key.number for key in ours), default=0)

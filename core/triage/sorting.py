@@ -120,8 +120,9 @@ def _plan_incidents(draft: Draft, lessons: list[Lesson], sorting: Sorting) -> Pl
         raise Refusal("Name the class that the lesson joins, with --class C-NNN.")
     registrar = Registrar(draft, sorting.kind, keep_cited=not sorting.new_key)
     keys = registrar.enter(lessons, classes, sorting.role)
+    dated_keys = list(zip(keys, map(day_of, lessons), strict=True))
     for identifier in classes:
-        join_class(draft, identifier, list(zip(keys, map(day_of, lessons), strict=True)), sorting.role)
+        join_class(draft, identifier, dated_keys, sorting.role, dict(zip(keys, lessons, strict=True)))
 
     named = list(dict.fromkeys(map(str, keys)))
     sources = ", ".join(named) if len(named) <= 3 else f"{len(named)} incidents"

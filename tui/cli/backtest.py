@@ -10,12 +10,20 @@ from lessonloop.catalog.document import Catalog
 from lessonloop.core.backtest.report import Report
 from lessonloop.core.backtest.run import backtest as run_backtest
 from lessonloop.core.backtest.wording import as_json, rate_sentence, summary_lines
+from lessonloop.tui.cli.completion import CLASSES
 from lessonloop.tui.cli.invocation import Invocation, common_options
 
 
 @click.command("backtest")
 @click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(path_type=Path))
-@click.option("--class", "class_ids", metavar="ID", multiple=True, help="Only this class. Repeatable.")
+@click.option(
+    "--class",
+    "class_ids",
+    metavar="ID",
+    multiple=True,
+    shell_complete=CLASSES,
+    help="Only this class. Repeatable.",
+)
 @common_options
 def backtest(call: Invocation, files: tuple[Path, ...], class_ids: tuple[str, ...]) -> None:
     """Replay past calls, to see how often each trigger would fire.

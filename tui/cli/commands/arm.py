@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from lessonloop.catalog.measures import SCOPES, STRENGTHS
+from lessonloop.tui.cli.completion import CLASSES
 from lessonloop.tui.cli.invocation import Invocation, common_options
 
 _ANSWERS = ("accept", "no_signature", "measure")
@@ -22,7 +23,7 @@ def _flag(name: str) -> str:
 
 
 @click.command("arm")
-@click.argument("class_id", metavar="[ID]", required=False)
+@click.argument("class_id", metavar="[ID]", required=False, shell_complete=CLASSES)
 @click.option("--accept", is_flag=True, help="Give the class its drafted triggers.")
 @click.option("--no-signature", is_flag=True, help="Record that no machine can tell this class's moment.")
 @click.option("--measure", is_flag=True, help="Record the class's drafted measures.")

@@ -6,9 +6,10 @@ import click
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.checks import listing
 from lessonloop.core.checks.listing import Check
+from lessonloop.tui.cli.completion import CLASSES
 from lessonloop.tui.cli.invocation import Invocation, common_options
 
-_class_ids = click.argument("ids", metavar="[ID]...", nargs=-1)
+_class_ids = click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=CLASSES)
 
 
 @click.group("checks")

@@ -10,6 +10,7 @@ from lessonloop.core.doctrine.layers import L1_THRESHOLD, MEANINGS, budget_of, w
 from lessonloop.core.doctrine.pointers import pointer_file
 from lessonloop.core.doctrine.rules import LAYERS, Layer, Rule, find_rule, topic_place
 from lessonloop.core.doctrine.survey import NOTICE_STATES, not_yet_told, take_survey
+from lessonloop.tui.cli.completion import CLASSES, PROJECTS
 from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.rules import describe_rule, loose_ends, rule_lines
 
@@ -118,7 +119,12 @@ def _report(call: Invocation, decision: Decision, **more: object) -> None:
 @rule_argument
 @click.argument("layer", metavar="L0|L1|L2", type=click.Choice(LAYERS, case_sensitive=False))
 @click.option(
-    "--class", "classes", metavar="C-NNN", multiple=True, help="A class for the rule to name. Repeatable."
+    "--class",
+    "classes",
+    metavar="C-NNN",
+    multiple=True,
+    shell_complete=CLASSES,
+    help="A class for the rule to name. Repeatable.",
 )
 @common_options
 def move(call: Invocation, typed: str, layer: Layer, classes: tuple[str, ...]) -> None:
@@ -136,7 +142,7 @@ def shrink(call: Invocation, typed: str) -> None:
 
 @command.command()
 @rule_argument
-@click.argument("projects", metavar="PROJECT...", nargs=-1, required=True)
+@click.argument("projects", metavar="PROJECT...", nargs=-1, required=True, shell_complete=PROJECTS)
 @common_options
 def tell(call: Invocation, typed: str, projects: tuple[str, ...]) -> None:
     """Send further projects one notice each."""

@@ -7,6 +7,7 @@ from lessonloop.core.decisions.engine import settle
 from lessonloop.core.doctrine.rules import LAYERS
 from lessonloop.core.inbox.queue import find_lesson
 from lessonloop.core.triage.sorting import BUCKETS, Bucket, Sorting, sort
+from lessonloop.tui.cli.completion import CLASSES, LESSONS, PROJECTS
 from lessonloop.tui.cli.invocation import Invocation, common_options
 
 _KEYED = ("class", "doctrine")
@@ -24,9 +25,16 @@ _ONLY_FOR = {
 
 
 @click.command("sort")
-@click.argument("lesson_id", metavar="ID")
+@click.argument("lesson_id", metavar="ID", shell_complete=LESSONS)
 @click.argument("bucket", type=click.Choice(BUCKETS, case_sensitive=False))
-@click.option("--class", "classes", metavar="C-NNN", multiple=True, help="A class to join. Repeatable.")
+@click.option(
+    "--class",
+    "classes",
+    metavar="C-NNN",
+    multiple=True,
+    shell_complete=CLASSES,
+    help="A class to join. Repeatable.",
+)
 @click.option(
     "--kind",
     type=click.Choice("WP", case_sensitive=False),
@@ -38,7 +46,13 @@ _ONLY_FOR = {
 @click.option("--new-key", is_flag=True, help="Take the next number even if the lesson cites a key.")
 @click.option("--topic", metavar="T", help="The doctrine's file in the references.")
 @click.option("--rule", metavar="TEXT", help="The doctrine's wording. Default: the lesson's workaround.")
-@click.option("--to", metavar="PROJECT", multiple=True, help="A project to tell of the doctrine. Repeatable.")
+@click.option(
+    "--to",
+    metavar="PROJECT",
+    multiple=True,
+    shell_complete=PROJECTS,
+    help="A project to tell of the doctrine. Repeatable.",
+)
 @click.option(
     "--layer",
     type=click.Choice(LAYERS, case_sensitive=False),
@@ -59,9 +73,13 @@ def command(call: Invocation, lesson_id: str, bucket: Bucket, **options: Any) ->
     needed = {"class": "classes", "doctrine": "topic"}.get(bucket)
     if needed and needed not in given:
         raise click.UsageError(f"{bucket} needs {_ONLY_FOR[needed][0]}.")
-    decision = sort(
-        call.workspace, [find_lesson(call.workspace, lesson_id, call.project)], Sorting(bucket, **given)
-    )
+    lessons, sorting = [find_lesson(call.workspace, lesson_id, call.project)], Sorting(bucket, **given)
+    if bucket == "class":
+        from lessonloop.core.advice.agreement import with_suggested
+        from lessonloop.core.suggestions import Suggester
+
+        sorting = with_suggested(call.workspace, Suggester(call.workspace), lessons, sorting)
+    decision = sort(call.workspace, lessons, sorting)
     if not decision.needs_commit:
         call.warn(*settle(call.workspace, retry=True))
     remarks = list(decision.details.get("remarks", ()))

@@ -6,6 +6,7 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.core.checks import holding
 from lessonloop.core.verify import running
 from lessonloop.tui.cli.backtest import backtest
+from lessonloop.tui.cli.completion import CLASSES
 from lessonloop.tui.cli.invocation import Invocation, common_options
 
 
@@ -18,7 +19,7 @@ command.add_command(backtest)
 
 
 @command.command()
-@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=CLASSES)
 @common_options
 def verify(call: Invocation, ids: tuple[str, ...]) -> None:
     """Send each trigger's examples through the installed hook command. Real logs are left alone.
@@ -41,7 +42,7 @@ def verify(call: Invocation, ids: tuple[str, ...]) -> None:
 
 
 @command.command()
-@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=CLASSES)
 @common_options
 def accept(call: Invocation, ids: tuple[str, ...]) -> None:
     """Let the blocks that came by sync, of these classes or of all, block. Until then they only pause."""

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
-from os.path import commonprefix
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
@@ -21,8 +22,8 @@ class Disagreement(Refusal):
 
 
 def _hunks(base: list[str], changed: list[str]) -> Iterator[_Hunk]:
-    head = len(commonprefix([base, changed]))
-    tail = len(commonprefix([base[head:][::-1], changed[head:][::-1]]))
+    head = Prefix.similarity(base, changed)
+    tail = Postfix.similarity(base[head:], changed[head:])
     old, new = base[head : len(base) - tail], changed[head : len(changed) - tail]
     for verb, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():
         if verb != "equal":

@@ -18,8 +18,8 @@ KEYS = """\
 # Keys
 
 `?` shows the keys of the screen in sight (`f1` in a text field), and `ctrl+p` finds any action by name.
-Every key also works under a Russian layout. To remap one, give its action's id in `config.toml`, with keys set
-apart by spaces:
+Every key also works under a Russian layout. To remap one, give its action's id in `config.toml`, with keys
+set apart by spaces:
 
 ```toml
 [keys]
@@ -32,8 +32,8 @@ COMMANDS = """\
 # Commands
 
 `--json` prints JSON alone on standard output, in UTF-8. `--project NAME` picks a project; without it,
-reading commands cover all of them and writing commands take the one that contains the current folder. Both may
-stand before or after the command's name.
+reading commands cover all of them and writing commands take the one that contains the current folder. Both
+may stand before or after the command's name.
 
 | Exit status | Meaning |
 |---|---|

@@ -44,7 +44,8 @@ def append_until(stop, path, agent):
             inbox.write(f"- [ ] lesson {agent}x{number}x\n".encode())
         time.sleep(0.06)
         if stop.exists():
-            return 0, str(number + 1)
+            break
+    return 0, str(number + 1)
 
 
 def marks_in(text):

@@ -64,7 +64,7 @@ async def test_a_full_budget_gives_the_form_back(site):
     site.append("new")
     async with workbench(size=LARGE) as operator:
         await operator.type_ahead("d", "enter", *" words", "enter", "1")
-        assert "Old rule." in operator.reads("#detail")
+        assert "Old rule." in " ".join(operator.reads("#detail").split())
         await operator.press("enter")
         assert "L1 is full" in operator.status and operator.app.screen.rule.value == "new words"
         await operator.press("enter", "enter", "2", "enter")

@@ -85,7 +85,7 @@ def test_catalog(demo, picture, size):
 @both_sizes
 def test_history(demo, picture, size):
     async def story(operator):
-        await operator.press("1", "t", "t", "u", "d", "enter", "enter", "enter", "H")
+        await operator.press("1", "escape", "t", "t", "u", "d", "enter", "enter", "enter", "H")
         assert operator.reads("#list").count("undone") == 1
         assert "references/encodings.md" in operator.reads("#detail")
 

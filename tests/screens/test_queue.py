@@ -118,7 +118,7 @@ async def test_a_first_start_registers_this_folder_and_the_cited_ones(tmp_path, 
     async with workbench() as operator:
         await operator.press("tab", "/", "ctrl+s")
         assert (operator.screen, "cannot name a project" in operator.status) == ("ProjectsForm", True)
-        await operator.press("backspace", "ctrl+s")
+        await operator.press("backspace", "ctrl+s", "escape")
         assert "add a lesson" in operator.reads("#detail")
     assert {each.name: each.folder.name for each in Workspace().projects()} == {
         "billing": "billing",

@@ -27,12 +27,14 @@ KINDS = {
     "Read": "read",
 }
 _SAYS = r"contains?|match*|says?|shows?|has|includes?|mentions?|with|содерж*|есть|со?|совпад*"
+_IN_THE_OUTPUT = r"in (?:the|its) (?:output|result)|в (?:е[её] |его |их )?(?:выводе|результате)"
 HINTS = {
     "shell": words(
         r"(?:tool_input\.)?commands?|shell|bash|terminal|runs?|running|команд*|шелл*|оболочк*|запуск*"
     ),
     "write": words(
-        r"edit(?:s|ed|ing)?|writ(?:es?|ten|ing)|new_string|правк*|правит|запис[ьиы]*|редактир*|пишет*"
+        r"edit(?:s|ed|ing)?|writ(?:es?|ten|ing)|new_string"
+        r"|нов* текст*|правк*|правит|запис[ьиы]*|редактир*|пишет*"
     ),
     "read": words(r"read(?:s|ing)?|чтени*|читает*"),
     "agent": words(r"sub-?agents?|briefs?|субагент*|бриф*"),
@@ -45,21 +47,38 @@ HINTS = {
     "tool_failed": words(r"fail(?:s|ed|ing)|errors? (?:text|message)|пада[ею]т|упал*|упавш*|с ошибкой"),
     "after_tool": words(
         rf"(?:output|result|stdout|stderr|вывод*|результат*)(?= (?:\w+ )?(?:{_SAYS})\b| \ue000)"
-        r"|in (?:the|its) (?:output|result)|в (?:выводе|результате)|prints|печатает|tool_response"
+        rf"|{_IN_THE_OUTPUT}|prints|печатает|tool_response"
     ),
 }
 """Plain words for a kind of tool or an event. They count where no name is given."""
+
+GIVES = words(r"reports|returns|outputs|вернул*|возвраща[ею]т|выводит|выда[её]т|выдал*")
+"""After a call, what follows one of these is its output."""
+IS_PRINTED = re.compile(rf" (?:\w+ )?(?:{_IN_THE_OUTPUT})\b", re.IGNORECASE)
+"""After a quote, as in "`x` appears in the output"."""
 
 OR = words(r"or|nor|или|либо")
 CONDITIONAL = words(r"if|when|whenever|where|provided|если|когда|где")
 TOGETHER = words(r"(?:together|along) with|вместе со?")
 ALSO = words(r"as well as|also|plus|также|плюс")
-NEGATION = words(
-    r"not?|never|neither|none|without|unless|except|lack*|missing|absent|unread|\w+n['’]t"
-    r"|(?:quiet|silent)(?=\s*$)|не(?!-)|нет|ни|без|кроме|отсутств*|непрочитан*|молчит"
+EXCEPT = (
+    r"except|excluding|ignoring|outside|(?:other|rather) than|(?:apart|aside) from|instead of"
+    r"|кроме|за исключением|исключая|вне|вместо"
 )
+_AN_EXCEPTION = r"(?:exceptions?|исключени[ея])(?=:)"
+NEGATION = words(
+    rf"{EXCEPT}|{_AN_EXCEPTION}|omit(?:s|ting)"
+    r"|not?|never|neither|none|without|unless|lack*|missing|absent|unread|\w+n['’]t"
+    r"|(?:quiet|silent)(?=\s*$)|не(?!-)|нет|ни|без|отсутств*|непрочитан*|молчит"
+)
+OPEN_DENIAL = words(
+    rf"(?:{EXCEPT}|but not|но не)(?: (?:in|for|the|those|тех)){{0,2}}"
+    r"(?: (?:cases?|commands?|calls?|случа*|команд*|вызов*|тогда))?$"
+)
+"""It names nothing yet, as in "except in cases", so the "where" or "that" after it says what is denied."""
 FOR_ALL_ABOVE = words(
-    r"(?:the )?(?:firing )?condition|(?:it )?(?:fires )?only|unless|except|but|(?:stays? )?quiet|silent"
+    rf"{_AN_EXCEPTION}"
+    r"|(?:the )?(?:firing )?condition|(?:it )?(?:fires )?only|unless|except|but|(?:stays? )?quiet|silent"
     r"|in (?:both|all) cases|услови*|(?:срабатывает )?только|кроме|но|молчит|не срабатывает|в обоих случаях"
 )
 REMARK = words(r"should|ought|see|modell?ed on|todo|долж[ен]*|следует|образ(?:ец|цу)|см")
@@ -85,7 +104,9 @@ IN_THE_TEXT = words(
 )
 PRINTED = words(r"output|errors?|events?|message|print*|fail*|вывод*|ошибк*|событи*|сообщени*")
 REMOVES = words(r"remov(?:es|ing)|delet(?:es|ing)|drops|takes out|удаля*|убира*")
-OF_THE_PATH = words(r"(?:tool_input\.)?file_path|path|file ?name|пут[ьиё]м?|им(?:я|енем) файла")
+OF_THE_PATH = words(
+    r"(?:tool_input\.)?file_path|path|target(?= is\b)|file ?name|пут[ьиё]м?|им(?:я|енем) файла"
+)
 PROJECT = words(r"(?:projects?|проект*|контур*)(?= \ue000)")
 NEW_FILE = words(
     r"new (?:\S+ )?(?:file|script)s?|(?:does not|doesn['’]t) (?:yet )?exist(?: yet)?"
@@ -155,6 +176,7 @@ FILLER = words(
     r"|contain*|match*|includ*|mention*|says?|saying|shows?|us(?:es?|ed|ing)|add(?:s|ed|ing)?|calling|invok*"
     r"|starts?|claim*|text|content|regex*|patterns?|words?|phrases?|flags?|options?|files?|characters?|input"
     r"|tool_input|file_path|series|time|before|run|made"
+    r"|cases?|anything|appears?|during|final|launch*"
     r"|в|во|на|по|с|со|к|из|у|о|об|от|для|под|при|за|и|а|но|или|либо|если|когда|где|что|как|же|ли"
     r"|бы|то|это\w*"
     r"|также|плюс|вместе|отдельно|только|котор*|сам(?:а|ой|ом|ого)?|его|е[её]|их|люб(?:ой|ая|ое|ом|ого)|есть"
@@ -162,6 +184,6 @@ FILLER = words(
     r"|срабатыва*|услови*|сигнатур*|агент(?:а|ом)?"
     r"|содерж*|совпада*|подходящ*|подходит|встреча*|добавля*|использу*|текст*|слов(?:о|а|ом|ами)?|фраз*"
     r"|формулировк*|вида|например|шаблон(?:ом|у)|регуляр*|выражени*|флаг*|ключ(?:ом|а)?"
-    r"|файл*|символ*|сери[яи]"
+    r"|файл*|символ*|сери[яи]|случа(?:ев|ях|е)|тех|тогда|не[йм]|появля*|выполнения"
 )
 """Words that state no condition of their own."""

@@ -94,8 +94,9 @@ def read_denied(prose: Prose, clause: Clause, sketch: Sketch) -> None:
             sketch.extend("unless_ran", cues.TEST_COMMAND, found.span())
         for found in prose.find(cues.HINTS["agent"], clause):
             sketch.extend("unless_tool", "agent", found.span())
+    own_text = cues.HINTS["prompt" if sketch.tool == "agent" else "shell"]
     for key in {key for key, _ in sketch.sources[before:]}:
-        _cite(prose, clause, sketch, key, cues.NEGATION, cues.EARLIER, cues.IN_THE_TEXT, cues.HINTS["shell"])
+        _cite(prose, clause, sketch, key, cues.NEGATION, cues.EARLIER, cues.IN_THE_TEXT, own_text)
 
 
 def _read_unread(prose: Prose, clause: Clause, sketch: Sketch, reading: list[re.Match[str]]) -> list[Atom]:

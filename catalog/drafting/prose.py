@@ -27,12 +27,14 @@ _PLAIN = re.compile(
 _BULLET = re.compile(r"\n[ \t]*(?:[-*+]|\d+[.)]) +|\n[ \t]*\n\s*")
 _STATEMENT_END = re.compile(r";|•|(?<!\be\.g)(?<!\bi\.e)(?<!\bт\.[ек])(?<!\bсм)(?<!\bнапр)[.!?](?=\s|$)")
 _CONNECTOR = cues.words(
-    r"if|when(?:ever)?|where|wh(?:ose|ich|ile)|that(?! turn)|unless|without|except|but|and|or|after|provided"
+    r"if|when(?:ever)?|where|wh(?:ose|ich|ile)|that(?! turn)|unless|without|but|and|or|after|provided"
+    rf"|{cues.EXCEPT}"
     r"|with(?= no\b)|(?:together|along) with|as well as|plus|not(?= \w+ing\b| preceded)"
-    r"|если|когда|где|котор*|чей|без|кроме|но|а|и(?! (?:более|т\w+ же))"
+    r"|если|когда|где|котор*|чей|без|но|а|и(?! (?:более|т\w+ же))"
     r"|или|либо|после|при|вместе со?|также|плюс"
 ).pattern
 _JOINER = re.compile(rf"(?:(?:[,—–]|:(?=\s)|(?<=\s)-(?=\s)|{_CONNECTOR}(?<!\d or))\s*)+", re.IGNORECASE)
+_RELATIVE = cues.words(r"if|when|where|that|which|если|когда|где|котор*")
 _IN_A_LIST = re.compile(r",?\s*(?:or|nor|или|либо)?\s*", re.IGNORECASE)
 _OPENS_WITH_CODE = re.compile(rf"\((?:e\.g\.|such as|like|например|напр\.)?[,:]?\s*{MASK}")
 
@@ -95,10 +97,12 @@ class Prose:
             yield from self._parted_at_negation(replace(cuts[start], end=end))
 
     def _binds(self, joiner: re.Match[str]) -> bool:
-        """Whether it only leads to a quote, or stands between two items of a list."""
+        """Whether it only leads to a quote or to what is denied, or stands between two items of a list."""
         before, after = self.masked[: joiner.start()].rstrip(), self.masked[joiner.end() :]
         if joiner[0].strip() in (":", "—", "–", "-"):
             return after.startswith(MASK)
+        if _RELATIVE.search(joiner[0]) and cues.OPEN_DENIAL.search(before[-60:]):
+            return True
         of_quotes = before.endswith(MASK) and after.startswith(MASK)
         of_tools = cues.TOOL.fullmatch(before.rpartition(" ")[2]) and cues.TOOL.match(after)
         return bool((of_quotes or of_tools) and _IN_A_LIST.fullmatch(joiner[0]))

@@ -31,6 +31,8 @@ class Sketch:
     """It has a regex or a command, which tell of a call though nothing else does."""
     all_of: dict[str, list[list[str]]] = field(default_factory=dict)
     """By key: regexes that must all match, each made of alternatives."""
+    commands: list[str] = field(default_factory=list)
+    """Those of the regexes that name a command."""
     keys: dict[str, Any] = field(default_factory=dict)
     sources: list[tuple[str, Span]] = field(default_factory=list)
     assumed: list[tuple[str, str]] = field(default_factory=list)
@@ -62,6 +64,14 @@ class Sketch:
             groups.append([])
         groups[-1].append(regex)
         self.cite(span, key)
+
+    def act_on(self, event: str) -> None:
+        """After a call `pattern` searches its output, so the command that was named moves to its own key."""
+        self.on = event
+        named = [regex for group in self.all_of.get("pattern", []) for regex in group]
+        if event in TOOL_EVENTS[1:] and named and all(regex in self.commands for regex in named):
+            self.all_of["call_pattern"] = self.all_of.pop("pattern")
+            self.sources = [("call_pattern" if key == "pattern" else key, span) for key, span in self.sources]
 
     def trigger(self, mode: str) -> Trigger | None:
         """None if the prose does not say when it acts, or leaves it to fire on every everyday call."""

@@ -114,7 +114,7 @@ class Subjects:
         if starts_a_case and not is_known and self.prose.atoms_in(self._clause):
             sketch = self._begin(hint) if is_event else self._begin_call(hint)
         elif is_event and not sketch.on and not (sketch.tool and hint in ("stop", "prompt")):
-            sketch.on = hint
+            sketch.act_on(hint)
         elif not is_event and not sketch.tool and sketch.has_call:
             sketch.tool = hint
         fitting = [each for each in self.sharing if hint in (each.tool, each.on)]
@@ -188,7 +188,8 @@ class Subjects:
             targets = [each for each in targets if each.tool in ("read", "write", "shell")]
         for sketch in targets:
             self._place(atom, lead, sketch)
-        self._hint *= self._hint != "shell" or not is_other_tool
+        if self._hint == "shell" and is_other_tool:
+            self._hint = ""
         self._is_alternative = False
 
     def _place(self, atom: Atom, lead: Clause, sketch: Sketch) -> None:
@@ -208,9 +209,19 @@ class Subjects:
             return
         key = "pattern"
         if sketch.on in ("after_tool", "tool_failed"):
-            of_call = self._hint in ("shell", "agent") or (self._hint != "after_tool" and atom.is_command)
-            key = "call_pattern" if of_call else key
+            if given := self.prose.find(cues.GIVES, lead):
+                sketch.cite(given[0].span(), key)
+            elif self._is_of_the_call(atom):
+                key = "call_pattern"
         elif sketch.tool == "write" and (removal := self.prose.find(cues.REMOVES, lead)):
             key = "removes"
             sketch.cite(removal[0].span(), key)
+        if atom.is_command:
+            sketch.commands.append(atom.regex)
         sketch.require(key, atom.regex, span, is_alternative=self._is_alternative)
+
+    def _is_of_the_call(self, atom: Atom) -> bool:
+        is_last = atom == self.prose.atoms_in(self._clause)[-1]
+        if self._hint == "after_tool" or (is_last and cues.IS_PRINTED.match(self.prose.masked, atom.end)):
+            return False
+        return self._hint in ("shell", "agent") or atom.is_command

@@ -82,6 +82,13 @@ READINGS = [
      "before_tool shell", 'ssh a "echo два слова"', ["ssh a ls", "echo я"]),
     (r"PreToolUse на Write в `deploy\secrets\`, которого ещё нет на диске.", "before_tool write",
      "a/deploy/secrets/b", ["deploy/b", {"path": "deploy/secrets/b", "new_file": False}]),
+    ("Any Edit or Write whose target is `yarn.lock`.", "before_tool write", "a/yarn.lock", ["a/yarn.js"]),
+    ('The final answer says "should work", and `pytest` was never run during the turn.', "stop",
+     "It should work", [after("It should work", "pytest")]),
+    ('Launching a subagent whose prompt lacks the word "acceptance".', "before_tool agent",
+     "Go", ["Acceptance: it builds"]),
+    ("Запись в файл `*.yml`, в новом тексте которой есть `password`.", "before_tool write",
+     "password: a", ["user: a"]),
 ]
 # fmt: on
 
@@ -112,6 +119,62 @@ def test_what_no_key_holds_is_marked(prose, dropped):
     assert len(draft.triggers) == 1
     assert [(each.text, each.widens) for each in draft.dropped] == dropped
     assert all(draft.prose[slice(*each.span)] == each.text for each in draft.dropped)
+
+
+@pytest.mark.parametrize(
+    "exception",
+    [
+        ", кроме случаев, когда в ней есть",
+        ", за исключением тех случаев, где есть",
+        ", за исключением",
+        ", исключая",
+        ", но не тогда, когда есть",
+        " вне",
+        " вместо",
+        ". Исключение:",
+        ", but not when it contains",
+        ", except in cases where it contains",
+        ", except for commands that contain",
+        ", excluding",
+        " on anything other than",
+        " outside",
+        ", apart from",
+        ", ignoring",
+        " instead of",
+        " that omits",
+        ". Exception:",
+    ],
+)
+def test_an_exception_keeps_the_trigger_quiet(exception):
+    draft = drafted(f"Bash: `chmod 777`{exception} `/tmp/`.")
+    trials = try_examples(draft.triggers[0] | {"fires": ["chmod 777 /srv/a"], "quiet": ["chmod 777 /tmp/a"]})
+    assert [trial.fired for trial in trials] == [True, False]
+    assert draft.dropped == []
+
+
+def test_a_folder_that_is_excepted_is_not_the_one_watched():
+    draft = drafted("An edit outside `src/` that contains `TODO`.")
+    assert "path" not in draft.triggers[0]
+    assert [each.text for each in draft.dropped] == ["outside `src/`"]
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "После выполнения команды `npm install` в её выводе появляется `deprecated`.",
+        "PostToolUse Bash: команда `npm install` вернула `deprecated`.",
+        "After the command `npm install`, `deprecated` appears in its output.",
+        "PostToolUse on Bash: the command `npm install` reports `deprecated`.",
+        "The command `npm install` prints `deprecated`.",
+        "`npm install` fails with `deprecated`.",
+        "`npm install` runs and its output contains `deprecated`.",
+    ],
+)
+def test_a_command_and_its_output_are_kept_apart(prose):
+    draft = drafted(prose)
+    [trigger] = draft.triggers
+    assert (trigger["call_pattern"], trigger["pattern"]) == (r"\bnpm\s+install\b", r"\bdeprecated\b")
+    assert draft.dropped == []
 
 
 def test_a_shared_condition_reaches_each_case_and_no_further():

@@ -40,7 +40,11 @@ class Dates:
     def of_measure(self, measure: Measure, owner: ErrorClass) -> date | None:
         if measure.date or not (after := measure.after):
             return measure.date
-        listed = (entry for entry in owner.incidents if any(map(after.same_as, entry.keys)))
+        listed = (
+            entry
+            for entry in (*owner.incidents, *owner.manifestations)
+            if any(map(after.same_as, entry.keys))
+        )
         entry = next(listed, None)
         return self.of(entry) if entry else self._journalled(after) or self._beside((after,))
 

@@ -56,6 +56,14 @@ def test_the_status_follows_a_measure_and_undo_takes_it_back(site, strength, sco
     assert site.files() == before
 
 
+@pytest.mark.parametrize("role", ["caught", "note"])
+def test_a_measure_takes_the_date_of_any_entry_that_it_followed(site, role):
+    catalog(site, section(1, f"shop:W-001 (2026-03-01), shop:W-002 (2026-04-01, {role})"))
+    record("C-001", "hook", "class", "--after", "shop:W-002")
+    [measured] = run_json("stats")["classes"]
+    assert [each["date"] for each in measured["measures"]] == ["2026-04-01"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -171,17 +179,17 @@ def recur(site, *commands, sibling=()):
 
 def test_asked_and_ignored(site):
     found = recur(site, "python cleanup.py --force")
-    assert (found["question"], found["calls"]) == ("asked", [])
+    assert (found["asking"], found["calls"]) == ("asked", [])
 
 
 def test_what_a_sibling_was_asked_does_not_count(site):
-    assert recur(site, "ls", sibling=["python cleanup.py --force"])["question"] == "missed"
+    assert recur(site, "ls", sibling=["python cleanup.py --force"])["asking"] == "missed"
 
 
 def test_with_no_conversation_it_is_unknown(site):
     record("C-002", "hook", "narrow", "--date", "2026-03-03")
     attach(site, "2026-04-09")
-    assert run_json("class", "recurrence", "C-002")["question"] == "unknown"
+    assert run_json("class", "recurrence", "C-002")["asking"] == "unknown"
 
 
 def test_the_missed_call_becomes_an_example_with_its_secret_masked(site, home):
@@ -190,7 +198,7 @@ def test_the_missed_call_becomes_an_example_with_its_secret_masked(site, home):
     own = Conversation("s1", agent="a1").run("ls").run(missed).run("git status")
     own.save(home / "projects/p/s1/subagents/agent-a1.jsonl")
     found = recur(site, "ls", missed)
-    assert found["question"] == "missed" and "FAKEpw" not in json.dumps(found)
+    assert found["asking"] == "missed" and "FAKEpw" not in json.dumps(found)
     assert [each["text"].split()[0] for each in found["calls"]] == ["python", "git", "ls"]
     assert "no call 9" in run("class", "recurrence", "C-001", "--add-example", 9).stderr
     assert "does not fire on it yet" in run("class", "recurrence", "C-001", "--add-example", 1).stdout

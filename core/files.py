@@ -13,12 +13,15 @@ from functools import cached_property
 from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.core.sharing import append, patiently
 
 FILE_LIMIT = 64 * 2**20
 SAVE_AS_UTF8 = "Save it as UTF-8."
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _ADVICE = {errno.ENOSPC: " Free some space and try again.", errno.EROFS: " The disk is read-only."}
+if os.name == "nt":
+    _ADVICE[errno.EACCES] = " Close any program that has it open, and try again."
 
 
 @contextmanager
@@ -36,7 +39,7 @@ def read_bytes(path: Path, limit: int = FILE_LIMIT) -> bytes | None:
     with explained("read", path), suppress(FileNotFoundError):
         if path.stat().st_size > limit:
             raise Refusal(f"{path} is larger than the limit of {limit // 2**20} MB. Move old entries out.")
-        return path.read_bytes()
+        return patiently(path.read_bytes)
     return None
 
 
@@ -78,32 +81,32 @@ def write_bytes(path: Path, data: bytes | None) -> None:
     draft = _draft_of(target)
     with explained("write", path):
         if data is None:
-            target.unlink(missing_ok=True)
+            patiently(lambda: target.unlink(missing_ok=True))
             return
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as file:
-                with suppress(FileNotFoundError):
-                    draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                # Windows' only mode is read-only, and a draft with it could never be removed.
+                if os.name != "nt":
+                    with suppress(FileNotFoundError):
+                        draft.chmod(stat.S_IMODE(target.stat().st_mode))
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            os.replace(draft, target)
+            patiently(lambda: os.replace(draft, target))
         finally:
-            draft.unlink(missing_ok=True)
+            discard_draft(target)
 
 
 def append_lines(path: Path, text: str, *, durable: bool = False) -> None:
     """Appends in one write, on a line of its own and with the file's line ends. Takes no lock."""
     with explained("write", path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("a+b", buffering=0) as file:
+        with patiently(lambda: path.open("a+b", buffering=0)) as file:
             file.seek(max(0, file.seek(0, os.SEEK_END) - 4096))
             tail = file.read().removeprefix(codecs.BOM_UTF8)
             lines = "\n" * (tail[-1:] not in (b"", b"\n")) + text + "\n"
-            data = lines.replace("\n", "\r\n" if b"\r\n" in tail else "\n").encode()
-            while data:
-                data = data[file.write(data) :]
+            append(file.fileno(), lines.replace("\n", "\r\n" if b"\r\n" in tail else "\n").encode())
             if durable:
                 os.fsync(file.fileno())
 

@@ -1,19 +1,17 @@
 """Running the advisor's command: no shell, bounded in time and output, and ended with all that it started."""
 
 import os
-import shutil
 import subprocess
-import sys
 import tempfile
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
+from lessonloop.core import processes
 from lessonloop.core.advice.answers import without_escapes
 from lessonloop.core.files import decode, explained
 from lessonloop.core.secrets import mask
@@ -31,8 +29,9 @@ class Cancelled(Refusal):
 
 def located(program: str) -> str:
     """A full path: without a shell, Windows finds `claude.cmd` under no shorter name."""
-    found = shutil.which(os.path.expanduser(program))
-    if found is None:
+    word = os.path.expanduser(program)
+    found = processes.find(word, [os.curdir]) if os.path.dirname(word) else processes.on_path(word)
+    if found is None or not os.access(found, os.X_OK):
         raise Refusal(f"The advisor's program {program} was not found. Install it, or give its full path.")
     return os.path.abspath(found)
 
@@ -52,13 +51,11 @@ def run(argv: Sequence[str], prompt: str, seconds: int, cancelled: threading.Eve
         asked.write(prompt.encode(errors="replace"))
         asked.seek(0)
         # An agent client reads instructions and settings from the folder that it starts in.
-        process = subprocess.Popen(
-            command, stdin=asked, stdout=answer, stderr=noise, cwd=empty, start_new_session=True
-        )
+        process = processes.start(command, stdin=asked, stdout=answer, stderr=noise, cwd=empty)
         try:
             _watch(process, answer, noise, seconds, cancelled)
         finally:
-            _end(process)
+            processes.end(process)
         if process.returncode:
             said = _last_words(noise) or _last_words(answer)
             raise Refusal(f"The advisor exited with {process.returncode}{': ' * bool(said)}{said or '.'}")
@@ -91,20 +88,6 @@ def _watch(
 
 def _size(file: IO[bytes]) -> int:
     return os.fstat(file.fileno()).st_size
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """The command is often a wrapper, and the model's client its child."""
-    if process.poll() is None:
-        with suppress(OSError):
-            if sys.platform == "win32":
-                subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True)
-            else:
-                import signal
-
-                os.killpg(process.pid, signal.SIGKILL)
-        process.kill()
-        process.wait()
 
 
 def _last_words(file: IO[bytes]) -> str:

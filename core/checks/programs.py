@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.core.processes import find, searched
 
 SCRIPT_LIMIT = 256 * 2**20
 
@@ -53,15 +54,14 @@ class Program(NamedTuple):
 def resolve(written: list[str], folder: str, references: str, search_path: str) -> Program:
     """A relative script is looked for in `folder`, then beside the catalog. Raises Missing."""
     argv = [os.path.expanduser(word) if word.startswith(("~/", "~\\")) else word for word in written]
-    # A relative entry would find another program in each folder.
-    search = [each for each in search_path.split(os.pathsep) if os.path.isabs(each)]
+    search = searched(search_path)
     is_named = not os.path.dirname(argv[0])
-    start = _program(argv[0], search if is_named else [folder, references])
+    start = find(argv[0], search if is_named else [folder, references])
     if start is None:
         raise Missing(f"{written[0]} is not {'on PATH' if is_named else 'there'}")
     # An upgrade of Python or git is no change of script. What git can bring always counts.
     travels = any(not os.path.isabs(within(os.path.realpath(start), each)) for each in (folder, references))
-    is_installed = (is_named or _INTERPRETER.fullmatch(_name(start))) and b"\0" in _head(start)
+    is_installed = (is_named or _INTERPRETER.fullmatch(_name(start))) and _is_binary(start)
     paths = [] if is_installed and not travels else [start]
     if at := _script_place(argv, folder):
         if not os.path.exists(os.path.join(folder, argv[at])):
@@ -76,14 +76,6 @@ def resolve(written: list[str], folder: str, references: str, search_path: str) 
 
 def _name(word: str) -> str:
     return os.path.basename(word).lower().removesuffix(".exe").removesuffix(".cmd")
-
-
-def _program(word: str, folders: list[str]) -> str | None:
-    """Unlike `shutil.which`, it never looks in the current folder on Windows."""
-    endings = os.environ.get("PATHEXT", ".EXE").split(";") if os.name == "nt" else []
-    paths = (os.path.join(folder, word + ending) for folder in folders for ending in [*endings, ""])
-    found = (path for path in paths if os.path.isfile(path))
-    return next((path for path in found if os.path.dirname(word) or os.access(path, os.X_OK)), None)
 
 
 def _script_place(argv: list[str], folder: str) -> int | None:
@@ -112,7 +104,7 @@ def _other_scripts(argv: list[str], folder: str, search: list[str]) -> Iterator[
         if previous == "-m":
             module = os.path.join(folder, *word.split("."))
             yield from (f"{module}.py", *(os.path.join(module, f"__{n}__.py") for n in ("init", "main")))
-        if word.isprintable() and not os.path.dirname(word) and (named := _program(word, search)):
+        if word.isprintable() and not os.path.dirname(word) and (named := find(word, search)):
             yield from [named] * _head(named).startswith(b"#!")
     for word in words:
         yield from (os.path.join(folder, name) for name in _IMPLIED.get(_name(word), ()))
@@ -121,6 +113,11 @@ def _other_scripts(argv: list[str], folder: str, search: list[str]) -> Iterator[
 def within(path: str, folder: str) -> str:
     path, root = os.path.normpath(path), os.path.join(os.path.normpath(folder), "")
     return path[len(root) :] if os.path.normcase(path).startswith(os.path.normcase(root)) else path
+
+
+def _is_binary(path: str) -> bool:
+    # The Microsoft Store's `python.exe` is an alias, which has no size and cannot be read.
+    return b"\0" in _head(path) or (path.lower().endswith(".exe") and not os.path.getsize(path))
 
 
 def _head(path: str) -> bytes:

@@ -3,7 +3,6 @@
 import os
 import re
 import subprocess
-import sys
 import time
 from contextlib import suppress
 from threading import Thread
@@ -12,6 +11,7 @@ from typing import IO, Literal, NamedTuple
 from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.catalog.triggers.text import cut
+from lessonloop.core import processes
 from lessonloop.core.checks.programs import Program
 from lessonloop.core.dispatch.places import REHEARSAL
 from lessonloop.core.secrets import mask
@@ -39,7 +39,7 @@ class Outcome(NamedTuple):
 def run_check(program: Program, event: Event, seconds: float) -> Outcome:
     """Never raises."""
     try:
-        process = subprocess.Popen(
+        process = processes.start(
             program.argv,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -47,8 +47,6 @@ def run_check(program: Program, event: Event, seconds: float) -> Outcome:
             bufsize=0,
             cwd=program.folder,
             env=_environment(program, event),
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     except (OSError, ValueError) as error:
         return Outcome("failed", failure=f"could not start ({getattr(error, 'strerror', error)})")
@@ -64,8 +62,7 @@ def run_check(program: Program, event: Event, seconds: float) -> Outcome:
     except subprocess.TimeoutExpired:
         code = None
     finally:
-        if process.returncode is None:
-            _end(process)
+        processes.end(process)
     # A child that it left behind may hold the pipes open for ever.
     patience = time.monotonic() + _LAST_WORDS_SECONDS
     for reader in readers:
@@ -111,18 +108,3 @@ def _keep_ends(pipe: IO[bytes], kept: bytearray) -> None:
             kept += chunk
             if len(kept) > 2 * _KEPT_BYTES:
                 del kept[_KEPT_BYTES:-_KEPT_BYTES]
-
-
-def _end(process: "subprocess.Popen[bytes]") -> None:
-    """With all that it started."""
-    with suppress(OSError, subprocess.TimeoutExpired):
-        if sys.platform == "win32":
-            taskkill = os.path.join(os.environ.get("SYSTEMROOT", r"C:\Windows"), "System32", "taskkill.exe")
-            subprocess.run([taskkill, "/F", "/T", "/PID", str(process.pid)], capture_output=True, timeout=1)
-        else:
-            import signal
-
-            os.killpg(process.pid, signal.SIGKILL)
-    with suppress(OSError, subprocess.TimeoutExpired):
-        process.kill()
-        process.wait(0.5)

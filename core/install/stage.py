@@ -1,6 +1,7 @@
 """Running a hook command as the client would, with its state and logs in a scratch folder."""
 
 import json
+import locale
 import os
 import subprocess
 from collections.abc import Iterator
@@ -48,7 +49,8 @@ class Stage:
             raise Dead(f"it gave no answer in {TIMEOUT_SECONDS} seconds") from None
         except (OSError, ValueError) as error:
             raise Dead(f"{self.command[0]} cannot be run ({getattr(error, 'strerror', error)})") from None
-        said = shorten(done.stderr.decode(errors="replace").strip().rpartition("\n")[2], 300)
+        errors = done.stderr.decode(locale.getpreferredencoding(False), "replace")
+        said = shorten(errors.strip().rpartition("\n")[2], 300)
         if done.returncode:
             raise Dead(f"it exits with {done.returncode}: {said}")
         for fault in recent_faults(self.places):

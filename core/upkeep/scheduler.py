@@ -1,12 +1,12 @@
 """What cron and Task Scheduler have in common: a program that is asked, and may refuse."""
 
 import os
-import shutil
 import subprocess
 from collections.abc import Sequence
 from typing import Protocol
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.core.processes import on_path
 
 MINUTES = 15
 _PATIENCE = 60
@@ -22,7 +22,7 @@ class Scheduler(Protocol):
 
 
 def ask(program: str, *arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-    found = shutil.which(program)
+    found = on_path(program)
     if found is None:
         raise Refusal(
             f"There is no `{program}` on PATH. Install it, or have another scheduler run `lessonloop tick`."

@@ -1,12 +1,16 @@
 """The git repository that keeps the references. Everything goes through the user's own git."""
 
 import os
+import subprocess
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
+from lessonloop.core import processes
 from lessonloop.core.secrets import mask
 
 GIT_SECONDS = 120
@@ -15,6 +19,14 @@ NO_IDENTITY = "git has no user.name or user.email, so the commit is by `lessonlo
 _FALLBACK_IDENTITY = {"user.name": "lessonloop", "user.email": "lessonloop@localhost"}
 # Set when we are started from a git hook; they would send our commits to that other repository.
 _REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+# Our text is UTF-8 whatever code page git was set to, and `safecrlf` would refuse every file that we create.
+_SETTINGS = (
+    "core.quotePath=false",
+    "core.safecrlf=false",
+    "i18n.commitEncoding=UTF-8",
+    "i18n.logOutputEncoding=UTF-8",
+)
+_GITPYTHON_KEEPS_TIME = os.name != "nt"
 
 
 class GitFailure(Refusal):
@@ -43,16 +55,15 @@ class Repository:
 
         if not self.folder.is_dir():
             raise GitFailure(f"{self.folder} is missing.")
+        settings = [word for setting in _SETTINGS for word in ("-c", setting)]
+        command = ["git", "-C", str(self.folder), *settings, *arguments]
+        started = time.monotonic()
         try:
-            status, output, errors = git.Git(self.folder).execute(
-                ["git", "-C", str(self.folder), "-c", "core.quotePath=false", *arguments],
-                with_extended_output=True,
-                with_exceptions=False,
-                kill_after_timeout=None if os.name == "nt" else GIT_SECONDS,
-                env={"GIT_TERMINAL_PROMPT": "0"},
-            )
+            status, output, errors = _execute(git.Git(self.folder), command)
         except git.GitCommandNotFound:
             raise GitFailure("git is not installed, or not on the PATH.") from None
+        if status and time.monotonic() - started >= GIT_SECONDS:
+            raise GitFailure(f"git gave no answer in {GIT_SECONDS} seconds, and was ended.")
         return status, output, errors
 
     def run(self, *arguments: str) -> str:
@@ -102,6 +113,29 @@ class Repository:
             self.attempt("reset", "--quiet", "--", *paths)
             raise
         return self.run("rev-parse", "HEAD"), NO_IDENTITY if identity else ""
+
+
+def _execute(git: Any, command: list[str]) -> tuple[int, str, str]:
+    git.update_environment(GIT_TERMINAL_PROMPT="0")
+    if _GITPYTHON_KEEPS_TIME:
+        status, output, errors = git.execute(
+            command, with_extended_output=True, with_exceptions=False, kill_after_timeout=GIT_SECONDS
+        )
+        return status, output, errors
+    wrapper = git.execute(command, as_process=True)
+    # The wrapper would close the pipes when it is dropped, and so wait for any child that still holds them.
+    process, wrapper.proc = wrapper.proc, None
+    try:
+        output, errors = process.communicate(timeout=GIT_SECONDS)
+    except subprocess.TimeoutExpired:
+        return 1, "", ""
+    finally:
+        processes.end(process)
+    return process.returncode, _text(output), _text(errors)
+
+
+def _text(data: bytes) -> str:
+    return data.decode(errors="surrogateescape").removesuffix("\n")
 
 
 def _literal(names: Sequence[str]) -> list[str]:

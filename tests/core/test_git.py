@@ -1,6 +1,8 @@
 import pytest
 
+from lessonloop.core.git import Repository
 from support.site import git, run, run_json
+from support.systems import posix_only
 
 
 def decide(site):
@@ -90,3 +92,30 @@ def test_without_git_the_decision_stands(site, monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert decide(site)["pending"]
     assert "git is not installed" in run("commit").stderr
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"core.autocrlf": "true", "core.safecrlf": "true"},
+        {"i18n.commitEncoding": "cp1251"},
+        {"i18n.logOutputEncoding": "cp866"},
+    ],
+    ids=",".join,
+)
+def test_git_as_it_is_set_up_on_a_russian_windows(site, settings):
+    for name, value in settings.items():
+        git(site.root, "config", "--global", name, value)
+    assert run_json("sort", site.append("урок")[0].id, "doctrine", "--topic", "кодировки")["commit"]
+    assert "кодировки" in git(site.references, "log", "-1", "--encoding=utf-8", "--format=%s")
+    assert "кодировки" in Repository(site.references).run("log", "-1", "--format=%s")
+
+
+@pytest.mark.parametrize("keeps_time", [False, pytest.param(True, marks=posix_only)])
+def test_a_git_that_hangs_is_ended_and_the_decision_stands(site, monkeypatch, keeps_time):
+    repository(site.references, ".")
+    hook(site, "pre-commit", "exec sleep 6")
+    monkeypatch.setattr("lessonloop.core.git.GIT_SECONDS", 2)
+    monkeypatch.setattr("lessonloop.core.git._GITPYTHON_KEEPS_TIME", keeps_time)
+    result = run("sort", site.append("one")[0].id, "class", "--class", "1")
+    assert "not committed yet: git gave no answer in 2 seconds" in result.stderr and site.texts() == []

@@ -11,9 +11,9 @@ from lessonloop.core.decisions.commits import commit_hand_edits, locate
 from lessonloop.core.decisions.engine import settle
 from lessonloop.core.doctrine.notices import write_owed_notices
 from lessonloop.core.git import GitFailure, Repository
-from lessonloop.core.sync.journals import renumber_in_journals
 from lessonloop.core.sync.merging import merge_commit, text_at
 from lessonloop.core.sync.remote import Remote
+from lessonloop.core.sync.renumbering import renumber_in_projects
 from lessonloop.core.verify.records import triggers_of
 from lessonloop.core.workspace import Workspace
 
@@ -32,7 +32,10 @@ class Synced:
     @property
     def summary(self) -> str:
         moved = "".join(f" {old} is now {new}." for old, new in self.renumbered.items())
-        held = f" The block of {', '.join(self.held)} only pauses until you accept it." * bool(self.held)
+        held = (
+            f" The block of {', '.join(self.held)} only pauses until you accept it: "
+            f"`lessonloop trigger accept {' '.join(self.held)}`."
+        ) * bool(self.held)
         if not (self.pulled or self.pushed or self.foreign):
             return f"In step with {self.remote}."
         return f"Commits pulled from {self.remote}: {self.pulled}; pushed: {self.pushed}.{moved}{held}"
@@ -94,7 +97,7 @@ def _pull(workspace: Workspace, remote: Remote, catalog_name: str, synced: Synce
         raise Refusal(
             f"Nothing was changed. Commit or undo what is in the way, then sync. {failure}"
         ) from None
-    renumber_in_journals(workspace, before, synced.renumbered)
+    renumber_in_projects(workspace, before, synced.renumbered)
 
 
 def _blocks(catalog: Catalog) -> dict[str, str]:

@@ -12,7 +12,7 @@ from lessonloop.core.classes import edit_class
 from lessonloop.core.decisions.undo import undo
 from lessonloop.core.dispatch.dispatcher import dispatch
 from lessonloop.core.firings import places_of
-from lessonloop.core.sync.run import sync
+from lessonloop.core.sync.run import Synced, sync
 from lessonloop.core.workspace import Workspace
 from support.site import git, run, run_json
 from support.team import decide, team
@@ -94,6 +94,26 @@ def test_two_classes_under_one_number_change_nothing_until_ours_is_renumbered(si
     with pytest.raises(Refusal):
         undo(ours, 1)
     assert ours.catalog() == mate.catalog()
+
+
+def test_renumbering_follows_into_local_lessons_that_name_the_class(site):
+    ours, mate, _ = team(site)
+    decide(mate, "theirs", new_class=draft("A stale cache"))
+    decide(ours, "ours", new_class=draft("A lost update"))
+    sync(mate)
+    lessons = site.shop / "audit" / "lessons.md"
+    written = (
+        "\ufeff# Lessons\r\n\r\n- 2026-03-02 — → {0}: Is it locked?\r\n  - **Class.** C-001, {0}\r\n"
+        "- Cable C-004 is the blue one.\r\n- Ждать блокировку.\r\n  - **Класс.** {0}\r\n"
+    )
+    lessons.write_bytes(written.format("C-004").encode())
+    sync(ours, renumber=True)
+    assert lessons.read_bytes() == written.format("C-005").encode()
+
+
+def test_the_summary_says_how_to_accept_a_held_block():
+    summary = Synced("origin/main", pulled=1, held=["C-004", "C-007"]).summary
+    assert "`lessonloop trigger accept C-004 C-007`" in summary
 
 
 def test_a_real_conflict_leaves_everything_as_it_was(site):

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from lessonloop.catalog.drafting.measures import draft_measures
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.keys import parse_key
 from lessonloop.catalog.measures import Measure
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.schema import Trigger
@@ -19,7 +20,7 @@ from lessonloop.core.arming.trial import classes_to_replay, cost_of, require_qui
 from lessonloop.core.arming.wording import NO_HISTORY, dropped_in_words
 from lessonloop.core.backtest.report import Report
 from lessonloop.core.backtest.run import backtest
-from lessonloop.core.measures.recording import read_when
+from lessonloop.core.measures.recording import read_day
 from lessonloop.tui.cli.arming import Entry, as_json, as_lines
 from lessonloop.tui.cli.invocation import Invocation
 
@@ -89,7 +90,12 @@ def no_signature(call: Invocation, chosen: ErrorClass) -> None:
 
 
 def measure(
-    call: Invocation, chosen: ErrorClass, only: Sequence[int] = (), when: str = "", **changes: Any
+    call: Invocation,
+    chosen: ErrorClass,
+    only: Sequence[int] = (),
+    date: str = "",
+    after: str = "",
+    **changes: Any,
 ) -> None:
     measures = list(_numbered(draft_measures(chosen).measures, only, "measure").values())
     if changes.keys() & {"strength", "scope", "external"} and measures[1:]:
@@ -100,8 +106,8 @@ def measure(
         changes.setdefault("strength", "hook")
     if not measures and "strength" in changes:
         measures = [Measure("", "narrow")]
-    if when:
-        changes["date"], changes["after"] = read_when(when)
+    if date or after:
+        changes["date"], changes["after"] = (read_day(date), None) if date else (None, parse_key(after))
     call.report_decision(
         confirm_measures(call.workspace, chosen, [replace(each, **changes) for each in measures])
     )

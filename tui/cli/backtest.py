@@ -10,35 +10,28 @@ from lessonloop.catalog.document import Catalog
 from lessonloop.core.backtest.report import Report
 from lessonloop.core.backtest.run import backtest as run_backtest
 from lessonloop.core.backtest.wording import as_json, rate_sentence, summary_lines
-from lessonloop.tui.cli.completion import CLASSES
 from lessonloop.tui.cli.invocation import Invocation, common_options
+from lessonloop.tui.cli.parameters import classes_option, files_argument
 
 
 @click.command("backtest")
-@click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(path_type=Path))
-@click.option(
-    "--class",
-    "class_ids",
-    metavar="ID",
-    multiple=True,
-    shell_complete=CLASSES,
-    help="Only this class. Repeatable.",
-)
+@files_argument
+@classes_option("Only this class.")
 @common_options
-def backtest(call: Invocation, files: tuple[Path, ...], class_ids: tuple[str, ...]) -> None:
+def backtest(call: Invocation, files: tuple[Path, ...], classes: tuple[str, ...]) -> None:
     """Replay past calls, to see how often each trigger would fire.
 
     Reads your own Claude Code transcripts, or each FILE: a transcript, JSON Lines of
     {"command": ...}, or a folder of either. Nothing is run and nothing is written.
     """
     catalog = call.workspace.catalog()
-    classes = list(dict.fromkeys(map(catalog.get, class_ids))) or catalog.classes
+    chosen = list(dict.fromkeys(map(catalog.get, classes))) or catalog.classes
     with click.progressbar(
         length=100, label="Replaying", file=sys.stderr, hidden=not sys.stderr.isatty()
     ) as bar:
         report = run_backtest(
             call.workspace,
-            classes,
+            chosen,
             files,
             project=call.project,
             progress=lambda done, total: bar.update(100 * done // max(1, total) - bar.pos),

@@ -7,17 +7,19 @@ from lessonloop.core.classes import Unchanged
 from lessonloop.core.decisions.log import Decision
 from lessonloop.core.measures.recurrence import RECURRENCES, REMARKS
 from lessonloop.core.workspace import Workspace
-from lessonloop.tui.cli.invocation import Invocation
+from lessonloop.tui.cli.invocation import Invocation, describe
 
 Given = ParamSpec("Given")
 
 
+def _state(call: Invocation, identifier: str) -> dict[str, object]:
+    saved = call.workspace.catalog().get(identifier)
+    return {"id": saved.id, "hash": saved.hash, "status": saved.status or None}
+
+
 def report_class(call: Invocation, decision: Decision) -> None:
-    saved = call.workspace.catalog().get(decision.classes[0])
     said = {name: decision.details.get(name, []) for name in (REMARKS, RECURRENCES)}
-    call.report_decision(decision, id=saved.id, hash=saved.hash, status=saved.status or None, **said)
-    if not call.as_json:
-        call.report(None, said[REMARKS])
+    call.report_decision(decision, *said[REMARKS], changed=True, **_state(call, decision.classes[0]), **said)
 
 
 def change_class(
@@ -31,6 +33,6 @@ def change_class(
     try:
         report_class(call, change(call.workspace, *given, **named))
     except Unchanged as unchanged:
-        current = call.workspace.catalog().get(identifier)
-        described = {"id": current.id, "hash": current.hash, "status": current.status or None}
-        call.report({**described, "commit": None, "pending": False}, [str(unchanged)])
+        no_decision = describe(Decision("", str(unchanged))) | dict.fromkeys(("decision", "at", "action"))
+        said = {"changed": False, **_state(call, identifier), REMARKS: [], RECURRENCES: []}
+        call.report(no_decision | said, [str(unchanged)])

@@ -1,10 +1,12 @@
 """What every command shares: the workspace, `--json`, `--project`, and how results are printed."""
 
+import errno
 import json
+import re
 import sys
 from collections.abc import Callable, Iterable
 from functools import cached_property, wraps
-from typing import Any
+from typing import Any, BinaryIO
 
 import click
 
@@ -16,6 +18,8 @@ from lessonloop.core.workspace import Workspace
 from lessonloop.tui.cli.completion import PROJECTS
 
 INPUT_LIMIT = 2**20
+# JSON allows these bare, but terminals obey them, or readers of JSON Lines end a line at them.
+_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 class Invocation:
@@ -31,25 +35,32 @@ class Invocation:
 
     @cached_property
     def workspace(self) -> Workspace:
-        """With whatever an earlier run left half done settled."""
-        from lessonloop.core.decisions.engine import settle
+        """In a format that we know, and with whatever an earlier run left half done settled."""
+        from lessonloop.core.decisions.engine import require_known_formats
 
         workspace = self.open()
+        require_known_formats(workspace)
+        self.settle(workspace)
+        return workspace
+
+    def settle(self, workspace: Workspace) -> None:
+        from lessonloop.core.decisions.engine import settle
+
         try:
             self.warn(*settle(workspace))
         except Refusal as refusal:
             self.warn(str(refusal))
-        return workspace
 
     def report(self, data: object, lines: Iterable[str]) -> None:
         """Prints `data` for programs, or `lines` for people."""
         if self.as_json:
-            click.echo(json.dumps(data, ensure_ascii=False))
+            text = json.dumps(data, ensure_ascii=False)
+            click.echo(_UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
         else:
             for line in lines:
                 click.echo(printable(line))
 
-    def report_decision(self, decision: Decision, **more: object) -> None:
+    def report_decision(self, decision: Decision, *lines: str, **more: object) -> None:
         if decision.needs_commit and decision.commit is None:
             self.warn(
                 f"Saved, but not committed yet: {decision.commit_note} `lessonloop commit` tries again."
@@ -57,7 +68,12 @@ class Invocation:
         elif decision.commit_note:
             self.warn(decision.commit_note)
         committed = f"  (commit {decision.commit[:7]})" if decision.commit else ""
-        self.report({**describe(decision), **more}, [decision.summary + committed])
+        self.report({**describe(decision), **more}, [decision.summary + committed, *lines])
+
+    @property
+    def may_ask(self) -> bool:
+        """Whether a person is there to answer a question."""
+        return not self.as_json and sys.stdin is not None and sys.stdin.isatty()
 
     def warn(self, *messages: str) -> None:
         for message in messages:
@@ -80,23 +96,56 @@ def describe(decision: Decision) -> dict[str, object]:
     }
 
 
-def common_options(function: Callable[..., None]) -> Callable[..., None]:
+def common_options(function: Callable[..., None], *, takes_project: bool = True) -> Callable[..., None]:
     """Passes an Invocation first. Its options count before the command's name as well as after it."""
 
-    @click.option("--project", metavar="NAME", shell_complete=PROJECTS, help="Work on this project.")
+    @click.option(
+        "--project",
+        metavar="NAME",
+        hidden=not takes_project,
+        shell_complete=PROJECTS,
+        help="Work on this project.",
+    )
     @click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
     @wraps(function)
     def with_invocation(as_json: bool, project: str | None, **options: Any) -> None:
-        call = click.get_current_context().ensure_object(Invocation)
+        context = click.get_current_context()
+        call = context.ensure_object(Invocation)
         call.as_json |= as_json
         call.project = call.project if project is None else project
-        function(call, **options)
+        if call.project is not None and not takes_project:
+            call.warn(f"`{context.command_path}` covers all projects, so --project has no effect.")
+            call.project = None
+        try:
+            function(call, **options)
+        except OSError as error:
+            # click ends quietly when the reader of a pipe has gone.
+            if error.errno == errno.EPIPE:
+                raise
+            raise Refusal(_in_words(error)) from error
 
     return with_invocation
 
 
+def home_options(function: Callable[..., None]) -> Callable[..., None]:
+    """For a command about the whole home. A script may still give every command the same options."""
+    return common_options(function, takes_project=False)
+
+
+def _in_words(error: OSError) -> str:
+    if isinstance(error, FileNotFoundError) and not error.filename:
+        return "The current folder no longer exists. Change to another."
+    return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
+
+
+def standard_input() -> BinaryIO:
+    if sys.stdin is None:
+        raise Refusal("Standard input is closed.")
+    return sys.stdin.buffer
+
+
 def read_input() -> str:
-    data = sys.stdin.buffer.read(INPUT_LIMIT + 1)
+    data = standard_input().read(INPUT_LIMIT + 1)
     if len(data) > INPUT_LIMIT:
         raise Refusal(f"Standard input is larger than the limit of {INPUT_LIMIT // 2**20} MB.")
     return with_lf(decode(data, "Standard input"))

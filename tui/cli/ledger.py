@@ -7,6 +7,7 @@ import click
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.tui.cli.invocation import Invocation, common_options
+from lessonloop.tui.cli.parameters import one_of
 
 if TYPE_CHECKING:
     from lessonloop.core.ledger import Entry
@@ -25,22 +26,21 @@ def condense(call: Invocation) -> None:
 
 
 @click.command()
-@click.option(
-    "--verdict", type=click.Choice(["confirmed", "contradicted", "false-alarm"]), help="Only these."
-)
+@click.option("--verdict", type=one_of(("confirmed", "contradicted", "false-alarm")), help="Only these.")
 @click.option("--agent", default="", metavar="NAME", help="Only this agent's: `main`, or a subagent's id.")
-@click.option("--limit", type=click.IntRange(min=0), default=50, show_default=True, help="0 lists all.")
+@click.option("--limit", metavar="N", type=click.IntRange(0), default=50, help="List at most N. Default: 50.")
+@click.option("--all", "show_all", is_flag=True, help="List them all.")
 @common_options
-def ledger(call: Invocation, verdict: str | None, agent: str, limit: int) -> None:
+def ledger(call: Invocation, verdict: str | None, agent: str, limit: int, show_all: bool) -> None:
     """List recorded claims with their evidence, the latest first."""
     from lessonloop.core.ledger.browsing import Browser, Filter
 
     browser = Browser(call.workspace)
     listing = browser.listing(Filter(call.project or "", agent, (verdict or "").replace("-", " ")))
     call.warn(*listing.remarks)
-    shown = listing.entries[: limit or None]
+    shown = listing.entries[: None if show_all else limit]
     if len(shown) < len(listing.entries):
-        call.warn(f"The latest {len(shown):,} of {len(listing.entries):,}. `--limit 0` lists all.")
+        call.warn(f"The latest {len(shown):,} of {len(listing.entries):,}. `--all` lists all.")
     rows = [_described(entry) for entry in shown]
     call.report(rows, _lines(rows))
 
@@ -75,7 +75,7 @@ def _described(entry: "Entry") -> dict[str, str | None]:
         "at": entry.at.isoformat() if entry.at else None,
         "agent": entry.agent,
         "kind": entry.kind,
-        "verdict": entry.verdict,
+        "verdict": entry.verdict.replace(" ", "-"),
         "claim": quoted(entry.claim, 2000),
         "summary": quoted(entry.gist, 2000),
     }

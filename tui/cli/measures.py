@@ -16,23 +16,19 @@ from lessonloop.core.measures.recording import Recording, read_day, record_measu
 from lessonloop.tui.cli.classes import change_class
 from lessonloop.tui.cli.completion import CLASSES
 from lessonloop.tui.cli.invocation import Invocation, common_options
+from lessonloop.tui.cli.parameters import class_argument, one_of
 
 if TYPE_CHECKING:
     from lessonloop.core.measures.missed import Call
     from lessonloop.core.measures.review import Review
 
 _CALLS_SHOWN = 5
-_class_id = click.argument("identifier", metavar="ID", shell_complete=CLASSES)
 
 
 @click.command()
-@_class_id
-@click.option(
-    "--strength", required=True, type=click.Choice(STRENGTHS, case_sensitive=False), help="Weakest first."
-)
-@click.option(
-    "--scope", required=True, type=click.Choice(SCOPES, case_sensitive=False), help="One place, or all."
-)
+@class_argument
+@click.option("--strength", required=True, type=one_of(STRENGTHS), help="Weakest first.")
+@click.option("--scope", required=True, type=one_of(SCOPES), help="One place, or all.")
 @click.option("--date", "day", metavar="DATE", help="When it was taken. Default: today.")
 @click.option("--after", metavar="KEY", help="The incident that it answered, in place of a date.")
 @click.option("--external", metavar="PATH", default="", help="A hook of your own that enforces it.")
@@ -59,11 +55,14 @@ def measure(
 
 
 @click.command()
-@_class_id
+@class_argument
 @click.option("--add-example", type=click.IntRange(1), metavar="N", help="Keep call N as a `fires` example.")
 @common_options
 def recurrence(call: Invocation, identifier: str, add_example: int | None) -> None:
-    """Show a class's open recurrence: whether its question was asked, and the moves that remain."""
+    """Show a class's open recurrence.
+
+    Says whether its question was asked, and which moves remain.
+    """
     from lessonloop.core.measures.missed import add_missed_call, candidates
     from lessonloop.core.measures.review import review_of
 
@@ -84,7 +83,7 @@ def _described(review: "Review", calls: "list[Call]") -> dict[str, object]:
         "key": str(review.incident.key),
         "date": str(review.incident.day),
         "measure": {"date": str(day), "strength": failed.strength, "scope": failed.scope},
-        "question": review.asking.verdict,
+        "asking": review.asking.verdict,
         "moves": {
             name: [{"strength": strength, "scope": scope} for strength, scope in cells]
             for name, cells in review.moves.items()
@@ -110,16 +109,19 @@ def _lines(review: "Review", calls: "list[Call]") -> Iterator[str]:
 
 
 @click.command()
-@_class_id
+@class_argument
 @click.argument("heir", shell_complete=CLASSES)
 @common_options
 def merge(call: Invocation, identifier: str, heir: str) -> None:
-    """Merge a class into HEIR, which gets its incidents, triggers and measures."""
+    """Merge a class into HEIR.
+
+    HEIR gets its incidents, triggers and measures.
+    """
     change_class(call, heir, lifecycle.merge_classes, identifier, heir)
 
 
 @click.command()
-@_class_id
+@class_argument
 @click.option("--reason", default="", help="Why. It is written after the status.")
 @common_options
 def retire(call: Invocation, identifier: str, reason: str) -> None:
@@ -128,7 +130,7 @@ def retire(call: Invocation, identifier: str, reason: str) -> None:
 
 
 @click.command()
-@_class_id
+@class_argument
 @common_options
 def reopen(call: Invocation, identifier: str) -> None:
     """Make a retired or covered class open again."""
@@ -137,8 +139,14 @@ def reopen(call: Invocation, identifier: str) -> None:
 
 @click.command()
 @click.argument("key")
-@_class_id
-@click.option("--from", "source", metavar="ID", help="The class that it leaves, if several list it.")
+@class_argument
+@click.option(
+    "--from",
+    "source",
+    metavar="ID",
+    shell_complete=CLASSES,
+    help="The class that it leaves, if several list it.",
+)
 @common_options
 def move(call: Invocation, key: str, identifier: str, source: str | None) -> None:
     """Move the incident KEY into the class ID."""

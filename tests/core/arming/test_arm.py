@@ -122,7 +122,7 @@ def test_a_confirmed_measure_reaches_the_metric_and_a_recurrence_reopens(site):
 
 
 def test_a_measure_can_be_changed_and_never_raises_the_status(site):
-    run_json("arm", "C-003", "--measure", "--strength", "elimination", "--when", "2026-03-10")
+    run_json("arm", "C-003", "--measure", "--strength", "elimination", "--date", "2026-03-10")
     assert [each.label for each in measures_of(known(site, "C-003"))] == ["elimination, narrow"]
     assert known(site, "C-003").status == "OPEN"
 
@@ -137,9 +137,9 @@ def test_a_measure_can_be_changed_and_never_raises_the_status(site):
         ("C-001 --accept --only 3", 1, "no trigger 3"),
         ("C-001 --accept --from starter", 1, "No starter class"),
         ("C-001 --advise", 1, "No advisor"),
-        ("C-001 --measure --when 21.08", 1, "full date"),
-        ("C-001 --measure --when 2999-01-01", 1, "still to come"),
-        ("C-001 --measure --when shop:W-002", 1, "does not list"),
+        ("C-001 --measure --date 21.08", 1, "full date"),
+        ("C-001 --measure --date 2999-01-01", 1, "still to come"),
+        ("C-001 --measure --after shop:W-002", 1, "does not list"),
         ("C-002 --measure", 1, "no measure"),
         ("C-002 --measure --strength rule", 1, "second incident"),
     ],

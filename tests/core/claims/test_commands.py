@@ -63,7 +63,7 @@ def test_listing_dismissing_and_condensing(talk):
     for _ in "ab":
         talk.do("user Again.", RED).stop("All tests pass.")
     first, _ = run_json("claims", "ledger", "--verdict", "contradicted")
-    assert run_json("claims", "dismiss", first["id"][:8])["verdict"] == "false alarm"
+    assert run_json("claims", "dismiss", first["id"][:8])["verdict"] == "false-alarm"
     assert [each["id"] for each in run_json("claims", "ledger", "--verdict", "false-alarm")] == [first["id"]]
     assert run_json("claims", "condense")["dissonances"] == 1
     run_json("claims", "dismiss", first["id"], "--undo")

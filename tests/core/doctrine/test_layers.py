@@ -63,8 +63,8 @@ def test_a_pointer_keeps_the_users_lines_and_is_undone(site):
 def test_past_the_budget_it_is_refused_with_what_could_move_down(site):
     arm(site)
     set_budget(site, 2)
-    old = doctrine(site, "Old rule.", "--layer", "L1")["rule"]
-    covered = doctrine(site, "Never reset.", "--layer", "L1", "--class", "1", topic="other")["rule"]
+    old = doctrine(site, "Old rule.", "--layer", "L1")["rule_id"]
+    covered = doctrine(site, "Never reset.", "--layer", "L1", "--class", "1", topic="other")["rule_id"]
     run_json("trigger", "verify")
     (lesson,), before = site.append("more"), site.files()
     said = run("sort", lesson.id, "doctrine", "--topic", "git", "--layer", "L1").stderr
@@ -90,7 +90,7 @@ def test_l0_needs_a_trigger_that_acts(site):
 
 def test_only_a_verified_trigger_shrinks_a_rule(site):
     arm(site)
-    rule = doctrine(site, "Never reset a shared tree.", "--layer", "L1", "--class", "1")["rule"]
+    rule = doctrine(site, "Never reset a shared tree.", "--layer", "L1", "--class", "1")["rule_id"]
     assert (
         listed()[0]["shrinks_to"] is None and "No verified trigger" in run("doctrine", "shrink", rule).stderr
     )
@@ -175,7 +175,7 @@ def test_of_two_identical_rules_the_chosen_one_changes(site):
 
 
 def test_a_change_is_not_undone_over_a_later_edit(site):
-    run_json("doctrine", "move", doctrine(site, "Stage by name.")["rule"], "L1")
+    run_json("doctrine", "move", doctrine(site, "Stage by name.")["rule_id"], "L1")
     path = site.references / "git.md"
     path.write_text(path.read_text("utf-8").replace("it broke", "it burned"), "utf-8")
     assert "edited since" in run("undo").stderr

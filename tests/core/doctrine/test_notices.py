@@ -25,13 +25,13 @@ def states(rule):
 def test_only_the_named_project_hears_and_only_once(site, billing):
     other = site.project("other")
     done = doctrine(site, "Stage by name.", "--to", "BILLING", "--to", "billing")
-    assert done["to"] == ["billing"] and states(done["rule"]) == {"billing": "unread"}
+    assert done["to"] == ["billing"] and states(done["rule_id"]) == {"billing": "unread"}
     assert (len(notices_in(billing)), notices_in(other), notices_in(site.shop)) == (1, [], [])
     assert Agent(other).prompt().silent and Agent(billing).shell("ls").silent
     assert "Stage by name." in Agent(billing).prompt().note
     assert Agent(billing, "s2").prompt().silent
     assert write_owed_notices(site.workspace, force=True) == []
-    assert notices_in(billing)[0].endswith(".read.md") and states(done["rule"]) == {"billing": "read"}
+    assert notices_in(billing)[0].endswith(".read.md") and states(done["rule_id"]) == {"billing": "read"}
 
 
 @pytest.mark.parametrize("name", ["nobody", "*", "unregistered"])
@@ -91,7 +91,7 @@ def test_undo_takes_back_an_unread_notice_and_leaves_a_read_one(site, billing):
 
 
 def test_telling_further_projects_is_undone_alone(site, billing):
-    rule = doctrine(site, "Stage by name.", "--to", "shop")["rule"]
+    rule = doctrine(site, "Stage by name.", "--to", "shop")["rule_id"]
     run_json("doctrine", "tell", rule, "billing", "shop")
     assert states(rule) == {"shop": "unread", "billing": "unread"}
     assert "already names" in run("doctrine", "tell", rule, "billing").stderr
@@ -158,7 +158,7 @@ def test_projects_are_suggested_with_reasons_and_never_told_unasked(site, billin
     for name in ("quiet", "named", "docks"):
         site.project(name)
     site.append("Docker ate the disk", project="docks")
-    rule = doctrine(site, "Pin it.", "--class", "3", lesson="docker moved the tag, as in named")["rule"]
+    rule = doctrine(site, "Pin it.", "--class", "3", lesson="docker moved the tag, as in named")["rule_id"]
     suggested = run_json("doctrine", "show", rule)["suggested"]
     assert [tuple(each.values()) for each in suggested] == [
         ("billing", "C-003 struck here: W-002"),

@@ -10,7 +10,7 @@ VERDICT = ("L0", "--where", "before git add -A")
 
 @pytest.fixture
 def rule(site):
-    return doctrine(site, "Stage by name.", "--class", "3", lesson="a migration was swept up")["rule"]
+    return doctrine(site, "Stage by name.", "--class", "3", lesson="a migration was swept up")["rule_id"]
 
 
 def state(rule):
@@ -62,16 +62,16 @@ def test_a_review_typed_into_the_file(site, rule, typed, expected):
 
 def test_setting_an_identity_later_does_not_make_another_person(site, home):
     (home.parent / ".gitconfig").write_text("")
-    rule = doctrine(site, "Stage by name.")["rule"]
+    rule = doctrine(site, "Stage by name.")["rule_id"]
     assert "git identity" in run("doctrine", "review", rule, *VERDICT).stderr
     become(site, "Operator")
     assert "cannot judge their own" in run("doctrine", "review", rule, *VERDICT).stderr
 
 
 def test_the_advisor_is_shown_the_rule_alone(site, rule):
-    assert "No advisor" in run("doctrine", "review", rule, "--advisor").stderr
+    assert "No advisor" in run("doctrine", "review", rule, "--advise").stderr
     advisor = scripted_advisor(site.workspace, '{"layer": "l0", "where": "at git add\\n## x <!-- y"}')
-    assert run_json("doctrine", "review", rule, "--advisor")["layer"] == "L0"
+    assert run_json("doctrine", "review", rule, "--advise")["layer"] == "L0"
     [prompt] = advisor.prompts
     assert "Stage by name." in prompt and not any(word in prompt for word in ("migration", "C-003", "shop"))
     [shown] = run_json("doctrine", "list")
@@ -81,14 +81,14 @@ def test_the_advisor_is_shown_the_rule_alone(site, rule):
 @pytest.mark.parametrize("answer", ["Looks fine.", "[]", '{"layer": "L7", "where": "x"}', '{"layer": "L1"}'])
 def test_an_answer_that_names_no_place_is_no_review(site, rule, answer):
     scripted_advisor(site.workspace, answer)
-    assert run("doctrine", "review", rule, "--advisor").exit_code == 1
+    assert run("doctrine", "review", rule, "--advise").exit_code == 1
     assert state(rule) == "unreviewed"
 
 
 def test_a_rule_that_would_surface_nowhere_is_a_finding(site):
-    rule = doctrine(site, "Будьте внимательнее.")["rule"]
+    rule = doctrine(site, "Будьте внимательнее.")["rule_id"]
     scripted_advisor(site.workspace, '{"layer": "nowhere"}')
-    run_json("doctrine", "review", rule, "--advisor")
+    run_json("doctrine", "review", rule, "--advise")
     assert "советник (модель): нигде" in (site.references / "git.md").read_text("utf-8")
     assert state(rule) == "nowhere" and "would surface nowhere" in run("doctor").stdout
 

@@ -12,7 +12,7 @@ from support.team import decide, team
 def test_a_notice_and_a_review_travel_with_the_rule(site):
     ours, mate, _ = team(site)
     web = mate.project("web").folder
-    rule = doctrine(site, "Stage by name.")["rule"]
+    rule = doctrine(site, "Stage by name.")["rule_id"]
     path = site.references / "git.md"
     path.write_text(
         path.read_text("utf-8").replace("**Source.**", "**Projects.** web\n\n**Source.**"), "utf-8"

@@ -11,7 +11,7 @@ from lessonloop.tui.cli.invocation import Invocation, common_options, read_input
 def command(call: Invocation, text: str) -> None:
     """Append a lesson to the project's inbox.
 
-    With `-` for TEXT, it is read from standard input.
+    With `-` for TEXT, it is read from standard input. Put `--` before a TEXT that starts with a dash.
     """
     project = project_to_write(call.workspace, call.project)
     lesson = add_lesson(call.workspace, project, read_input() if text == "-" else text)

@@ -7,7 +7,8 @@ import click
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
 from lessonloop.core.inbox.queue import open_lessons
-from lessonloop.tui.cli.invocation import Invocation, common_options
+from lessonloop.tui.cli.invocation import Invocation, common_options, home_options
+from lessonloop.tui.cli.parameters import one_of
 
 if TYPE_CHECKING:
     from lessonloop.core.advice.advisor import Advisor
@@ -122,12 +123,13 @@ def _about(advisor: "Advisor | None") -> list[str]:
 
 
 @command.command()
-@click.argument("kind", type=click.Choice(("claude", "ollama", "command"), case_sensitive=False))
+@click.argument("kind", type=one_of(("claude", "ollama", "command")))
 @click.argument("words", metavar="[MODEL | -- PROGRAM ARGUMENT...]", nargs=-1)
-@common_options
+@home_options
 def use(call: Invocation, kind: str, words: tuple[str, ...]) -> None:
-    """Choose the advisor: `claude [MODEL]`, `ollama MODEL`, or `command -- PROGRAM ARGUMENT...`.
+    """Choose the advisor.
 
+    Give `claude [MODEL]`, `ollama MODEL`, or `command -- PROGRAM ARGUMENT...`.
     A command gets the prompt on standard input and answers on standard output. Choosing sends nothing.
     """
     from lessonloop.core.advice.advisor import Choice, configure
@@ -142,7 +144,7 @@ def use(call: Invocation, kind: str, words: tuple[str, ...]) -> None:
 
 
 @command.command()
-@common_options
+@home_options
 def off(call: Invocation) -> None:
     """Have no advisor. Advice that was given stays in sight."""
     from lessonloop.core.advice.advisor import Choice, configure
@@ -152,9 +154,12 @@ def off(call: Invocation) -> None:
 
 
 @command.command()
-@common_options
+@home_options
 def status(call: Invocation) -> None:
-    """Show the advisor, where the text goes, and how often a first suggestion was chosen."""
+    """Show the advisor and where the text goes.
+
+    Also says how often a first suggestion was chosen.
+    """
     from lessonloop.core.advice.advisor import configured_advisor
     from lessonloop.core.advice.agreement import agreement
 

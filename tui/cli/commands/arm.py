@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Any
 
 import click
@@ -6,6 +5,7 @@ import click
 from lessonloop.catalog.measures import SCOPES, STRENGTHS
 from lessonloop.tui.cli.completion import CLASSES
 from lessonloop.tui.cli.invocation import Invocation, common_options
+from lessonloop.tui.cli.parameters import PATH, one_of
 
 _ANSWERS = ("accept", "no_signature", "measure")
 _GOES_WITH = {
@@ -14,7 +14,7 @@ _GOES_WITH = {
     "source": ("", "accept"),
     "history": ("", "accept"),
     "advise": ("",),
-    **dict.fromkeys(("strength", "scope", "when", "external"), ("measure",)),
+    **dict.fromkeys(("strength", "scope", "date", "after", "external"), ("measure",)),
 }
 
 
@@ -31,25 +31,26 @@ def _flag(name: str) -> str:
 @click.option(
     "--from",
     "source",
-    type=click.Choice(("prose", "starter", "advisor")),
+    type=one_of(("prose", "starter", "advisor")),
     help="Whose draft. Default: the prose's, else a fitting starter class's.",
 )
-@click.option("--mode", type=click.Choice(("ask", "pause")), help="For the triggers on before_tool.")
+@click.option("--mode", type=one_of(("ask", "pause")), help="For the triggers on before_tool.")
 @click.option("--advise", is_flag=True, help="Send title, statement, question and signature to the advisor.")
 @click.option(
     "--history",
     metavar="FILE",
-    type=click.Path(path_type=Path),
+    type=PATH,
     multiple=True,
     help="Backtest on this, not on your transcripts. Repeatable.",
 )
-@click.option("--strength", type=click.Choice(STRENGTHS), help="In place of the drafted one.")
-@click.option("--scope", type=click.Choice(SCOPES), help="In place of the drafted one.")
-@click.option("--when", metavar="DATE|KEY", help="The measure's day, or the incident that it followed.")
+@click.option("--strength", type=one_of(STRENGTHS), help="In place of the drafted one.")
+@click.option("--scope", type=one_of(SCOPES), help="In place of the drafted one.")
+@click.option("--date", metavar="DATE", help="When the measure was taken.")
+@click.option("--after", metavar="KEY", help="The incident that it answered, in place of a date.")
 @click.option("--external", metavar="PATH", help="The hook of your own that guards the class.")
 @common_options
 def command(call: Invocation, class_id: str | None, **options: Any) -> None:
-    """Draft triggers and measures from the prose of classes that lack them.
+    """Draft missing triggers and measures from the classes' prose.
 
     Lists the queue, most incidents first, with a backtest; or one class. With --accept, --no-signature
     or --measure it makes one decision about that class, without prompting.
@@ -63,6 +64,8 @@ def command(call: Invocation, class_id: str | None, **options: Any) -> None:
     answer = "".join(answers)
     if answer and not class_id:
         raise click.UsageError(f"{_flag(answer)} needs a class's ID.")
+    if given.keys() >= {"date", "after"}:
+        raise click.UsageError("Give --date or --after, not both.")
     for name in given:
         if answer not in _GOES_WITH[name]:
             wanted = " or ".join(_flag(each) if each else "a listing" for each in _GOES_WITH[name])

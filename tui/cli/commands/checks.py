@@ -1,4 +1,3 @@
-import sys
 from collections.abc import Iterator
 
 import click
@@ -6,15 +5,14 @@ import click
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.checks import listing
 from lessonloop.core.checks.listing import Check
-from lessonloop.tui.cli.completion import CLASSES
 from lessonloop.tui.cli.invocation import Invocation, common_options
-
-_class_ids = click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=CLASSES)
+from lessonloop.tui.cli.parameters import classes_argument
 
 
 @click.group("checks")
-def command() -> None:
-    """Your own scripts as triggers: see them, trust them on this machine, and run them."""
+@common_options
+def command(call: Invocation) -> None:
+    """List, trust and run your own scripts that act as triggers."""
 
 
 def _describe(check: Check) -> dict[str, object]:
@@ -44,7 +42,7 @@ def _chosen(call: Invocation, ids: tuple[str, ...]) -> list[Check]:
 
 
 @command.command("list")
-@_class_ids
+@classes_argument
 @common_options
 def list_(call: Invocation, ids: tuple[str, ...]) -> None:
     """Show each check's command and scripts, and where it is trusted. Nothing is run."""
@@ -53,7 +51,7 @@ def list_(call: Invocation, ids: tuple[str, ...]) -> None:
 
 
 @command.command()
-@_class_ids
+@classes_argument
 @click.option("--revoke", is_flag=True, help="Take the trust back.")
 @click.option("--yes", is_flag=True, help="Do not ask, even in a terminal.")
 @common_options
@@ -68,7 +66,7 @@ def trust(call: Invocation, ids: tuple[str, ...], revoke: bool, yes: bool) -> No
     if revoke:
         listing.distrust_checks(call.workspace, checks)
     elif waiting:
-        if sys.stdin.isatty() and not (yes or call.as_json):
+        if call.may_ask and not yes:
             call.warn(*_lines(waiting))
             if not click.confirm("Let these run on this machine, with your rights?", err=True):
                 raise Refusal("Nothing was trusted.")
@@ -80,11 +78,12 @@ def trust(call: Invocation, ids: tuple[str, ...], revoke: bool, yes: bool) -> No
 
 
 @command.command()
-@_class_ids
+@classes_argument
 @common_options
 def run(call: Invocation, ids: tuple[str, ...]) -> None:
-    """Run the trusted checks now, in each of their projects, with nothing on standard input.
+    """Run the trusted checks now, in each of their projects.
 
+    They get nothing on standard input.
     A check that turns red becomes one lesson. Exits with 1 if any is red, crashed or could not run.
     """
     from lessonloop.core.checks.scheduled import run_checks

@@ -9,18 +9,20 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.core.claims.model import CONFIRMED, CONTRADICTED, UNVERIFIED
 from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.ledger import condense, dismiss, ledger
+from lessonloop.tui.cli.parameters import files_argument
 
 if TYPE_CHECKING:
     from lessonloop.core.claims.past import Report
 
 
 @click.group("claims", commands=[condense, dismiss, ledger])
-def command() -> None:
-    """Compare what agents said they did with what their tools returned."""
+@common_options
+def command(call: Invocation) -> None:
+    """Compare what agents claimed with what their tools returned."""
 
 
 @command.command()
-@click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(path_type=Path))
+@files_argument
 @click.option("--dry-run", is_flag=True, help="Write nothing.")
 @click.option("--all", "show_all", is_flag=True, help="List confirmed and unverified claims too.")
 @common_options

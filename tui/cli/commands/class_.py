@@ -4,7 +4,7 @@ import click
 
 from lessonloop.catalog.document import read_section
 from lessonloop.catalog.keys import parse_key
-from lessonloop.catalog.manifestations import ROLES, Role
+from lessonloop.catalog.manifestations import Role
 from lessonloop.catalog.markdown import printable
 from lessonloop.catalog.measures import measures_of
 from lessonloop.catalog.model import ErrorClass
@@ -12,12 +12,13 @@ from lessonloop.catalog.protection import protection_of
 from lessonloop.core.classes import add_second_class, create_class, replace_class
 from lessonloop.tui.cli import measures
 from lessonloop.tui.cli.classes import change_class, report_class
-from lessonloop.tui.cli.completion import CLASSES
 from lessonloop.tui.cli.invocation import Invocation, common_options, read_input
+from lessonloop.tui.cli.parameters import class_argument, role_option
 
 
 @click.group("class", commands=measures.COMMANDS)
-def command() -> None:
+@common_options
+def command(call: Invocation) -> None:
     """Read and change the catalog's classes."""
 
 
@@ -66,7 +67,7 @@ def _line(listed: ErrorClass) -> str:
 
 
 @command.command()
-@click.argument("identifier", metavar="ID", shell_complete=CLASSES)
+@class_argument
 @common_options
 def show(call: Invocation, identifier: str) -> None:
     """Print a class as Markdown. --json adds the hash that `replace --if-match` takes."""
@@ -86,7 +87,7 @@ def new(call: Invocation) -> None:
 
 
 @command.command()
-@click.argument("identifier", metavar="ID", shell_complete=CLASSES)
+@class_argument
 @click.option("--if-match", metavar="HASH", help="Refuse unless the class still has this hash.")
 @common_options
 def replace(call: Invocation, identifier: str, if_match: str | None) -> None:
@@ -95,16 +96,10 @@ def replace(call: Invocation, identifier: str, if_match: str | None) -> None:
 
 
 @command.command()
-@click.argument("identifier", metavar="ID", shell_complete=CLASSES)
+@class_argument
 @click.argument("key")
-@click.option(
-    "--as",
-    "role",
-    type=click.Choice(ROLES, case_sensitive=False),
-    default="incident",
-    help="Only an incident (default) counts.",
-)
+@role_option
 @common_options
-def join(call: Invocation, identifier: str, key: str, role: Role) -> None:
+def join(call: Invocation, identifier: str, key: str, role: Role | None) -> None:
     """List an incident that already has a KEY in one more class."""
-    change_class(call, identifier, add_second_class, identifier, [parse_key(key)], role)
+    change_class(call, identifier, add_second_class, identifier, [parse_key(key)], role or "incident")

@@ -2,11 +2,11 @@ import click
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.decisions.commits import commit_pending
-from lessonloop.tui.cli.invocation import Invocation, common_options, describe
+from lessonloop.tui.cli.invocation import Invocation, describe, home_options
 
 
 @click.command("commit")
-@common_options
+@home_options
 def command(call: Invocation) -> None:
     """Try again the commits that failed."""
     with call.workspace.locked():

@@ -2,20 +2,24 @@ import click
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.doctor.examination import examine, forget_faults
-from lessonloop.tui.cli.invocation import Invocation, common_options
+from lessonloop.tui.cli.invocation import Invocation, home_options
 
 
 @click.command("doctor")
 @click.option("--clear", is_flag=True, help="First forget the hook's past failures and time-outs.")
-@common_options
+@home_options
 def command(call: Invocation, clear: bool) -> None:
-    """Check that the hook is installed, alive and heard from, and list the catalog's defects.
+    """List what is broken, and how to mend it.
 
+    Checks that the hook is installed, alive and heard from, then the files and the catalog.
     Exits with 1 if it finds anything.
     """
+    # Unlike other commands, it goes on when the settings or the log cannot be read, and reports that.
+    workspace = call.open()
+    call.settle(workspace)
     if clear:
-        forget_faults(call.workspace)
-    examination = examine(call.workspace)
+        forget_faults(workspace)
+    examination = examine(workspace)
     findings = examination.findings
     by_fix: dict[str, list[str]] = {}
     for finding in findings:

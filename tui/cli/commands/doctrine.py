@@ -10,16 +10,18 @@ from lessonloop.core.doctrine.layers import L1_THRESHOLD, MEANINGS, budget_of, w
 from lessonloop.core.doctrine.pointers import pointer_file
 from lessonloop.core.doctrine.rules import LAYERS, Layer, Rule, find_rule, topic_place
 from lessonloop.core.doctrine.survey import NOTICE_STATES, not_yet_told, take_survey
-from lessonloop.tui.cli.completion import CLASSES, PROJECTS
+from lessonloop.tui.cli.completion import PROJECTS
 from lessonloop.tui.cli.invocation import Invocation, common_options
+from lessonloop.tui.cli.parameters import classes_option, one_of
 from lessonloop.tui.cli.rules import describe_rule, loose_ends, rule_lines
 
 rule_argument = click.argument("typed", metavar="RULE")
 
 
 @click.group("doctrine")
-def command() -> None:
-    """Browse the written rules, and change where they surface and who is told.
+@common_options
+def command(call: Invocation) -> None:
+    """Browse the written rules, place them and spread them.
 
     RULE is an id from `doctrine list`, or the key of the incident that the rule came from.
     """
@@ -36,7 +38,7 @@ def _concerns(rule: Rule, project: str | None) -> bool:
 @click.option("--unreviewed", is_flag=True, help="Only the rules that wait for a review.")
 @common_options
 def list_(call: Invocation, topic: str | None, local: bool, unreviewed: bool) -> None:
-    """List the rules with their layer, their review and who has read the notice."""
+    """List the rules with their layer, review and notices."""
     if topic and local:
         raise click.UsageError("Local lessons have no topic. Choose a project with --project.")
     survey, wanted = take_survey(call.workspace), topic and topic_place(call.workspace, topic)
@@ -65,7 +67,7 @@ def list_(call: Invocation, topic: str | None, local: bool, unreviewed: bool) ->
 @rule_argument
 @common_options
 def show(call: Invocation, typed: str) -> None:
-    """Show one rule, how it stands, and the projects that it may also concern."""
+    """Show one rule, how it stands, and whom it may also concern."""
     rule = find_rule(call.workspace, typed)
     standing = take_survey(call.workspace).standings[rule.id]
     likely = [each for each in not_yet_told(call.workspace, rule) if each.is_suggested]
@@ -84,7 +86,10 @@ def show(call: Invocation, typed: str) -> None:
 @command.command()
 @common_options
 def budget(call: Invocation) -> None:
-    """Show how full the always-loaded rules file is: the global one, or with --project that project's."""
+    """Show how full the always-loaded rules file is.
+
+    That is the global one, or with --project that project's.
+    """
     project = call.project or ""
     found, path = budget_of(call.workspace, project), pointer_file(call.workspace, project)
     lines = [f"{path}: {found}", L1_THRESHOLD, what_could_move(call.workspace, project)]
@@ -110,25 +115,21 @@ def history(call: Invocation, topic: str) -> None:
     )
 
 
-def _report(call: Invocation, decision: Decision, **more: object) -> None:
-    call.report_decision(decision, rule=decision.details["rule"], **more)
+def _report(call: Invocation, decision: Decision, *lines: str, **more: object) -> None:
+    call.report_decision(decision, *lines, rule_id=decision.details["rule"], **more)
     call.warn(*loose_ends(call.workspace, decision))
 
 
 @command.command()
 @rule_argument
-@click.argument("layer", metavar="L0|L1|L2", type=click.Choice(LAYERS, case_sensitive=False))
-@click.option(
-    "--class",
-    "classes",
-    metavar="C-NNN",
-    multiple=True,
-    shell_complete=CLASSES,
-    help="A class for the rule to name. Repeatable.",
-)
+@click.argument("layer", metavar="L0|L1|L2", type=one_of(LAYERS))
+@classes_option("A class for the rule to name.")
 @common_options
 def move(call: Invocation, typed: str, layer: Layer, classes: tuple[str, ...]) -> None:
-    """Let a rule surface through a trigger (L0), in the always-loaded rules (L1) or on look-up (L2)."""
+    """Change where a rule surfaces.
+
+    L0 is through a trigger, L1 in the always-loaded rules, and L2 only on look-up.
+    """
     _report(call, changes.move(call.workspace, find_rule(call.workspace, typed), layer, classes), layer=layer)
 
 
@@ -136,7 +137,7 @@ def move(call: Invocation, typed: str, layer: Layer, classes: tuple[str, ...]) -
 @rule_argument
 @common_options
 def shrink(call: Invocation, typed: str) -> None:
-    """Shrink a rule that a verified trigger covers to a pointer at that class."""
+    """Shrink a rule that a verified trigger covers to a pointer."""
     _report(call, changes.shrink(call.workspace, find_rule(call.workspace, typed)))
 
 
@@ -154,24 +155,22 @@ def tell(call: Invocation, typed: str, projects: tuple[str, ...]) -> None:
 @click.argument(
     "verdict",
     metavar="[L0|L1|L2|nowhere]",
-    type=click.Choice(reviewing.VERDICTS, case_sensitive=False),
+    type=one_of(reviewing.VERDICTS),
     required=False,
 )
 @click.option(
     "--where", metavar="TEXT", default="", help="At which command, file or moment it would surface."
 )
-@click.option("--advisor", is_flag=True, help="Ask the advisor, which is shown the rule's wording alone.")
+@click.option("--advise", is_flag=True, help="Ask the advisor, which is shown the rule's wording alone.")
 @common_options
-def review(call: Invocation, typed: str, verdict: str | None, where: str, advisor: bool) -> None:
-    """Say where someone else's rule would surface, or ask the advisor to."""
-    if advisor == bool(verdict) or (advisor and where):
-        raise click.UsageError("Give a verdict with --where, or --advisor alone.")
+def review(call: Invocation, typed: str, verdict: str | None, where: str, advise: bool) -> None:
+    """Say where someone else's rule would surface."""
+    if advise == bool(verdict) or (advise and where):
+        raise click.UsageError("Give a verdict with --where, or --advise alone.")
     rule = find_rule(call.workspace, typed)
     if verdict:
         decision = reviewing.review(call.workspace, rule, verdict, where)
     else:
         verdict, where = reviewing.ask_advisor(call.workspace, rule)
         decision = reviewing.record_review(call.workspace, rule, verdict, where, by_advisor=True)
-    _report(call, decision, layer=verdict, where=where)
-    if advisor and not call.as_json:
-        call.report(None, [where])
+    _report(call, decision, *[where] * advise, layer=verdict, where=where)

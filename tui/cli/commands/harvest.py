@@ -14,8 +14,9 @@ MOST_LISTED = 20
 )
 @common_options
 def command(call: Invocation, rescan: bool) -> None:
-    """Bring journal entries that no class lists into the inbox, and write the doctrine notices still owed.
+    """Bring journal entries that no class lists into the inbox.
 
+    It also writes the doctrine notices still owed.
     With nothing new it prints nothing. Exits with 1 if a project could not be harvested; the others are.
     """
     from lessonloop.core.harvest.run import harvest

@@ -8,11 +8,13 @@ from lessonloop.core.install.handover import SIDES, Side, hand_over, switched_of
 from lessonloop.core.install.rivals import HOW_TO_CHOOSE, doublings
 from lessonloop.core.install.status import install_status
 from lessonloop.core.workspace import Workspace
-from lessonloop.tui.cli.invocation import Invocation, common_options
+from lessonloop.tui.cli.invocation import Invocation, home_options
+from lessonloop.tui.cli.parameters import one_of
 
 
 @click.group("hooks")
-def command() -> None:
+@home_options
+def command(call: Invocation) -> None:
     """Connect Claude Code to lessonloop, or disconnect it."""
 
 
@@ -35,14 +37,14 @@ def _report(call: Invocation, workspace: Workspace, changed: bool, *lines: str, 
 @click.option(
     "--switch-off",
     "side",
-    type=click.Choice(SIDES, case_sensitive=False),
+    type=one_of(SIDES),
     help="Where a hook of your own does one of our jobs: take `theirs` out of the client's settings, "
     "switch `ours` off, or run both. Each undoes the others. Default: ask, on a terminal.",
 )
-@common_options
+@home_options
 def install(call: Invocation, side: Side | None) -> None:
     """Add the hook to the client's user settings. All else in them stays as it is."""
-    workspace = Workspace()
+    workspace = call.workspace
     changed = installer.install(workspace)
     said = "Installed in {settings}. Restart running conversations." if changed else "Already in {settings}."
     is_asked = side is None and not call.as_json and _is_at_a_terminal()
@@ -66,7 +68,7 @@ def install(call: Invocation, side: Side | None) -> None:
 
 
 def _is_at_a_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stderr.isatty()
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
 
 
 def _ask(call: Invocation, workspace: Workspace) -> Side:
@@ -90,11 +92,11 @@ def _off_lines(off: dict[str, list[str]]) -> Iterator[str]:
 
 
 @command.command()
-@common_options
+@home_options
 def uninstall(call: Invocation) -> None:
-    """Take the hook out of the client's user settings, and put back any of yours that it replaced.
+    """Take the hook out of the client's user settings.
 
-    Lessons, classes and logs stay.
+    Any hooks of yours that it replaced are put back. Lessons, classes and logs stay.
     """
     workspace = Workspace()
     restored = switched_off(workspace)["theirs"]
@@ -105,7 +107,7 @@ def uninstall(call: Invocation) -> None:
 
 
 @command.command()
-@common_options
+@home_options
 def off(call: Invocation) -> None:
     """The kill switch: from its next call, the hook does nothing."""
     workspace = Workspace()
@@ -115,7 +117,7 @@ def off(call: Invocation) -> None:
 
 
 @command.command()
-@common_options
+@home_options
 def on(call: Invocation) -> None:
     """Undo `hooks off`."""
     workspace = Workspace()

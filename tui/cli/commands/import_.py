@@ -5,10 +5,11 @@ import click
 from lessonloop.catalog.markdown import shorten
 from lessonloop.core.projects import project_to_write
 from lessonloop.tui.cli.invocation import Invocation, common_options
+from lessonloop.tui.cli.parameters import PATH
 
 
 @click.command("import")
-@click.argument("path", type=click.Path(path_type=Path, readable=False))
+@click.argument("path", type=PATH)
 @click.option(
     "--dry-run", is_flag=True, help="List what would be added and all that is skipped. Write nothing."
 )
@@ -25,7 +26,7 @@ def command(call: Invocation, path: Path, dry_run: bool) -> None:
     workspace = call.workspace
     needs_none = dry_run and call.project is None
     project = workspace.project_at(Path.cwd()) if needs_none else project_to_write(workspace, call.project)
-    batch = preview(workspace, project, path.expanduser())
+    batch = preview(workspace, project, path)
     ids = [None] * len(batch.lessons) if dry_run else [each.id for each in carry_out(workspace, batch)]
     for reason, places in skips(batch, every=dry_run):
         call.warn(reason, *(f"  {place}" for place in places))

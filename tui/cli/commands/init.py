@@ -5,10 +5,11 @@ import click
 from lessonloop.core.projects import register
 from lessonloop.core.starter import add_starter, twin_notes
 from lessonloop.tui.cli.invocation import Invocation, common_options
+from lessonloop.tui.cli.parameters import PATH
 
 
 @click.command("init")
-@click.argument("folder", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
+@click.argument("folder", metavar="[DIR]", default=".", type=PATH)
 @click.option("--name", help="Letters, digits, `.`, `_` and `-`. Default: the folder's name, made unique.")
 @click.option("--starter", is_flag=True, help="Add the starter classes, after any that the catalog has.")
 @common_options

@@ -11,7 +11,7 @@ def command(call: Invocation, unwanted: str | None) -> None:
     """List the projects and their folders."""
     if unwanted is not None:
         forget(call.workspace, unwanted)
-    projects = call.workspace.projects(call.project)
+    projects = call.workspace.projects(call.project if unwanted is None else None)
     if not projects:
         call.warn("No project is registered. Run `lessonloop init` in a project's folder.")
     call.report(

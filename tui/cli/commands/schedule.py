@@ -3,11 +3,12 @@ import click
 from lessonloop.core.upkeep import schedule
 from lessonloop.core.upkeep.scheduler import MINUTES
 from lessonloop.core.workspace import Workspace
-from lessonloop.tui.cli.invocation import Invocation, common_options
+from lessonloop.tui.cli.invocation import Invocation, home_options
 
 
 @click.group("schedule")
-def command() -> None:
+@home_options
+def command(call: Invocation) -> None:
     """Have cron or Task Scheduler run `tick`, or stop that."""
 
 
@@ -24,17 +25,17 @@ def _report(call: Invocation, workspace: Workspace, changed: bool, line: str) ->
 
 
 @command.command()
-@common_options
+@home_options
 def install(call: Invocation) -> None:
-    """Add an entry that runs `tick` for this home every 15 minutes. Other entries stay as they are."""
-    workspace = Workspace()
+    """Run `tick` for this home every 15 minutes. The scheduler's other entries stay as they are."""
+    workspace = call.workspace
     changed = schedule.install(workspace)
     said = f"{'Installed' if changed else 'Already installed'}: {{}} runs upkeep every {MINUTES} minutes."
     _report(call, workspace, changed, said)
 
 
 @command.command()
-@common_options
+@home_options
 def uninstall(call: Invocation) -> None:
     """Take this home's entry out of the scheduler."""
     workspace = Workspace()

@@ -2,13 +2,13 @@ from typing import Any
 
 import click
 
-from lessonloop.catalog.manifestations import ROLES
 from lessonloop.core.decisions.engine import settle
 from lessonloop.core.doctrine.rules import LAYERS
 from lessonloop.core.inbox.queue import find_lesson
 from lessonloop.core.triage.sorting import BUCKETS, Bucket, Sorting, sort
-from lessonloop.tui.cli.completion import CLASSES, LESSONS, PROJECTS
+from lessonloop.tui.cli.completion import LESSONS, PROJECTS
 from lessonloop.tui.cli.invocation import Invocation, common_options
+from lessonloop.tui.cli.parameters import classes_option, one_of, role_option
 
 _KEYED = ("class", "doctrine")
 _ONLY_FOR = {
@@ -26,23 +26,15 @@ _ONLY_FOR = {
 
 @click.command("sort")
 @click.argument("lesson_id", metavar="ID", shell_complete=LESSONS)
-@click.argument("bucket", type=click.Choice(BUCKETS, case_sensitive=False))
-@click.option(
-    "--class",
-    "classes",
-    metavar="C-NNN",
-    multiple=True,
-    shell_complete=CLASSES,
-    help="A class to join. Repeatable.",
-)
+@click.argument("bucket", type=one_of(BUCKETS))
+@classes_option("A class to join.")
 @click.option(
     "--kind",
-    type=click.Choice("WP", case_sensitive=False),
+    type=one_of("WP"),
+    metavar="W|P",
     help="The agent's work (default) or a product defect.",
 )
-@click.option(
-    "--as", "role", type=click.Choice(ROLES, case_sensitive=False), help="Only an incident (default) counts."
-)
+@role_option
 @click.option("--new-key", is_flag=True, help="Take the next number even if the lesson cites a key.")
 @click.option("--topic", metavar="T", help="The doctrine's file in the references.")
 @click.option("--rule", metavar="TEXT", help="The doctrine's wording. Default: the lesson's workaround.")
@@ -55,7 +47,7 @@ _ONLY_FOR = {
 )
 @click.option(
     "--layer",
-    type=click.Choice(LAYERS, case_sensitive=False),
+    type=one_of(LAYERS),
     metavar="L0|L1|L2",
     help="Where it surfaces: through the trigger of a --class, in the always-loaded rules, "
     "or only on look-up (default).",
@@ -85,10 +77,8 @@ def command(call: Invocation, lesson_id: str, bucket: Bucket, **options: Any) ->
     remarks = list(decision.details.get("remarks", ()))
     more = {"layer": given.get("layer", "L2")} if bucket in ("local", "doctrine") else {}
     if bucket == "doctrine":
-        more |= {name: decision.details[name] for name in ("rule", "to")}
-    call.report_decision(decision, bucket=bucket, remarks=remarks, **more)
-    if not call.as_json:
-        call.report(None, remarks)
+        more |= {"rule_id": decision.details["rule"], "to": decision.details["to"]}
+    call.report_decision(decision, *remarks, bucket=bucket, remarks=remarks, **more)
     if bucket == "doctrine":
         from lessonloop.tui.cli.rules import loose_ends
 

@@ -6,7 +6,10 @@ from lessonloop.tui.cli.invocation import Invocation, common_options
 @click.command("stats")
 @common_options
 def command(call: Invocation) -> None:
-    """Show whether measures hold, and what needs attention; with --project, by its incidents alone."""
+    """Show whether measures hold, and what needs attention.
+
+    With --project, only its incidents count.
+    """
     from lessonloop.core.metrics.stats import read_stats
     from lessonloop.core.metrics.wording import caveats
     from lessonloop.tui.cli.stats import described, lines

@@ -1,5 +1,4 @@
 import json
-import sys
 from collections.abc import Iterator
 
 import click
@@ -7,7 +6,7 @@ import click
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.files import decode
 from lessonloop.core.suggestions import Match, Suggester
-from lessonloop.tui.cli.invocation import INPUT_LIMIT, Invocation, common_options
+from lessonloop.tui.cli.invocation import INPUT_LIMIT, Invocation, common_options, standard_input
 
 
 @click.command("suggest")
@@ -31,7 +30,7 @@ def command(call: Invocation, text: str, top: int) -> None:
 
 
 def _texts() -> Iterator[str]:
-    for number, raw in enumerate(iter(lambda: sys.stdin.buffer.readline(INPUT_LIMIT + 1), b""), 1):
+    for number, raw in enumerate(iter(lambda: standard_input().readline(INPUT_LIMIT + 1), b""), 1):
         if len(raw) > INPUT_LIMIT:
             raise Refusal(f"Line {number} is longer than the limit of {INPUT_LIMIT // 2**20} MB.")
         if line := decode(raw, f"Line {number} of standard input").strip():

@@ -1,23 +1,22 @@
-import sys
 from dataclasses import asdict
 
 import click
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.tui.cli.invocation import Invocation, common_options
+from lessonloop.tui.cli.invocation import Invocation, home_options
 
 
 @click.command("sync")
 @click.option("--renumber", is_flag=True, help="Move your unpublished class if the remote took its number.")
 @click.option("--push-all", is_flag=True, help="Also push commits that lessonloop did not make.")
-@common_options
+@home_options
 def command(call: Invocation, renumber: bool, push_all: bool) -> None:
     """Pull and push the references through their git remote."""
     from lessonloop.core.sync.merging import NumberClash
     from lessonloop.core.sync.run import sync
 
     def agreed(facts: list[str], question: str) -> bool:
-        if call.as_json or not sys.stdin.isatty():
+        if not call.may_ask:
             return False
         call.warn(*facts)
         return click.confirm(question, err=True)

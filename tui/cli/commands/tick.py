@@ -2,8 +2,7 @@ import click
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.upkeep.record import Outcome, read_outcomes
-from lessonloop.core.workspace import Workspace
-from lessonloop.tui.cli.invocation import Invocation, common_options
+from lessonloop.tui.cli.invocation import Invocation, home_options
 
 
 @click.command("tick")
@@ -12,15 +11,18 @@ from lessonloop.tui.cli.invocation import Invocation, common_options
     is_flag=True,
     help="Also do what is not due: read every journal, verify every trigger, run the digest.",
 )
-@common_options
+@home_options
 def command(call: Invocation, force: bool) -> None:
-    """Run all upkeep that is due: harvest, trigger verification, pending commits, the digest and checks.
+    """Run all upkeep that is due.
 
-    It covers every project. Exits with 1 if a task fails; the others still run.
+    That is harvest, trigger verification, pending commits, the digest and checks, in every project.
+    Exits with 1 if a task fails; the others still run.
     """
+    from lessonloop.core.decisions.engine import require_known_formats
     from lessonloop.core.upkeep.tick import Busy, tick
 
-    workspace = Workspace()
+    workspace = call.open()
+    require_known_formats(workspace)
     try:
         ran = tick(workspace, force=force)
     except Busy as busy:

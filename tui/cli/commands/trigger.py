@@ -6,20 +6,18 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.core.checks import holding
 from lessonloop.core.verify import running
 from lessonloop.tui.cli.backtest import backtest
-from lessonloop.tui.cli.completion import CLASSES
 from lessonloop.tui.cli.invocation import Invocation, common_options
+from lessonloop.tui.cli.parameters import classes_argument
 
 
-@click.group("trigger")
-def command() -> None:
-    """Try the catalog's triggers on their examples, or on past conversations, and accept synced blocks."""
-
-
-command.add_command(backtest)
+@click.group("trigger", commands=[backtest])
+@common_options
+def command(call: Invocation) -> None:
+    """Verify, backtest and accept the catalog's triggers."""
 
 
 @command.command()
-@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=CLASSES)
+@classes_argument
 @common_options
 def verify(call: Invocation, ids: tuple[str, ...]) -> None:
     """Send each trigger's examples through the installed hook command. Real logs are left alone.
@@ -42,10 +40,13 @@ def verify(call: Invocation, ids: tuple[str, ...]) -> None:
 
 
 @command.command()
-@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=CLASSES)
+@classes_argument
 @common_options
 def accept(call: Invocation, ids: tuple[str, ...]) -> None:
-    """Let the blocks that came by sync, of these classes or of all, block. Until then they only pause."""
+    """Accept the blocks that came by sync, of these classes or all.
+
+    Until then they only pause.
+    """
     from lessonloop.catalog.triggers.typed import outline
 
     blocks = holding.held_blocks(call.workspace, ids)

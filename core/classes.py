@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import lru_cache
 
+from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import Key, class_id, class_number
 from lessonloop.catalog.manifestations import Role
@@ -32,6 +34,13 @@ def found_class(draft: Draft, new: ErrorClass) -> str:
     check_save(None, new)
     draft.save_class(_masked(new, None).numbered(identifier))
     return identifier
+
+
+@lru_cache(maxsize=1)
+def classes_in_use(catalog: Catalog) -> Mapping[str, ErrorClass]:
+    """By id, those that a lesson can join. Of two under one number, the first."""
+    in_use = (each for each in catalog.classes if each.status != "RETIRED" and catalog.find(each.id) is each)
+    return {each.id: each for each in in_use}
 
 
 def class_in_use(draft: Draft, typed_id: str) -> ErrorClass:

@@ -19,10 +19,8 @@ def add_starter(workspace: Workspace) -> Decision | None:
             raise Unchanged
         summary = f"starter classes {added[0]} to {added[-1]}" if added[1:] else f"starter class {added[0]}"
         draft.details["twins"] = twins = _twins(own, founded)
-        alike = f" ({len(twins)} of your classes read{'s' * (len(twins) == 1)} like one of them)" * bool(
-            twins
-        )
-        return Plan("starter", summary + alike, classes=added, message=f"Add {summary}")
+        alike = f" ({len(twins)} of your classes read{'s' * (len(twins) == 1)} like one of them)"
+        return Plan("starter", summary + alike if twins else summary, classes=added, message=f"Add {summary}")
 
     try:
         return decide(workspace, plan)

@@ -9,6 +9,7 @@ from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.matching.ranking import Profile, Ranker, Suggestion
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.relevance import classes_matching
+from lessonloop.core.classes import classes_in_use
 from lessonloop.core.decisions.log import Decision
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.secrets import mask
@@ -58,10 +59,7 @@ class Suggester:
             return
         profiles = self._profiles
         if catalog is not self._catalog:
-            in_use = (
-                each for each in catalog.classes if each.status != "RETIRED" and catalog.find(each.id) is each
-            )
-            profiles = list(map(profile_of, in_use))
+            profiles = list(map(profile_of, classes_in_use(catalog).values()))
             self._armed = [each for each in catalog.classes if each.value("machine")]
         self._log_version = log.version
         attached = _attached(catalog, log.history())

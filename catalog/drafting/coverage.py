@@ -19,8 +19,12 @@ class Dropped:
     """It qualified a drafted trigger, which may so fire where the prose would not. Else it stood apart."""
 
 
-def dropped_from(prose: Prose, statement: Clause, used: Iterable[Span]) -> Iterator[Dropped]:
+def dropped_from(prose: Prose, used: Iterable[Span]) -> list[Dropped]:
     taken = {at for start, end in used for at in range(start, end)}
+    return [each for statement in prose.statements() for each in _dropped_in(prose, statement, taken)]
+
+
+def _dropped_in(prose: Prose, statement: Clause, taken: set[int]) -> Iterator[Dropped]:
     words = prose.find(_WORD, statement)
     if not any(word.start() in taken for word in words):
         end = statement.start + len(prose.text[statement.start : statement.end].rstrip(" .;•"))
@@ -36,9 +40,9 @@ def dropped_from(prose: Prose, statement: Clause, used: Iterable[Span]) -> Itera
             run = _without_gloss(prose, run, word.start())
         if telling := [each for each in run if not cues.FILLER.fullmatch(each[0])]:
             start, end = telling[0].start(), run[-1].end() if word is None else telling[-1].end()
-            end += prose.masked.count("(", start, end) > prose.masked.count(
-                ")", start, end
-            ) and prose.masked.startswith(")", end)
+            cut = prose.masked[start:end]
+            if cut.count("(") > cut.count(")") and prose.masked.startswith(")", end):
+                end += 1
             yield Dropped(prose.text[start:end], (start, end), True)
         run = []
 

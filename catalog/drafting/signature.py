@@ -43,7 +43,7 @@ def draft_signature(error_class: ErrorClass) -> SignatureDraft:
         if trigger and len(triggers) < MOST_TRIGGERS and _join(triggers, trigger):
             used += [span for key, span in sketch.sources if key in trigger]
             notes += [note for key, note in sketch.assumed if key in trigger]
-    dropped = [each for statement in prose.statements() for each in dropped_from(prose, statement, used)]
+    dropped = dropped_from(prose, used)
     widening = [each.start for each in prose.statements() if triggers and _qualifies_all(prose, each)]
     dropped = [Dropped(each.text, each.span, each.widens or each.span[0] in widening) for each in dropped]
     return SignatureDraft(prose.text, list(map(with_examples, triggers)), dropped, list(dict.fromkeys(notes)))

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.core.advice.book import read_book
 from lessonloop.core.inbox.lesson import Lesson
+from lessonloop.core.insight import matches_for
 from lessonloop.core.suggestions import Suggester
 from lessonloop.core.triage.sorting import Sorting
 from lessonloop.core.workspace import Workspace
@@ -46,9 +48,6 @@ def with_suggested(
     workspace: Workspace, suggester: Suggester, lessons: Sequence[Lesson], sorting: Sorting
 ) -> Sorting:
     """A class decision, with what words and advice put first. Call it before the decision teaches them."""
-    from lessonloop.core.advice.book import read_book
-    from lessonloop.core.insight import matches_for
-
     if sorting.bucket != "class" or not lessons:
         return sorting
     first: dict[str, object] = {"founded": sorting.new_class is not None}

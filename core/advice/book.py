@@ -12,6 +12,7 @@ from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.advice.opinion import Advice, NewClass
+from lessonloop.core.classes import classes_in_use
 from lessonloop.core.files import append_lines, read_bytes, write_bytes
 from lessonloop.core.workspace import Workspace
 
@@ -20,12 +21,6 @@ _CACHE = "cache/advice.jsonl"
 
 def key_of(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:20]
-
-
-@lru_cache(maxsize=1)
-def classes_in_use(catalog: Catalog) -> dict[str, ErrorClass]:
-    in_use = (each for each in catalog.classes if each.status != "RETIRED" and catalog.find(each.id) is each)
-    return {each.id: each for each in in_use}
 
 
 @lru_cache(maxsize=1)

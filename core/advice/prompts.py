@@ -8,7 +8,8 @@ from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.language import Language
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.validation import QUESTION_LIMIT
-from lessonloop.core.advice.book import classes_in_use, key_of
+from lessonloop.core.advice.book import key_of
+from lessonloop.core.classes import classes_in_use
 from lessonloop.core.secrets import mask
 
 BATCH = 20
@@ -100,9 +101,8 @@ class Prompts:
     def parts(self, batch: list[str], classes: Iterable[str]) -> list[list[str]]:
         """`classes` in as few prompts as they fit into beside `batch`."""
         room = self._room - _size(map(self._lesson_line, batch))
-        return list(_packed(((each, self.classes[each]) for each in classes), room, len(self.classes))) or [
-            []
-        ]
+        lines = ((each, self.classes[each]) for each in classes)
+        return list(_packed(lines, room, len(self.classes))) or [[]]
 
     def prompt(self, batch: list[str], classes: Iterable[str]) -> str:
         return _PROMPT.format(

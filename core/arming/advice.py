@@ -16,7 +16,8 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import one_line, shorten
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.schema import Trigger, as_list, trigger_problems
-from lessonloop.core.advice.advisor import Advisor, json_in
+from lessonloop.core.advice.advisor import Advisor
+from lessonloop.core.advice.answers import json_in
 from lessonloop.core.arming.offers import Offer, prose_offer, starter_offer
 from lessonloop.core.files import TextFile
 from lessonloop.core.secrets import mask
@@ -91,7 +92,7 @@ def _offer_from(answer: str, error_class: ErrorClass) -> Offer:
         else:
             triggers.append(trigger)
             used += quoted
-    dropped = [each for statement in prose.statements() for each in dropped_from(prose, statement, used)]
+    dropped = dropped_from(prose, used)
     notes.append(
         "What counts as used is the advisor's own claim." if triggers else "It gave no usable trigger."
     )

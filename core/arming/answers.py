@@ -1,7 +1,6 @@
 """The operator's answers in the queue. Each is one decision, which one undo takes back."""
 
 from collections.abc import Sequence
-from datetime import date
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.measures import Measure, measures_of, with_measure
@@ -15,6 +14,7 @@ from lessonloop.core.classes import Unchanged, class_in_use, plan_edit
 from lessonloop.core.decisions.draft import Draft
 from lessonloop.core.decisions.engine import decide
 from lessonloop.core.decisions.log import Decision, Plan
+from lessonloop.core.measures.recording import require_a_past
 from lessonloop.core.metrics.dates import Dates
 from lessonloop.core.metrics.history import history_of
 from lessonloop.core.workspace import Workspace
@@ -87,7 +87,7 @@ def confirm_measures(workspace: Workspace, seen: ErrorClass, measures: Sequence[
         if not added:
             raise Unchanged(f"{current.id} already has that measure.")
         for measure in added:
-            _require_a_past(current, measure)
+            require_a_past(current, measure)
             new = with_measure(new, measure).with_value("status", current.value("status"))
         reopens = current.status != "OPEN" and history_of(new, Dates(workspace, draft.catalog)).unanswered
         plan_edit(draft, current, new.edited(status="OPEN") if reopens else new)
@@ -96,15 +96,6 @@ def confirm_measures(workspace: Workspace, seen: ErrorClass, measures: Sequence[
         return Plan("measure", summary, classes=[current.id], message=f"Record the measure of {what}")
 
     return decide(workspace, plan)
-
-
-def _require_a_past(error_class: ErrorClass, measure: Measure) -> None:
-    if measure.date and measure.date > date.today():
-        raise Refusal(f"{measure.date} is still to come. Give the day on which the measure was taken.")
-    if measure.after and not error_class.lists(measure.after):
-        raise Refusal(
-            f"{error_class.id} does not list {measure.after}. Name one of its incidents, or a date."
-        )
 
 
 def _as_seen(draft: Draft, seen: ErrorClass, field: str) -> ErrorClass:

@@ -13,7 +13,6 @@ from lessonloop.catalog.triggers.editing import triggers_of
 from lessonloop.catalog.triggers.schema import Trigger
 
 Source = Literal["prose", "starter", "advisor"]
-SOURCES: tuple[Source, ...] = ("prose", "starter", "advisor")
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,5 @@ def when_in_words(measure: Measure) -> str:
 
 
 def measure_in_words(measure: Measure) -> str:
-    return f"{measure.label}, {when_in_words(measure)}" + f", your hook {measure.external}" * bool(
-        measure.external
-    )
+    words = f"{measure.label}, {when_in_words(measure)}"
+    return f"{words}, your hook {measure.external}" if measure.external else words

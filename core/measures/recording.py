@@ -50,6 +50,13 @@ def allowed_cells(error_class: ErrorClass, cells: Sequence[Cell]) -> list[Cell]:
     return [cell for cell in cells if cell[0] != "rule" or has_second_case(error_class)]
 
 
+def require_a_past(owner: ErrorClass, measure: Measure) -> None:
+    if measure.date and measure.date > date.today():
+        raise Refusal(f"{measure.date} is still to come. Give the day on which the measure was taken.")
+    if measure.after and not owner.lists(measure.after):
+        raise Refusal(f"{owner.id} does not list {measure.after}. Name one of its incidents, or a date.")
+
+
 def record_measure(workspace: Workspace, typed_id: str, recording: Recording) -> Decision:
     def plan(draft: Draft) -> Plan:
         saved, label = draft_measure(draft, typed_id, recording), recording.measure.label
@@ -67,10 +74,7 @@ def draft_measure(draft: Draft, typed_id: str, recording: Recording) -> ErrorCla
     """Drafts the measure on the class as the draft has it, and gives the class as it will be."""
     current, measure = class_in_use(draft, typed_id), recording.measure
     dates = Dates(draft.workspace, draft.catalog)
-    if measure.date and measure.date > date.today():
-        raise Refusal(f"{measure.date} is still to come. Record a measure once it has been taken.")
-    if measure.after and not current.lists(measure.after):
-        raise Refusal(f"{current.id} does not list {measure.after}. Name one of its incidents, or a date.")
+    require_a_past(current, measure)
     day = dates.of_measure(measure, current)
     if measure in measures_of(current):
         raise Unchanged(f"{current.id} already has that measure.")

@@ -57,11 +57,9 @@ class _Silence:
     def __init__(self, workspace: Workspace, activity: Activity) -> None:
         self._activity = activity
         self._since = activity.today - timedelta(SILENT_DAYS)
-        self._calls = call_counts(workspace, self._since).get("before_tool", 0)
-        start = log_start(workspace)
-        hook_is_older = sum(call_counts(workspace).values()) > sum(
-            call_counts(workspace, self._since).values()
-        )
+        lately, start = call_counts(workspace, self._since), log_start(workspace)
+        self._calls = lately.get("before_tool", 0)
+        hook_is_older = sum(call_counts(workspace).values()) > sum(lately.values())
         self._can_tell = hook_is_older and not (start and start.date() > self._since)
         edits = (each for each in workspace.log.history() if each.can_be_undone and not each.lessons)
         self._edited = {identifier: find_date(each.at) for each in edits for identifier in each.classes}
@@ -72,7 +70,5 @@ class _Silence:
         days = (last, self._edited.get(identifier), *(each.day for each in history.measures))
         if not self._can_tell or max(filter(None, days), default=date.min) > self._since:
             return ""
-        return (
-            f"no firing in {SILENT_DAYS} days and {self._calls:,} calls"
-            + f"; the last was on {last}" * bool(last)
-        )
+        silence = f"no firing in {SILENT_DAYS} days and {self._calls:,} calls"
+        return f"{silence}; the last was on {last}" if last else silence

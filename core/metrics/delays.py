@@ -6,10 +6,9 @@ from datetime import date
 from statistics import fmean, median
 
 from lessonloop.catalog.dates import find_date
-from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import find_keys
 from lessonloop.catalog.markdown import HEADING, scan
-from lessonloop.core.files import TextFile
+from lessonloop.core.doctrine.rules import topic_shelves
 from lessonloop.core.metrics.dates import Dates, folded
 from lessonloop.core.metrics.history import History
 from lessonloop.core.workspace import Workspace
@@ -54,14 +53,11 @@ def _decided(workspace: Workspace) -> Iterator[tuple[str, date]]:
 
 def _in_doctrine(workspace: Workspace, problems: list[str]) -> Iterator[tuple[str, date]]:
     """The keys that dated sections cite."""
-    for path in sorted(set(workspace.references.glob("*.md")) - {workspace.catalog_path}):
-        try:
-            text = TextFile.read(path).text
-        except Refusal as refusal:
-            problems.append(str(refusal))
-            continue
+    for shelf in topic_shelves(workspace):
+        if shelf.problem:
+            problems.append(shelf.problem)
         day = None
-        for line in scan(text):
+        for line in scan(shelf.text):
             if not line.literal and (heading := HEADING.match(line.text)) and len(heading[1]) <= 2:
                 day = find_date(line.text)
             if day and not line.literal:

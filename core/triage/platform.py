@@ -12,43 +12,18 @@ MORE_TERMS = Setting[list[str]](
 )
 IGNORED_TERMS = Setting[list[str]]("not_platform_terms", [], "Built-in words that should not mark one.")
 
-TERMS = (
-    *(
-        "windows",
-        "win32",
-        "linux",
-        "macos",
-        "ubuntu",
-        "debian",
-        "wsl",
-        "wsl2",
-        "posix",
-        "unix",
-        "ntfs",
-        "max_path",
-    ),
-    *(
-        "encoding",
-        "encodings",
-        "utf-8",
-        "utf8",
-        "utf-16",
-        "cp1251",
-        "cp1252",
-        "cp866",
-        "windows-1251",
-        "unicode*",
-    ),
-    *("code page", "codepage", "bom", "crlf", "line ending*", "locale", "symlink*", "junction", "job object"),
-    *("shell", "shells", "bash", "zsh", "powershell", "pwsh", "cmd.exe", "heredoc*", "taskkill", "robocopy"),
-    *("git", "github", "gitlab", "hook", "hooks", "ollama", "docker*", "ssh", "cron", "crontab", "systemd"),
-    *("claude code", "sudo", "chmod"),
-    *("виндо*", "винда", "винде", "винды", "винду", "линукс*", "макос*", "убунт*", "кодировк*", "кодировок"),
-    *("юникод*", "кодовая страница", "кодовой страниц*", "перевод* строк*", "окончани* строк*", "симлинк*"),
-    *("оболочк*", "шелл*", "баш", "баше", "баша", "пауэршелл*", "гит", "гита", "гите", "гитом", "гитхаб*"),
-    *("хук", "хука", "хуке", "хуки", "хуков", "хуком", "хуках", "хуками", "оллам*", "докер*", "крон"),
-    "операционн* систем*",
-)
+_TERMS = """
+windows, win32, linux, macos, ubuntu, debian, wsl, wsl2, posix, unix, ntfs, max_path, encoding, encodings,
+utf-8, utf8, utf-16, cp1251, cp1252, cp866, windows-1251, unicode*, code page, codepage, bom, crlf,
+line ending*, locale, symlink*, junction, job object, shell, shells, bash, zsh, powershell, pwsh, cmd.exe,
+heredoc*, taskkill, robocopy, git, github, gitlab, hook, hooks, ollama, docker*, ssh, cron, crontab,
+systemd, claude code, sudo, chmod,
+виндо*, винда, винде, винды, винду, линукс*, макос*, убунт*, кодировк*, кодировок, юникод*,
+кодовая страница, кодовой страниц*, перевод* строк*, окончани* строк*, симлинк*, оболочк*, шелл*, баш,
+баше, баша, пауэршелл*, гит, гита, гите, гитом, гитхаб*, хук, хука, хуке, хуки, хуков, хуком, хуках,
+хуками, оллам*, докер*, крон, операционн* систем*
+"""
+TERMS = tuple(term.strip() for term in _TERMS.split(","))
 
 
 class PlatformFact(Refusal):

@@ -17,7 +17,7 @@ _TAKEN_BACK: dict[Language, str] = {
     "en": "<!-- {} was undone; the number is not given out again -->",
     "ru": "<!-- {} отменён; номер повторно не выдаётся -->",
 }
-_NUMBER_COMMENT = re.compile(rf"<!-- *{CLASS_ID}.*--> *$")
+_NUMBER_COMMENT = re.compile(rf"<!--\s*{CLASS_ID}.*-->\s*$")
 
 # One edit leaves all other sections as they were, so what was parsed of them is kept.
 _class_from = lru_cache(maxsize=4096)(ErrorClass)
@@ -102,7 +102,9 @@ class Catalog:
     def highest_number(self) -> int:
         comments = (_NUMBER_COMMENT.match(line.text) for line in scan(self.text) if is_short_comment(line))
         undone = (int(found[1]) for found in comments if found)
-        return max([0, *map(class_number, self._places), *undone])
+        # A row outlives a class that was deleted by hand, or whose heading cannot be read.
+        known = [*self._places, *(self.summary.listed if self.summary else ())]
+        return max([0, *map(class_number, known), *undone])
 
     def replacing(self, new: ErrorClass) -> "Catalog":
         place = self._place(new.id)

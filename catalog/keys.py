@@ -4,14 +4,15 @@ import re
 from typing import NamedTuple
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.markdown import DASH
 
-# Russian С and Р look like C and P, and editors swap hyphens for dashes.
-CLASS_ID = r"[CcСс][-‐‑–](\d{1,6})(?!\d)"
-NUMBER = r"([WwPpРр])[-‐‑–](\d{1,6})(?!\d)"
+# Russian С and Р look like C and P.
+CLASS_ID = rf"[CcСс]{DASH}(\d{{1,6}})(?!\d)"
+NUMBER = rf"([WwPpРр]){DASH}(\d{{1,6}})(?!\d)"
 _SUFFIX = r"(-[^\W\d_]+|[a-zа-я](?!\w))?"
 
 KEY = re.compile(rf"(?<![\w.-])(\w[\w.-]{{0,63}}):{NUMBER}{_SUFFIX}((?:\+{NUMBER})*)")
-BARE_NUMBER = re.compile(r"(?<![\w:+/-])([WP])-(\d{3,6})(?!\d)")
+BARE_NUMBER = re.compile(rf"(?<![\w:+/-])([WPР]){DASH}(\d{{3,6}})(?!\d)")
 
 
 class Key(NamedTuple):
@@ -28,8 +29,13 @@ class Key(NamedTuple):
     def __str__(self) -> str:
         return f"{self.project}:{self.label}"
 
+    @property
+    def folded(self) -> str:
+        """What all spellings of this key have in common."""
+        return str(self).casefold()
+
     def same_as(self, other: "Key") -> bool:
-        return str(self).casefold() == str(other).casefold()
+        return self.folded == other.folded
 
 
 def kind_of(letter: str) -> str:
@@ -62,7 +68,7 @@ def class_number(identifier: str) -> int:
 
 
 def parse_class_id(text: str) -> str:
-    found = re.fullmatch(r"(?:[CcСс][-‐‑–]?)?(\d{1,6})", text.strip())
+    found = re.fullmatch(rf"(?:[CcСс]{DASH}?)?(\d{{1,6}})", text.strip())
     if found is None:
         raise Refusal(f"{text!r} is not a class id. An id looks like C-007.")
     return class_id(int(found[1]))

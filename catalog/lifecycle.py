@@ -7,13 +7,7 @@ from datetime import date
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import KEY
 from lessonloop.catalog.language import Language
-from lessonloop.catalog.manifestations import (
-    NONE_YET,
-    Manifestation,
-    portable_entry,
-    with_entries,
-    without_entries,
-)
+from lessonloop.catalog.manifestations import NONE_YET, Manifestation, portable_entry, without_entries
 from lessonloop.catalog.markdown import as_title
 from lessonloop.catalog.measures import measure_tables, with_measure_table
 from lessonloop.catalog.model import MERGED, ErrorClass
@@ -45,10 +39,7 @@ def receiving(target: ErrorClass, source: ErrorClass, entries: Iterable[Manifest
     new = {entry.keys: entry for entry in entries if not all(map(target.lists, entry.keys))}
     field = source.value("manifestations")
     texts = [portable_entry(field, entry, target.language) for entry in new.values()]
-    joined = target.with_value("manifestations", with_entries(target.value("manifestations"), texts))
-    if lost := next((keys[0] for keys in new if not joined.lists(keys[0])), None):
-        raise Refusal(f"{lost} cannot be added to the manifestations of {target.id}. Tidy that field's end.")
-    return joined
+    return target.listing(texts, (keys[0] for keys in new))
 
 
 def releasing(source: ErrorClass, entries: list[Manifestation]) -> ErrorClass:

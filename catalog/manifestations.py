@@ -9,7 +9,7 @@ from typing import Literal
 from lessonloop.catalog.dates import find_date
 from lessonloop.catalog.keys import KEY, Key, keys_of
 from lessonloop.catalog.language import Language
-from lessonloop.catalog.markdown import one_line
+from lessonloop.catalog.markdown import BULLET, SPACE, one_line
 
 Role = Literal["incident", "caught", "note"]
 ROLES: tuple[Role, ...] = ("incident", "caught", "note")
@@ -24,7 +24,7 @@ _NOTE = re.compile(
     r"(?:^|[,;] *)(?:note|заметка) *(?:$|[,;:])|\b(?:counter-?example|контрпример)\b", re.IGNORECASE
 )
 _EMPTY = re.compile(r"(?:none(?: yet)?|(?:пока )?нет|n/a|[-—–])?\.?", re.IGNORECASE)
-_BULLET = re.compile(r"[ \t]*[-*+] ")
+_BULLET = re.compile(rf"{SPACE}*{BULLET}")
 _REMARK_OPENS = re.compile(r"[`*\s]*\(")
 _COMMA = re.compile(r",\s+")
 _CLAUSE = re.compile(r"[^;\n]*")
@@ -82,10 +82,10 @@ def events_among(entries: Sequence[Manifestation]) -> list[Manifestation]:
     events: dict[int, Manifestation] = {}
     places: dict[str, int] = {}
     for index, entry in enumerate(entries):
-        names = [str(key).casefold() for key in entry.keys]
+        names = [key.folded for key in entry.keys]
         if known := sorted({places[name] for name in names if name in places}):
             index, same = known[0], [*(events[place] for place in known), entry]
-            keys = {str(key).casefold(): key for each in same for key in each.keys}
+            keys = {key.folded: key for each in same for key in each.keys}
             day = next((each.date for each in same if each.date), None)
             entry, names = replace(same[0], keys=tuple(keys.values()), date=day), list(keys)
             for place in known[1:]:
@@ -110,7 +110,7 @@ def _parentheses(text: str) -> dict[int, int]:
 def _role(remark: str, lead_in: str) -> Role:
     if _CAUGHT.search(remark):
         return "caught"
-    return "note" if _NOTE.search(remark) or _NOTE.search(lead_in.strip()) else "incident"
+    return "note" if _NOTE.search(remark) or _NOTE.search(one_line(lead_in)) else "incident"
 
 
 def write_entry(key: Key, day: date | None, role: Role, language: Language) -> str:

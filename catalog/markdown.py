@@ -7,16 +7,21 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-FENCE = re.compile(r"[ \t]*+(`{3,}+(?=[^`]*+$)|~{3,}+)[ \t]*+(.*[^ \t]|)")
-HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t\xa0]+(.*)|$)")
-RULE = re.compile(r" {0,3}([-*_=])(?:[ \t]*\1){2,}[ \t]*$")
+# Editors and web pages swap these for their look-alikes, so every reader builds its patterns from them.
+SPACE = r"[ \t\xa0\u202f]"
+DASH = r"[-‐‑‒–—−]"
+BULLET = rf"(?:[-*+•]|\d{{1,9}}[.)]){SPACE}++"
+
+FENCE = re.compile(r"[ \t]*+(`{3,}+(?=[^`]*+$)|~{3,}+)\s*+(.*\S|)")
+HEADING = re.compile(rf" {{0,3}}(#{{1,6}})(?:{SPACE}+(.*)|$)")
+RULE = re.compile(rf" {{0,3}}([-*_=])(?:{SPACE}*\1){{2,}}{SPACE}*$")
 
 MACHINE_FENCE = "toml lessonloop"
 
 # Fences longer than this do not nest. It bounds how often a file of unclosed ones is read through.
 _NESTING_FENCE = 12
-_BOLD_START = re.compile(r"[ \t]*(?:[-*+][ \t]+)?(?=\*\*|__)")
-_BLOCK_START = re.compile(r"[^\S\n]*(?=#{1,6}(?:[ \t\xa0]|$)|<!--|```|~~~|[-=]+[ \t]*$|(?:[-*_][ \t]*){3,}$)")
+_BOLD_START = re.compile(rf"{SPACE}*(?:{BULLET})?(?=\*\*|__)")
+_BLOCK_START = re.compile(r"[^\S\n]*(?=#{1,6}(?:\s|$)|<!--|```|~~~|[-=]+\s*$|(?:[-*_=]\s*){3,}$)")
 # C0 and C1 controls but for tab and line feed, and the marks that reorder what follows them.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -75,6 +80,11 @@ def scan(text: str) -> Iterator[Line]:
 def is_short_comment(line: Line) -> bool:
     """A comment of one line, such as those that keep undone numbers taken."""
     return line.opens and line.text.lstrip().startswith("<!--") and "-->" in line.text
+
+
+def cells_of(row: str) -> list[str]:
+    """A table's row, cut at each bar that is not escaped."""
+    return re.split(r"(?<!\\)\|", row)
 
 
 def printable(text: str) -> str:

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -21,12 +21,12 @@ from lessonloop.catalog.manifestations import (
     with_entries,
     write_entry,
 )
-from lessonloop.catalog.markdown import as_text, as_title, one_line, printable
+from lessonloop.catalog.markdown import DASH, SPACE, as_text, as_title, one_line, printable
 from lessonloop.catalog.section import CLASS_HEADING, Part, split_parts, with_value
 
 STATUSES = ("OPEN", "COVERED-narrow", "COVERED-class", "RETIRED")
 STATUS = re.compile(
-    r"[`*_]*(open|covered[-‐‑– ]+narrow|covered[-‐‑– ]+class|retired)(?![^\W_])", re.IGNORECASE
+    rf"[`*_]{{0,6}}(open|covered(?:{DASH}|{SPACE})+(?:narrow|class)|retired)(?![^\W_])", re.IGNORECASE
 )
 MERGED = re.compile(rf"(?:merged (?:into|with)|объедин[её]н с|слит [вс])\s+[`*]*{CLASS_ID}", re.IGNORECASE)
 UNNUMBERED = class_id(0)
@@ -115,10 +115,10 @@ class ErrorClass:
 
     @cached_property
     def _listed(self) -> set[str]:
-        return {str(key).casefold() for entry in self.manifestations for key in entry.keys}
+        return {key.folded for entry in self.manifestations for key in entry.keys}
 
     def lists(self, key: Key) -> bool:
-        return str(key).casefold() in self._listed
+        return key.folded in self._listed
 
     @property
     def other_paragraphs(self) -> list[str]:
@@ -137,7 +137,7 @@ class ErrorClass:
         """The fenced machine form; empty for a class without one."""
         try:
             return tomllib.loads(self.value("machine"))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+        except (ValueError, RecursionError) as error:
             raise Refusal(f"The `toml lessonloop` block is not valid TOML: {error}.") from None
 
     def with_value(self, name: str, markdown: str) -> "ErrorClass":
@@ -182,8 +182,12 @@ class ErrorClass:
         if not new:
             return self
         entries = [write_entry(key, day, role, self.language) for key, day in new.items()]
+        return self.listing(entries, new)
+
+    def listing(self, entries: Sequence[str], keys: Iterable[Key]) -> "ErrorClass":
+        """With `entries` after its manifestations. Refuses unless their `keys` read back."""
         joined = self.with_value("manifestations", with_entries(self.value("manifestations"), entries))
-        if lost := next((key for key in new if not joined.lists(key)), None):
+        if lost := next((key for key in keys if not joined.lists(key)), None):
             raise Refusal(
                 f"{lost} cannot be added to the manifestations of {self.id}. Tidy that field's end."
             )

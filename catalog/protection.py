@@ -4,6 +4,8 @@ import re
 from enum import Enum
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.markdown import one_line
+from lessonloop.catalog.measures import measure_tables
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.schema import block_problems, trigger_problems, triggers_in
 
@@ -23,7 +25,7 @@ class Protection(Enum):
 
 def has_signature(error_class: ErrorClass) -> bool:
     return "[[trigger]]" in error_class.value("machine") or not _NO_SIGNATURE.match(
-        error_class.value("signature")
+        one_line(error_class.value("signature"))
     )
 
 
@@ -39,7 +41,6 @@ def protection_of(error_class: ErrorClass) -> Protection:
         return Protection.ARMED
     if triggers or block_problems(machine):
         return Protection.BROKEN
-    measures = machine.get("measure")
-    if isinstance(measures, list) and any(isinstance(m, dict) and m.get("external") for m in measures):
+    if any(table.get("external") for table in measure_tables(machine)):
         return Protection.EXTERNAL
     return Protection.UNARMED if has_signature(error_class) else Protection.WEAK

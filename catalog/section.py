@@ -3,23 +3,28 @@
 import re
 from dataclasses import dataclass, replace
 
-from lessonloop.catalog.keys import CLASS_ID, KEY
+from lessonloop.catalog.keys import KEY
 from lessonloop.catalog.language import LABELS, Language, field_named
 from lessonloop.catalog.markdown import (
+    BULLET,
+    DASH,
     FENCE,
     HEADING,
     MACHINE_FENCE,
+    SPACE,
     is_machine_fence,
     scan,
     starts_structure,
 )
 
+# Wider than an id's own spelling, since a class that is not read asks nothing: `## 7. Class C007: title`.
 CLASS_HEADING = re.compile(
-    rf"( {{0,3}}#{{1,4}}[ \t\xa0]+[^\w\n]{{0,4}}){CLASS_ID}(?:\*\*|[`\]])?[ \t\xa0]*[—–:.-]*[ \t\xa0]*"
+    rf"( {{0,3}}#{{1,4}}{SPACE}++(?:{BULLET})?[^\w\n]{{0,4}}(?:(?i:class|класс){SPACE})?)"
+    rf"[CcСс](?:{DASH}|[_ ]?(?=0\d\d))(\d{{1,6}})(?!\d)(?:\*\*|[`\]])?{SPACE}*(?:{DASH}|[:.])*{SPACE}*"
 )
 ORDER = ("title", "statement", "manifestations", "signature", "machine", "question", "measure", "status")
 
-_LABEL = re.compile(r" {0,3}(?:[-*+] +)?(\*\*|__)(.{1,80}?)\1[.:]?")
+_LABEL = re.compile(rf"{SPACE}{{0,3}}(?:{BULLET})?(\*\*|__)(.{{1,80}}?)\1[.:]?")
 _BOLD = re.compile(r"\*\*|__")
 
 

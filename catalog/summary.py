@@ -7,7 +7,7 @@ from itertools import groupby
 
 from lessonloop.catalog.keys import CLASS_ID, class_id
 from lessonloop.catalog.language import fold, language_of
-from lessonloop.catalog.markdown import Line, scan
+from lessonloop.catalog.markdown import Line, cells_of, scan
 from lessonloop.catalog.model import STATUS, ErrorClass, status_in
 from lessonloop.catalog.protection import has_signature
 
@@ -21,10 +21,6 @@ _ID_CELL = re.compile(rf"[\s*`\[]*{CLASS_ID}")
 _COUNT = re.compile(r"[\s*`]*(\d{1,9})")
 _YES_OR_NO = re.compile(r"[\s*`]*(?:(?P<yes>yes|есть|да)|none|no|нет)\b", re.IGNORECASE)
 _DIVIDER = re.compile(r"(?=.*\|)[\s|:]*-[\s|:-]*$")
-
-
-def _cells(row: str) -> list[str]:
-    return re.split(r"(?<!\\)\|", row)
 
 
 @dataclass(frozen=True)
@@ -56,7 +52,7 @@ class Summary:
                 yield cls(text, rows[divider - 1], rows[divider:])
 
     def _is_summary(self) -> bool:
-        first_column = fold(_cells(self.header.text)[self._id_column]).strip()
+        first_column = fold(cells_of(self.header.text)[self._id_column]).strip()
         has_classes = self._rows() or (len(self.body) == 1 and first_column in ("class", "класс", "id"))
         return bool(has_classes and {"status", "count"} & self._columns().keys())
 
@@ -66,7 +62,7 @@ class Summary:
 
     def _columns(self) -> dict[str, int]:
         columns: dict[str, int] = {}
-        for index, heading in enumerate(_cells(self.header.text)):
+        for index, heading in enumerate(cells_of(self.header.text)):
             name = next((name for name, words in _COLUMNS.items() if re.search(words, fold(heading))), None)
             if name and index != self._id_column:
                 columns.setdefault(name, index)
@@ -86,14 +82,14 @@ class Summary:
 
     def figures(self, identifier: str) -> tuple[int | None, str]:
         """The count and the status that a class's row claims."""
-        cells = _cells(self.row(identifier) or "")
+        cells = cells_of(self.row(identifier) or "")
         named = {name: cells[index] for name, index in self._columns().items() if index < len(cells)}
         count = _COUNT.match(named.get("count", ""))
         return int(count[1]) if count else None, status_in(named.get("status", "").strip())
 
     def claims_signature(self, identifier: str) -> bool | None:
         """None unless the class's row says a plain yes or no."""
-        cells, index = _cells(self.row(identifier) or ""), self._columns().get("signature")
+        cells, index = cells_of(self.row(identifier) or ""), self._columns().get("signature")
         said = _YES_OR_NO.match(cells[index]) if index is not None and index < len(cells) else None
         return bool(said["yes"]) if said else None
 
@@ -111,7 +107,7 @@ class Summary:
         row = self.row(new.id)
         if row is None:
             return None
-        cells = _cells(row)
+        cells = cells_of(row)
         for name, index in self._columns().items():
             cell = cells[index] if index < len(cells) else ""
             change = len(new.incidents) - len(old.incidents)
@@ -135,7 +131,7 @@ class Summary:
             "signature": self._yes_or_no(has_signature(new)),
             "title": new.title.replace("|", "\\|"),
         }
-        cells = [" " if heading.strip() else "" for heading in _cells(self.header.text)]
+        cells = [" " if heading.strip() else "" for heading in cells_of(self.header.text)]
         for name, index in self._columns().items():
             cells[index] = f" {values[name]} "
         cells[self._id_column] = f" {new.id} "

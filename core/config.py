@@ -1,6 +1,8 @@
 """config.toml: projects, settings and keys. Read with tomllib, written with tomlkit."""
 
+import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
@@ -18,6 +20,26 @@ _KINDS: dict[type, str] = {
     str: "a string",
     list: "a list of strings",
 }
+_HINTS = {
+    r"\\": "Put a Windows path in 'single quotes'.",
+    r"= *(?:True|False|TRUE|FALSE)\b": "Write true and false in lower case.",
+    "\xa0": "Replace no-break spaces with plain ones.",
+    "= *[“«‘]": "Use straight quotes.",
+}
+
+
+def _usual(name: str) -> str:
+    return name.strip().lower().replace("-", "_")
+
+
+def _respelled(table: dict[str, Any], path: Path) -> dict[str, Any]:
+    """`[Settings]` and `L1-Budget` mean what they say."""
+    respelled: dict[str, Any] = {}
+    for name, value in table.items():
+        if _usual(name) in respelled:
+            raise Refusal(f"In {path}, `{name}` stands twice, in two spellings. Keep one.")
+        respelled[_usual(name)] = value
+    return respelled
 
 
 @dataclass(frozen=True)
@@ -38,10 +60,12 @@ class Config:
     @classmethod
     def parse(cls, file: TextFile) -> "Config":
         try:
-            tables = tomllib.loads(file.text)
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            hint = " Put a Windows path in 'single quotes'." if "\\" in file.text else ""
-            raise Refusal(f"{file.path} is not valid TOML: {error}.{hint}") from None
+            tables = _respelled(tomllib.loads(file.text), file.path)
+        except (ValueError, RecursionError) as error:
+            hints = "".join(f" {hint}" for sign, hint in _HINTS.items() if re.search(sign, file.text))
+            raise Refusal(f"{file.path} is not valid TOML: {error}.{hints}") from None
+        if isinstance(settings := tables.get("settings"), dict):
+            tables["settings"] = _respelled(settings, file.path)
         if str(tables.get("format", FORMAT)) != str(FORMAT):
             raise Refusal(f"{file.path} has format {tables['format']!r}, not {FORMAT}. Upgrade lessonloop.")
         return cls(file.path, tables)
@@ -68,7 +92,11 @@ class Config:
         return pairs
 
     def get(self, setting: Setting[Value]) -> Value:
+        if setting.name in self.tables:
+            raise Refusal(f"In {self.path}, `{setting.name}` must stand under [settings].")
         value: Any = self.table("settings").get(setting.name, setting.default)
+        if setting.choices and isinstance(value, str):
+            value = _usual(value)
         kind: type = type(setting.default)
         has_other_items = isinstance(value, list) and not all(isinstance(item, str) for item in value)
         if type(value) is not kind or has_other_items:
@@ -86,9 +114,24 @@ def store(path: Path, table: str, key: str, value: object) -> None:
     file = TextFile.read(path, CONFIG_LIMIT)
     Config.parse(file).table(table)
     document = tomlkit.parse(file.text if file.text.strip() else f"format = {FORMAT}\n")
-    entries = document.setdefault(table, tomlkit.table())
+    entries = document.setdefault(_as_spelled(table, document), tomlkit.table())
+    if table == "settings":
+        key = _as_spelled(key, entries)
+    entries, key = _holder(entries, key) or (entries, key)
     if value is None:
         entries.pop(key, None)
     else:
         entries[key] = value
     file.save(tomlkit.dumps(document))
+
+
+def _as_spelled(name: str, names: Iterable[str]) -> str:
+    return next((each for each in names if _usual(each) == name), name)
+
+
+def _holder(table: dict[str, Any], key: str) -> tuple[dict[str, Any], str] | None:
+    """Where a key that is present stands: an unquoted `a.b` is `b` in the table `a`."""
+    if key in table:
+        return table, key
+    first, _, rest = key.partition(".")
+    return _holder(table[first], rest) if isinstance(table.get(first), dict) else None

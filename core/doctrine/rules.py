@@ -8,7 +8,7 @@ from datetime import date
 from functools import cached_property
 from typing import Literal, NamedTuple, cast
 
-from lessonloop.catalog.dates import find_date
+from lessonloop.catalog.dates import after_date, find_date
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import CLASS_ID, Key, class_id, find_keys
 from lessonloop.catalog.language import Language, language_of
@@ -25,8 +25,7 @@ LOCAL_LESSONS = "audit/lessons.md"
 SHRUNK = "→ "
 """Starts the wording of a rule that only points at a class."""
 
-_LEADING_DATE = re.compile(r"^[\d./-]{8,10}\s*[—–:-]\s*")
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 
 
 def digest(*texts: str) -> str:
@@ -84,7 +83,7 @@ class Rule:
     @cached_property
     def title(self) -> str:
         heading = HEADING.match(self.first_line)
-        return _LEADING_DATE.sub("", one_line(heading[2] or "")) if heading else one_line(self.text)
+        return after_date(one_line(heading[2] or "")) if heading else one_line(self.text)
 
     @cached_property
     def wording(self) -> Span:
@@ -94,7 +93,7 @@ class Rule:
     def text(self) -> str:
         """The rule alone. Where a heading has nothing under it, the heading says it all."""
         words = self.source[slice(*self.wording)].strip()
-        return _LEADING_DATE.sub("", words) if self.place.project else words or self.title
+        return after_date(words) if self.place.project else words or self.title
 
     @property
     def layer(self) -> Layer:
@@ -128,7 +127,9 @@ class Rule:
     @property
     def notice_mark(self) -> str:
         """Names its notices. Once it is written into the rule, no rewording sends a second one."""
-        return marked(self.value("projects"), "notice")[1] or digest(self.first_line, self.value("source"))
+        return marked(self.value("projects"), "notice")[1] or digest(
+            self.first_line.rstrip(), self.value("source")
+        )
 
     @cached_property
     def language(self) -> Language:
@@ -139,7 +140,7 @@ class Rule:
 def rules_in(place: Place, text: str) -> list[Rule]:
     rules, seen = [], Counter[str]()
     for index, (start, end) in enumerate(rule_spans(text, local=bool(place.project))):
-        first_line = text[start:end].partition("\n")[0]
+        first_line = text[start:end].partition("\n")[0].rstrip()
         seen[first_line] += 1
         identifier = digest(*place, first_line, str(seen[first_line]))
         rules.append(Rule(place, text[start:end], identifier, index, start))
@@ -189,8 +190,7 @@ def find_rule(workspace: Workspace, typed: str) -> Rule:
         rule
         for shelf in (*topic_shelves(workspace), *local_shelves(workspace))
         for rule in shelf.rules
-        if (len(wanted) >= 4 and rule.id.startswith(wanted))
-        or wanted in (str(key).casefold() for key in rule.keys)
+        if (len(wanted) >= 4 and rule.id.startswith(wanted)) or wanted in (key.folded for key in rule.keys)
     ]
     if not found:
         raise Refusal(f"No rule is called {typed}. `lessonloop doctrine list` gives the ids.")

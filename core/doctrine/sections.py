@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lessonloop.catalog.dates import find_date
 from lessonloop.catalog.language import Language, fold
-from lessonloop.catalog.markdown import HEADING, RULE, Line, is_short_comment, scan
+from lessonloop.catalog.markdown import BULLET, HEADING, RULE, SPACE, Line, is_short_comment, scan
 
 LABELS: dict[str, dict[Language, str]] = {
     "observation": {"en": "Observation", "ru": "Наблюдение"},
@@ -19,8 +19,8 @@ LABELS: dict[str, dict[Language, str]] = {
 }
 _NAMES = {fold(label): name for name, labels in LABELS.items() for label in labels.values()}
 _PROSE = ("observation", "rule")
-_LABEL = re.compile(r"[ \t]*(?:[-*+][ \t]+)?(\*\*|__)([^*_\n]{1,60}?)(?:[.:]\1|\1[.:])[ \t]*")
-BULLET = re.compile(r"(?:[-*+]|\d{1,9}\.)[ \t]+(?=\S)")
+_LABEL = re.compile(rf"{SPACE}*(?:{BULLET})?(\*\*|__)([^*_\n]{{1,60}}?)(?:[.:]\1|\1[.:]){SPACE}*")
+_BULLET = re.compile(rf"{BULLET}(?=\S)")
 
 Span = tuple[int, int]
 
@@ -51,7 +51,7 @@ def _span(lines: list[Line]) -> Span:
 def _bullets(lines: list[Line]) -> Iterator[Span]:
     tops = [at for at, line in enumerate(lines) if line.text[:1].strip() and (line.opens or not line.literal)]
     for first, last in zip(tops, [*tops[1:], len(lines)], strict=False):
-        if BULLET.match(lines[first].text) and not RULE.match(lines[first].text):
+        if _BULLET.match(lines[first].text) and not RULE.match(lines[first].text):
             yield first, last
 
 
@@ -88,7 +88,7 @@ def fields_of(source: str) -> list[Field]:
     fields = []
     for (line, label), end in zip(labelled, ends, strict=False):
         name, start = _name_of(line), line.start + label.end()
-        value = source[start:end] if name in _PROSE else re.split(r"\n[ \t]*\n", source[start:end])[0]
+        value = source[start:end] if name in _PROSE else re.split(rf"\n{SPACE}*\n", source[start:end])[0]
         fields.append(Field(name, line.start, (start, start + len(value.rstrip()))))
     return fields
 
@@ -97,7 +97,7 @@ def wording_span(source: str, fields: list[Field]) -> Span:
     """The Rule field or, in a rule written freely, all that stands before our other fields."""
     if worded := next((field for field in fields if field.name == "rule"), None):
         return worded.value
-    bullet = BULLET.match(source)
+    bullet = _BULLET.match(source)
     first_line = source.partition("\n")[0]
     end = next((field.start for field in fields if field.name and field.name not in _PROSE), len(source))
     body = source[bullet.end() if bullet else len(first_line) : end]
@@ -114,7 +114,7 @@ def with_field(source: str, name: str, value: str, language: Language) -> str:
         start, end = old.value
         return f"{source[:start].rstrip(' ')} {value}{source[end:]}"
     line = f"**{LABELS[name][language]}.** {value}"
-    if bullet := BULLET.match(source):
+    if bullet := _BULLET.match(source):
         return f"{source}\n{' ' * bullet.end()}- {line}"
     # Above the source, so that it merges with a section that a teammate appends meanwhile.
     if (at := next((field.start for field in fields if field.name == "source"), None)) is not None:

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from lessonloop.catalog.dates import find_date
+from lessonloop.catalog.markdown import cells_of
 from lessonloop.core.importing import vocabulary
 from lessonloop.core.importing.outline import Block
-from lessonloop.core.inbox.lesson import parts_of
+from lessonloop.core.inbox.lesson import BOX, parts_of
 
-_BOX = re.compile(r"\[([ \xa0xXхХ])\](?:\s+|$)")
+_BOX = re.compile(rf"{BOX}(?:\s+|$)")
 _STAMP = re.compile(r"<!--([^<>]*)-->\Z")
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
 _LINK_ONLY = re.compile(r"\[[^\]]+\]\(#[^)]*\)")
 
 
@@ -102,7 +102,7 @@ def _item(blocks: list[Block], lines: list[str]) -> Item:
 
 def _rows(table: Block) -> Iterator[Item]:
     header, *rows = (
-        [cell.strip().replace("\\|", "|") for cell in _CELL_BORDER.split(line.strip().strip("|"))]
+        [cell.strip().replace("\\|", "|") for cell in cells_of(line.strip().strip("|"))]
         for line in table.lines
     )
     for line, cells in enumerate(rows, table.first + 2):

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from lessonloop.catalog.keys import Key, find_keys
+from lessonloop.catalog.keys import find_keys
 from lessonloop.core.importing.reading import Candidate, Reading
 from lessonloop.core.journals import Entry, as_lesson, parse_journal, read_entries
 from lessonloop.core.journals.lessons import title_mark
@@ -62,7 +62,7 @@ def _add_entries(
 
     def is_another_incident(entry: Entry) -> bool:
         titles = [each.title for each in held.get(entry.key, ())]
-        return entry.title not in titles and (bool(titles) or _folded(entry.key) in placed)
+        return entry.title not in titles and (bool(titles) or entry.key.folded in placed)
 
     # A journal from elsewhere may count from 001 as this project does. Its keys then take its own name.
     clashes = owner is None and any(map(is_another_incident, entries))
@@ -70,7 +70,7 @@ def _add_entries(
         if clashes:
             entry = entry._replace(key=entry.key._replace(project=_name_for(workspace, entry.file)))
         text, stamp = as_lesson(entry)
-        if _folded(entry.key) in placed:
+        if entry.key.folded in placed:
             reading.skip(entry.line, "already in a class, or sorted", text)
         else:
             is_ours = project is not None and entry.key.project == project.name
@@ -83,13 +83,9 @@ def _name_for(workspace: Workspace, journal: Path) -> str:
     return free_name(workspace, folder.parent if folder.name == "audit" else folder)
 
 
-def _folded(key: Key) -> str:
-    return str(key).casefold()
-
-
 def _placed_keys(workspace: Workspace) -> set[str]:
     listed = (entry.key for known in workspace.catalog().classes for entry in known.manifestations)
     logged = " ".join(
         key for decision in workspace.log.history() if decision.can_be_undone for key in decision.keys
     )
-    return set(map(_folded, [*listed, *find_keys(logged)]))
+    return {key.folded for key in (*listed, *find_keys(logged))}

@@ -14,7 +14,7 @@ _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=\s*[\w-]+ ?:)(.*?)\n(?:---|\.\.\.)
 # Agents leave colons and quotes unescaped here, so a YAML parser would refuse many of these files.
 _KEY = re.compile(r"^([ \t]*)([\w-]+) ?:[ \t]*(.*(?:\n\1[ \t]+(?![\w-]+:)\S.*)*)", re.MULTILINE)
 _INLINE_TYPE = re.compile(r"\btype\W+(\w+)")
-_LINK = re.compile(r"^\s*(?:[-*+|]|\d+\.)?.{0,40}?\[[^\]\n]*\]\([^)\n]*\.md>?\).*$", re.MULTILINE)
+_LINK = re.compile(r"^[^\S\n]*+(?:[-*+|]|\d+\.)?.{0,40}?\[[^\]\n]*\]\([^)\n]*\.md>?\).*$", re.MULTILINE)
 _OTHER_TYPES = ("user", "project", "reference")
 _DATES = ("date", "created", "created_at", "modified", "updated")
 

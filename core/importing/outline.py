@@ -7,12 +7,12 @@ from functools import cached_property
 from textwrap import dedent
 from typing import Literal
 
-from lessonloop.catalog.markdown import HEADING, RULE, Line, scan
+from lessonloop.catalog.markdown import BULLET, HEADING, RULE, Line, scan
 from lessonloop.core.importing import vocabulary
 
 Kind = Literal["bullet", "paragraph", "table", "quote", "fence", "comment", "rule"]
 
-_BULLET = re.compile(r"( {0,3})(?:[-*+•]|\d{1,9}[.)])(?:[ \t\xa0]+|$)")
+_BULLET = re.compile(rf" {{0,3}}(?:{BULLET}|[-*+]$)")
 _BOLD_LINE = re.compile(r"\*\*([^*]{1,200}[^*:])\*\*\s*")
 _UNDERLINE = re.compile(r"(={3,}|-{3,})\s*")
 _BOLD_LEVEL = 8

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from lessonloop.catalog.dates import find_date
+from lessonloop.catalog.dates import find_date, is_a_date
 
 
 def _words(pattern: str) -> re.Pattern[str]:
@@ -96,7 +96,9 @@ def is_only_a_date(title: str) -> bool:
     rest = _OCCASION.sub("", title)
     has_year = re.search(r"(?<!\d)(?:19|20)\d\d(?!\d)", title)
     month_name = not re.search(r"\d[-./]\d", title)
-    return bool(has_year or rest != title) and word_count(rest) <= (month_name and bool(has_year))
+    return is_a_date(rest) or (
+        bool(has_year or rest != title) and word_count(rest) <= (month_name and bool(has_year))
+    )
 
 
 def names_a_collection(title: str) -> bool:

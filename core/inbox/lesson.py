@@ -9,6 +9,7 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.core.files import with_lf
 
 LESSON_LIMIT = 100_000
+BOX = r"\[([ \xa0xXхХ])\]"
 
 _NOTHING = re.compile(
     r"[\W_]*(?:none|nothing(?: new| to report)?|no(?: new)? lessons?|n/?a"

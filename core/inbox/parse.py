@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from textwrap import dedent
 
-from lessonloop.catalog.markdown import block_end, opens_block
-from lessonloop.core.inbox.lesson import LESSON_LIMIT, Lesson, is_nothing
+from lessonloop.catalog.markdown import BULLET, DASH, SPACE, block_end, opens_block
+from lessonloop.core.inbox.lesson import BOX, LESSON_LIMIT, Lesson, is_nothing
 
 _USUAL = ("- [ ] ", "- [x] ")
-_BULLET = r"( {0,3})(?:[-*+]|\d{1,9}[.)])[ \t\xa0]+"
-_ITEM = re.compile(_BULLET + r"(?:\[([ \xa0xXхХ])\](?:[ \t]+|$|(?=[^(\[:])))?")
+_ITEM = re.compile(rf"( {{0,3}}){BULLET}(?:{BOX}(?:{SPACE}+|$|(?=[^(\[:])))?")
+_ALMOST_AN_ITEM = re.compile(rf"\s*+(?:{BULLET}|[*+•]|{DASH})?\s*+\[\s*+\]\s*+[^(\[:]")
 _CODE_OR_GLUE = re.compile(r"`[^`\n]*`|(?<=[^\s\"'«(\\])(- \[[ xX]\] )")
 _OUR_STAMP = re.compile(r"<!-- (?=[^<>\n]*source=)[^<>\n]* -->")
 # UTF-16 leaves its last NUL, and PowerShell a BOM, at the start of the next append.
@@ -64,6 +64,10 @@ class _Reader:
     def _report(self, index: int, problem: str) -> None:
         self.contents.problems.append((index + 1, problem))
 
+    def _report_if_meant_as_one(self, index: int) -> None:
+        if _ALMOST_AN_ITEM.match(self.lines[index]):
+            self._report(index, "is no task item, so it is left out. Start the line with `- [ ] `")
+
     def read(self) -> Contents:
         index = 0
         while index < len(self.lines):
@@ -72,6 +76,8 @@ class _Reader:
                 self._add(index, line[6:], self.starts[index] + 3)
             elif item := _ITEM.match(line):
                 following = self._item_end(index, len(item[1]))
+                if not item[2]:
+                    self._report_if_meant_as_one(index)
                 self._take(index, following, item.end() if item[2] else 0, item.start(2))
             elif opens_block(line):
                 if (last := self._block_end(index)) is None:
@@ -80,6 +86,7 @@ class _Reader:
                     index, following = last, last + 1
                 self._take(index, following, self.lines[index].rfind("-->") + 1)
             else:
+                self._report_if_meant_as_one(index)
                 self._take(index, following, 0)
             index = following
         self.contents.problems.sort()
@@ -101,7 +108,7 @@ class _Reader:
         return last if closing < opening + 2 else None
 
     def _item_end(self, first: int, indent: int) -> int:
-        deeper = (" " * (indent + 2), "\t")
+        deeper = (" " * (indent + 2), "\t", "\xa0")
         end = first + 1
         for index in range(end, len(self.lines)):
             line = self.lines[index]

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from datetime import date
 
 from lessonloop.catalog.dates import find_date
+from lessonloop.catalog.markdown import BULLET, DASH, SPACE
 from lessonloop.core.journals.openings import is_bare_date
 
 _LABEL = re.compile(
-    r"(?:\*\*|__)(?P<bold>[^\W\d_][^*\n]{0,50}?)(?:[:.](?:\*\*|__)|(?:\*\*|__) ?(?::|[—–-] ))"
-    r"|^[ \t]{0,8}(?:[-*+] )?(?P<plain>[^\W\d_][\w /]{0,30}):(?=\s)"
+    r"(?:\*\*|__)(?P<bold>[^\W\d_][^*\n]{0,50}?)"
+    rf"(?:[:.](?:\*\*|__)|(?:\*\*|__){SPACE}?(?::|{DASH}{SPACE}))"
+    rf"|^{SPACE}{{0,8}}(?:{BULLET})?(?P<plain>[^\W\d_][\w /]{{0,30}}):(?=\s)"
     r"|^\| ?\**(?P<cell>[^\W\d_][\w /]{0,30})\**\s{0,30}\|"
-    r"|^#{2,6} (?P<heading>[^\W\d_][\w /]{0,30})\n+",
+    r"|^#{2,6} (?P<heading>[^\W\d_][\w /]{0,30})\n\s*",
     re.MULTILINE,
 )
 _WHEN = re.compile(r"\b(?:date|when|day|logged|occurred|дата|когда|день)\b", re.IGNORECASE)
@@ -24,7 +26,7 @@ _PLACEHOLDER = re.compile(r"YYYY|ГГГГ|\d{4}-(?:MM|ММ|XX)", re.IGNORECASE)
 
 
 def starts_field(line: str) -> bool:
-    return _LABEL.match(line.lstrip("-*+ ") if line[1:2] == " " else line) is not None
+    return _LABEL.match(re.sub(f"^{BULLET}", "", line)) is not None
 
 
 def fields_in(text: str) -> Iterator[tuple[str, str]]:

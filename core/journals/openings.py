@@ -5,26 +5,25 @@ from datetime import date
 from enum import IntEnum
 from typing import NamedTuple
 
-from lessonloop.catalog.dates import find_date
+from lessonloop.catalog.dates import find_date, is_a_date
 from lessonloop.catalog.keys import Key, kind_of
-from lessonloop.catalog.markdown import HEADING
+from lessonloop.catalog.markdown import BULLET, DASH, HEADING
 
-# Wider than a key's own spelling: `W007`, `W_007` and `W—007` are typed too, but `P95` is no id.
-ID = r"([WwPpРр])(?:[-‐‑–—−]|[_ ]?(?=0\d\d))(\d{1,6})(?!\d)"
+# Wider than a key's own spelling: `W007` and `W_007` are typed too, but `P95` is no id.
+ID = rf"([WwPpРр])(?:{DASH}|[_ ]?(?=0\d\d))(\d{{1,6}})(?!\d)"
 SUFFIX = r"(-[^\W\d_]{1,12}(?![\w-])|[a-zа-я](?!\w))?"
 _KEY = re.compile(rf"(?<![^\W_])(?:([^\W_][\w.-]{{0,63}}):)?{ID}{SUFFIX}(?![^\W_])")
 _JOINED = re.compile(rf" ?[+/&] ?{ID}")
 _NOUN = r"(?:incident|entry|defect|bug|issue|инцидент|запись|дефект|ошибка|баг)"
 _LEAD = re.compile(rf"(?:\[[^\]]{{1,20}}\]|:\w{{1,20}}:|[\W\d_]|{_NOUN}\b)*+", re.IGNORECASE)
 _ASIDE = re.compile(r"[\s*_`\]]*+(?:[(\[]([^()\[\]]{0,120})[)\]]|,? ?(\d[\d./ :-]{3,20}\d))?[\s*_`]*+")
-_SEPARATOR = re.compile(r"(?:[—–:|·→]|-+(?=\s)|\.(?=[\s*_]|$))[\s*_]*")
+_SEPARATOR = re.compile(r"(?:[—–−:|·→]|-+(?=\s)|\.(?=[\s*_]|$))[\s*_]*")
 _CLOSING_ASIDE = re.compile(r"[(\[]([^()\[\]]{6,60})[)\]]$")
 _ADDENDUM = re.compile(
     r"[\W_]*(?:addend|amendment|update\b|follow[- ]?up|continu|cont\b|correction|acceptance|revisited"
     r"|доп\b|дополнен|при[её]мка|продолжен|уточнен|обновлени|поправка|апдейт)",
     re.IGNORECASE,
 )
-_BULLET = re.compile(r"(?:[-*+]|\d{1,4}[.)])\s")
 _UNDERLINE = re.compile(r"(?:(=){3,}|-{3,})\s*$")
 _LONGEST = 2000
 NO_LEVEL = 7
@@ -124,7 +123,7 @@ def _style(lead: str, is_heading: bool) -> Style:
         return Style.HEADING
     if lead.startswith("|"):
         return Style.ROW
-    if _BULLET.match(lead):
+    if re.match(BULLET, lead):
         return Style.BULLET
     return Style.BOLD if "**" in lead or "__" in lead else Style.PLAIN
 
@@ -140,7 +139,9 @@ def _closing_key(words: str) -> Opening | None:
 
 
 def is_only_a_date(words: str) -> bool:
-    return len(words) < 32 and len(re.findall(r"[^\W\d]{3,}", words)) < 2 and find_date(words) is not None
+    if len(words) >= 32 or find_date(words) is None:
+        return False
+    return is_a_date(words) or len(re.findall(r"[^\W\d]{3,}", words)) < 2
 
 
 def is_bare_date(words: str) -> bool:

@@ -10,7 +10,7 @@ from lessonloop.catalog.keys import Key, find_keys
 from lessonloop.catalog.measures import Cell, Measure, measures_of, with_measure
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.moves import QUESTION, moves_in_words, remaining_cells
-from lessonloop.catalog.triggers.schema import triggers_in
+from lessonloop.catalog.protection import Protection, protection_of
 from lessonloop.catalog.validation import check_save, has_second_case
 from lessonloop.core.classes import Unchanged, class_in_use
 from lessonloop.core.decisions.draft import Draft
@@ -90,7 +90,7 @@ def draft_measure(draft: Draft, typed_id: str, recording: Recording) -> ErrorCla
             remark(draft, f"{later[-1].key} ({later[-1].day}) is later than this measure: a recurrence.")
     else:
         remark(draft, f"{measure.after} has no date, so this measure cannot be placed in time.")
-    if measure.strength == "hook" and not (measure.external or triggers_in(new.machine())):
+    if measure.strength == "hook" and protection_of(new) in (Protection.UNARMED, Protection.WEAK):
         remark(
             draft, f"{new.id} has no trigger, and the measure names no hook of your own: nothing acts yet."
         )

@@ -56,6 +56,12 @@ def test_the_status_follows_a_measure_and_undo_takes_it_back(site, strength, sco
     assert site.files() == before
 
 
+@pytest.mark.parametrize(("external", "is_idle"), [("", True), ('\nexternal = "gate.py"', False)])
+def test_a_hook_measure_says_so_only_if_nothing_acts(site, external, is_idle):
+    catalog(site, section(1, "shop:W-001 (2026-03-01)", measure("2026-03-02") + external))
+    assert ("nothing acts yet" in record("C-001", "hook", "class").output) == is_idle
+
+
 @pytest.mark.parametrize("role", ["caught", "note"])
 def test_a_measure_takes_the_date_of_any_entry_that_it_followed(site, role):
     catalog(site, section(1, f"shop:W-001 (2026-03-01), shop:W-002 (2026-04-01, {role})"))

@@ -77,7 +77,7 @@ def _attached(catalog: Catalog, history: list[Decision]) -> dict[tuple[str, str]
     homes: dict[str, list[str]] = {}
     for known in catalog.classes if keyed else ():
         for key in (key for entry in known.manifestations for key in entry.keys):
-            homes.setdefault(str(key).casefold(), []).append(known.id)
+            homes.setdefault(key.folded, []).append(known.id)
     return {(home, each.id): each.text for each in keyed for home in homes.get(each.key.casefold(), ())}
 
 

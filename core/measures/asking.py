@@ -10,7 +10,6 @@ from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.firings import LoggedFiring, read_firings
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.metrics.activity import log_start
-from lessonloop.core.metrics.dates import folded
 from lessonloop.core.verify.records import triggers_of
 from lessonloop.core.workspace import Workspace
 
@@ -25,7 +24,7 @@ class Asking(NamedTuple):
 
 def lesson_of(workspace: Workspace, keys: Sequence[Key]) -> Lesson | None:
     """The sorted lesson that one of `keys` was given to."""
-    wanted = set(map(folded, keys))
+    wanted = {key.folded for key in keys}
     standing = (decision for decision in workspace.log.history() if decision.can_be_undone)
     found = (each for decision in standing for each in decision.lessons if each.key.casefold() in wanted)
     return next((Lesson(each.id, each.project, each.text, each.stamp) for each in found), None)

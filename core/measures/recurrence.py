@@ -9,7 +9,7 @@ from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.moves import QUESTION, moves_in_words
 from lessonloop.core.decisions.draft import Draft
 from lessonloop.core.inbox.lesson import Lesson
-from lessonloop.core.metrics.dates import Dates, folded
+from lessonloop.core.metrics.dates import Dates
 from lessonloop.core.metrics.history import History, Incident, placed_measures
 
 RECURRENCES = "recurrences"
@@ -26,8 +26,8 @@ def minding_recurrences(
     draft: Draft, old: ErrorClass, new: ErrorClass, lessons: Mapping[Key, Lesson] | None = None
 ) -> ErrorClass:
     """`new`, reopened if an incident that `old` lacked is a recurrence. The draft's details say so."""
-    known = {folded(key) for entry in old.incidents for key in entry.keys}
-    added = [entry for entry in new.incidents if known.isdisjoint(map(folded, entry.keys))]
+    known = {key.folded for entry in old.incidents for key in entry.keys}
+    added = [entry for entry in new.incidents if known.isdisjoint(key.folded for key in entry.keys)]
     if not added or new.status == "RETIRED":
         return new
     dates = Dates(draft.workspace, draft.catalog)

@@ -17,10 +17,6 @@ if TYPE_CHECKING:
     from lessonloop.core.journals import Entry
 
 
-def folded(key: Key) -> str:
-    return str(key).casefold()
-
-
 class Dates:
     """Reads a project's journals once, when one of its keys is first asked about."""
 
@@ -60,7 +56,7 @@ class Dates:
         return replace(listed, keys=(*listed.keys, *twins))
 
     def _fitting(self, key: Key) -> "list[Entry]":
-        return self._entries(key.project.casefold()).get(folded(key), [])
+        return self._entries(key.project.casefold()).get(key.folded, [])
 
     def _journalled(self, key: Key) -> date | None:
         entries = self._fitting(key)
@@ -71,7 +67,7 @@ class Dates:
 
     def _beside(self, keys: tuple[Key, ...]) -> date | None:
         """What other classes write beside the same key, if they agree."""
-        days = {day for key in keys for day in self._written.get(folded(key), ())}
+        days = {day for key in keys for day in self._written.get(key.folded, ())}
         return days.pop() if len(days) == 1 else None
 
     @cached_property
@@ -80,7 +76,7 @@ class Dates:
         for entry in (entry for each in self._catalog.classes for entry in each.incidents):
             if entry.date:
                 for key in entry.keys:
-                    written.setdefault(folded(key), set()).add(entry.date)
+                    written.setdefault(key.folded, set()).add(entry.date)
         return written
 
     @cached_property
@@ -90,7 +86,7 @@ class Dates:
     def _entries(self, name: str) -> "dict[str, list[Entry]]":
         if name not in self._journals:
             found = self._read(self._projects[name]) if name in self._projects else {}
-            self._journals[name] = {folded(key): entries for key, entries in found.items()}
+            self._journals[name] = {key.folded: entries for key, entries in found.items()}
         return self._journals[name]
 
     def _read(self, project: Project) -> "dict[Key, list[Entry]]":

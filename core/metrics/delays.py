@@ -9,7 +9,7 @@ from lessonloop.catalog.dates import find_date
 from lessonloop.catalog.keys import find_keys
 from lessonloop.catalog.markdown import HEADING, scan
 from lessonloop.core.doctrine.rules import topic_shelves
-from lessonloop.core.metrics.dates import Dates, folded
+from lessonloop.core.metrics.dates import Dates
 from lessonloop.core.metrics.history import History
 from lessonloop.core.workspace import Workspace
 
@@ -36,9 +36,9 @@ def delays_of(workspace: Workspace, histories: Iterable[History], dates: Dates) 
     delays: dict[str, int | None] = {}
     for history in histories:
         for undated in history.undated:
-            delays.setdefault(folded(undated), None)
+            delays.setdefault(undated.folded, None)
         for incident in history.incidents:
-            names = list(map(folded, incident.keys))
+            names = [key.folded for key in incident.keys]
             days = ((arrived[name] - incident.day).days for name in names if name in arrived)
             delays[min(names)] = min((each for each in days if each >= 0), default=None)
     known = [each for each in delays.values() if each is not None]
@@ -61,4 +61,4 @@ def _in_doctrine(workspace: Workspace, problems: list[str]) -> Iterator[tuple[st
             if not line.literal and (heading := HEADING.match(line.text)) and len(heading[1]) <= 2:
                 day = find_date(line.text)
             if day and not line.literal:
-                yield from ((folded(key), day) for key in find_keys(line.text))
+                yield from ((key.folded, day) for key in find_keys(line.text))

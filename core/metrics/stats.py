@@ -11,7 +11,7 @@ from lessonloop.catalog.measures import CELLS, Cell, measures_of
 from lessonloop.core.backtest.report import share
 from lessonloop.core.metrics.activity import Activity, read_activity
 from lessonloop.core.metrics.attention import Concern, concerns_of
-from lessonloop.core.metrics.dates import Dates, folded
+from lessonloop.core.metrics.dates import Dates
 from lessonloop.core.metrics.delays import Delays, delays_of
 from lessonloop.core.metrics.history import History, history_of
 from lessonloop.core.workspace import Workspace
@@ -62,7 +62,7 @@ class Stats:
 
     @property
     def undated(self) -> list[Key]:
-        return list({folded(key): key for each in self.histories for key in each.undated}.values())
+        return list({key.folded: key for each in self.histories for key in each.undated}.values())
 
     @property
     def unplaced(self) -> list[str]:

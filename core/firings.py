@@ -55,7 +55,7 @@ def _parsed(path: Path, *_version: int) -> tuple[LoggedFiring, ...]:
     firings = []
     for line in path.read_bytes().splitlines():
         # A full disk may tear a line, and the next is then glued to it.
-        with suppress(ValueError, KeyError, TypeError):
+        with suppress(ValueError, KeyError, TypeError, OverflowError):
             record = json.loads(line[max(0, line.rfind(b'{"time"')) :])
             names = ("session", "agent", "project", "on", "tool", "class", "trigger", "mode", "outcome")
             time = datetime.fromisoformat(record["time"]).astimezone()

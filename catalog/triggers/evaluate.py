@@ -17,7 +17,6 @@ from lessonloop.catalog.triggers.memory import (
     Memory,
     keep,
     note_call,
-    note_compaction,
     note_denial,
     note_turn,
     now,
@@ -25,25 +24,13 @@ from lessonloop.catalog.triggers.memory import (
 )
 from lessonloop.catalog.triggers.subject import Subject
 from lessonloop.catalog.triggers.text import normal_path
+from lessonloop.catalog.triggers.verdict import Firing, Verdict
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from lessonloop.catalog.triggers.conditions import Body, Conditions
-
-__all__ = [
-    "FORMAT",
-    "Findings",
-    "Firing",
-    "Memory",
-    "Registry",
-    "Verdict",
-    "evaluate",
-    "note_compaction",
-    "note_denial",
-    "note_turn",
-]
 
 Registry = dict[str, "Any"]
 """Plain data, made by `registry.assemble`."""
@@ -55,58 +42,7 @@ FORMAT = 1
 """Of compiled classes, registries and memories. Stored ones of another format are to be dropped."""
 
 MAX_QUESTIONS = 2
-ASK_AGAIN_AFTER = 20
 _MOST_FILES_A_CALL = 20
-
-_SECOND_LINES = {
-    "pause": "This call was paused, not run. Answer the question; repeating the same call will pass.",
-    "block": "This call was blocked, and repeating it will not pass. Take another way, or ask the user.",
-    "stop": "Check this, then give the whole answer again, corrected if need be.",
-}
-
-
-class Firing:
-    """A trigger that matched or ran out of time. `index` is its place in its class, from 0.
-
-    `outcome` is one of:
-    asked      its class's question is in the verdict's text
-    held_back  over the cap on questions
-    repeated   silent, as the question was asked a short while ago
-    passed     a pause that lets the repeat of its call through
-    timed_out  one of its regexes was too slow, so it did not act
-    unchecked  its conditions hold, and its `check`, which has not been run, would decide
-    """
-
-    __slots__ = ("class_id", "fingerprint", "index", "mode", "outcome")
-
-    def __init__(self, class_id: str, index: int, fingerprint: str, mode: str, outcome: str) -> None:
-        self.class_id = class_id
-        self.index = index
-        self.fingerprint = fingerprint
-        self.mode = mode
-        self.outcome = outcome
-
-    def __repr__(self) -> str:
-        return f"Firing({self.class_id}, trigger {self.index}, {self.mode}, {self.outcome})"
-
-
-class Verdict:
-    """
-    deny     the call must not run, and `text` is the reason
-    text     for the model, exactly; empty when there is nothing to say
-    firings  in the order block, pause, ask, then class id
-    changed  the memory must be stored
-    checks   those of the `unchecked` firings, by fingerprint
-    """
-
-    __slots__ = ("changed", "checks", "deny", "firings", "text")
-
-    def __init__(self) -> None:
-        self.deny = False
-        self.text = ""
-        self.firings: list[Firing] = []
-        self.changed = False
-        self.checks: dict[str, Body] = {}
 
 
 def evaluate(
@@ -152,8 +88,11 @@ class _Evaluation:
             note_turn(memory)
         verdict.changed = is_new_call or event.on == "prompt"
         command = self.subject.command
-        if not event.continued and not (command and command.is_own()):
-            self._speak(self._matching(), max_questions)
+        is_exempt = event.continued or (command and command.is_own())
+        if not is_exempt and (matching := self._matching()):
+            from lessonloop.catalog.triggers.asking import ask
+
+            ask(matching, self.subject, memory, verdict, max_questions)
         if verdict.deny:
             note_call(memory, self.call, [])
             note_denial(memory, self.call)
@@ -177,7 +116,7 @@ class _Evaluation:
                 if self.conditions.hold(trigger) and self._check_agrees(trigger):
                     matching.append(trigger)
             except TimeoutError:
-                self._record(trigger, "timed_out")
+                self.verdict.record(trigger, "timed_out")
             self.verdict.changed |= self.conditions.counted
         return matching
 
@@ -185,58 +124,12 @@ class _Evaluation:
         if "check" not in trigger:
             return True
         if self.findings is None:
-            self._record(trigger, "unchecked")
+            self.verdict.record(trigger, "unchecked")
             self.verdict.checks[trigger["fingerprint"]] = trigger
             return False
         finding = self.findings.get(trigger["fingerprint"])
         trigger["finding"] = f" Its check says: {finding}" if finding else ""
         return finding is not None
-
-    def _record(self, trigger: "Body", outcome: str) -> None:
-        firing = Firing(trigger["class"], trigger["index"], trigger["fingerprint"], trigger["mode"], outcome)
-        self.verdict.firings.append(firing)
-
-    def _speak(self, matching: "list[Body]", max_questions: int) -> None:
-        if not matching:
-            return
-        identity, at_stop = self.subject.identity(), self.event.on == "stop"
-        blocked = matching[0]["mode"] == "block"
-        was_paused = recall(self.memory, "paused", identity)
-        lines: dict[str, str] = {}
-        second = ""
-        for trigger in matching:
-            class_id, mode = trigger["class"], trigger["mode"]
-            asked = f"{class_id} stop" if at_stop else class_id
-            if mode == "pause" and was_paused:
-                outcome = "passed"
-            elif class_id in lines:
-                outcome = "asked"
-            elif mode == "ask" and self._asked_lately(asked):
-                outcome = "repeated"
-            elif mode != "block" and len(lines) >= max(1, max_questions):
-                outcome = "held_back"
-            else:
-                outcome = "asked"
-                lines[class_id] = f"[lessonloop {class_id}] {trigger['question']}"
-                # What happened to the call is said once, and a blocked call is promised no pass.
-                if len(lines) == 1:
-                    second = _SECOND_LINES.get("stop" if at_stop else mode, "")
-                keep(self.memory, "asked", asked, now(self.memory)[0])
-                self.verdict.deny |= mode != "ask"
-                self.verdict.changed = True
-            if outcome == "asked":
-                lines[class_id] += trigger.get("finding", "")
-            self._record(trigger, outcome)
-        if self.verdict.deny and not blocked:
-            keep(self.memory, "paused", identity, True)
-        said = list(lines.values())
-        self.verdict.text = "\n".join(filter(None, [*said[:1], second, *said[1:]]))
-
-    def _asked_lately(self, key: str) -> bool:
-        asked_at = recall(self.memory, "asked", key)
-        if asked_at is None:
-            return False
-        return bool(self.event.on == "stop" or now(self.memory)[0] - asked_at <= ASK_AGAIN_AFTER)
 
     def _marks_of_call(self) -> list[str]:
         subject = self.subject

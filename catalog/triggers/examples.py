@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lessonloop.catalog.triggers.checks import SCHEDULE
-from lessonloop.catalog.triggers.evaluate import Memory, evaluate, note_denial
+from lessonloop.catalog.triggers.evaluate import evaluate
 from lessonloop.catalog.triggers.event import TOOL_EVENTS, Event
+from lessonloop.catalog.triggers.memory import Memory, note_denial
 from lessonloop.catalog.triggers.registry import assemble, compile_trigger
 from lessonloop.catalog.triggers.schema import Trigger, as_list, trigger_problems
 

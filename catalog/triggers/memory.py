@@ -47,14 +47,14 @@ def note_call(memory: Memory, call: str, marks: list[str]) -> None:
         keep(memory, "seen", mark, now(memory))
 
 
-def note_denial(memory: Memory, call_id: str = "") -> bool:
-    """A call was denied, by anyone: it did not run, and `after_block` holds. Says whether this was news.
+def note_denial(memory: Memory, call_id: str = "") -> None:
+    """A call was denied, by anyone: it did not run, and `after_block` holds.
 
     `evaluate` notes its own denials; noting one again by its `call_id` changes nothing.
     """
     moment, replaced = recall(memory, "recent", call_id) or (now(memory), {})
     if replaced is None:
-        return False
+        return
     for mark, previous in replaced.items():
         if recall(memory, "seen", mark) == moment:
             del memory["seen"][mark]
@@ -63,13 +63,10 @@ def note_denial(memory: Memory, call_id: str = "") -> bool:
     keep(memory, "seen", DENIAL, now(memory))
     if call_id:
         keep(memory, "recent", call_id, (moment, None))
-    return True
 
 
-def note_turn(memory: Memory) -> bool:
-    """A new turn began. `evaluate` does this itself for a `prompt` event."""
+def note_turn(memory: Memory) -> None:
     memory["turn"] = memory.get("turn", 0) + 1
-    return True
 
 
 def note_compaction(memory: Memory) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from lessonloop.catalog.triggers import checks
 from lessonloop.catalog.triggers.event import EVENTS, TOOL_EVENTS, TOOL_KINDS
 from lessonloop.catalog.triggers.globs import glob_regex
+from lessonloop.catalog.triggers.regexes import regex_problem
 
 Trigger = dict[str, Any]
 """One `[[trigger]]` table, as TOML gives it."""
@@ -14,8 +15,6 @@ Trigger = dict[str, Any]
 OCCASIONS = (*EVENTS, checks.SCHEDULE)
 MODES = ("block", "pause", "ask")
 COUNT_LIMIT = 500
-REGEX_LIMIT = 5_000
-REPEAT_LIMIT = 20_000
 
 Check = Callable[[Any], str]
 """Says what is wrong with a value, to follow the name of its key; empty if nothing is."""
@@ -51,45 +50,13 @@ def _texts(value: Any) -> str:
     return "" if fine else "must be a string or a list of strings, and not empty."
 
 
-def _repeats(source: str) -> int:
-    """How often nested counts such as `(a{900}){900}` make the engine copy a piece when it compiles."""
-    import regex
-
-    sizes = [1]
-    last = 1
-    for token in regex.finditer(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{(\d{1,12})[,\d]*\}|.", source):
-        if token[0] == "(":
-            sizes.append(1)
-            continue
-        closes = token[0] == ")" and len(sizes) > 1
-        last = last * max(1, int(token[1])) if token[1] else sizes.pop() if closes else 1
-        sizes[-1] = max(sizes[-1], last)
-    return max(sizes)
-
-
-def _regex(source: str) -> str:
-    import regex
-
-    if len(source) > REGEX_LIMIT:
-        return f"is longer than the limit of {REGEX_LIMIT:,} characters."
-    if "\b" in source:
-        return "holds a backspace: in double quotes TOML reads \\b that way. Put the regex in single quotes."
-    if "{" in source and _repeats(source) > REPEAT_LIMIT:
-        return f"asks for more than the limit of {REPEAT_LIMIT:,} repeats."
-    try:
-        regex.compile(source)
-    except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
-        return f"is not a valid regex: {error}."
-    return ""
-
-
 def _regexes(value: Any) -> str:
-    return _texts(value) or next(filter(None, map(_regex, as_list(value))), "")
+    return _texts(value) or next(filter(None, map(regex_problem, as_list(value))), "")
 
 
 def _globs(value: Any) -> str:
     return _texts(value) or (
-        _regex(glob_regex(as_list(value))) and "is not a valid glob: check its brackets."
+        regex_problem(glob_regex(as_list(value))) and "is not a valid glob: check its brackets."
     )
 
 

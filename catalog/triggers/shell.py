@@ -1,6 +1,6 @@
 """What a command line runs, as against what it only mentions."""
 
-from lessonloop.catalog.triggers.shell_syntax import Command, Piece, Script, word_text
+from lessonloop.catalog.triggers.shell_syntax import Budget, Command, Piece, Script, word_text
 
 
 def _names(names: str) -> frozenset[str]:
@@ -78,8 +78,10 @@ class CommandLine:
            then each script that it hands to a shell or an interpreter
     """
 
-    def __init__(self, line: str, powershell: bool = False, depth: int = 0) -> None:
-        self._script = Script(line, powershell)
+    def __init__(
+        self, line: str, powershell: bool = False, depth: int = 0, budget: Budget | None = None
+    ) -> None:
+        self._script = Script(line, powershell, budget)
         self._depth = depth
         self._edits = [(comment.start, comment.end, "") for comment in self._script.comments]
         self.texts = [""]
@@ -175,7 +177,8 @@ class CommandLine:
 
     def _run(self, script: str) -> str:
         """Adds a script that the line runs to `texts`, and gives it without its own mentions."""
-        too_deep = self._depth >= _DEEPEST or not self._script.understood
-        texts = [script] if too_deep else CommandLine(script, self._script.powershell, self._depth + 1).texts
+        outer, texts = self._script, [script]
+        if outer.understood and self._depth < _DEEPEST:
+            texts = CommandLine(script, outer.powershell, self._depth + 1, outer.budget).texts
         self.texts += texts
         return texts[0]

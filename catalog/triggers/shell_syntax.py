@@ -4,6 +4,7 @@ _BLANKS = " \t\r"
 _SEPARATORS = ";&|\n()"
 _WORD_ENDS = _BLANKS + _SEPARATORS + "<>"
 _MOST_STEPS = 60_000
+_CHARACTERS_A_STEP = 20
 _DEEPEST = 20
 
 
@@ -36,12 +37,24 @@ def word_text(word: list[Piece]) -> str:
     return "".join([piece.text for piece in word])
 
 
+class Budget:
+    """The steps left for one command line and all the scripts inside it, so that a huge one is quick too."""
+
+    __slots__ = ("steps",)
+
+    def __init__(self) -> None:
+        self.steps = _MOST_STEPS
+
+
 class Script:
     """The commands of `line` from `start` to its end, or to the bracket that closes a substitution."""
 
-    def __init__(self, line: str, powershell: bool, start: int = 0, outer: "Script | None" = None) -> None:
+    def __init__(
+        self, line: str, powershell: bool, budget: Budget | None = None, start: int = 0, depth: int = 0
+    ) -> None:
         self.line = line
         self.powershell = powershell
+        self.budget = budget or Budget()
         self.commands: list[Command] = []
         self.comments: list[Piece] = []
         """And line continuations: the shell drops both."""
@@ -49,17 +62,21 @@ class Script:
         self.understood = True
         """False after an unclosed quote, or when the line is too long to read to its end."""
         self._escape = "`" if powershell else "\\"
-        self._depth: int = outer._depth + 1 if outer else 0
-        self._steps: list[int] = outer._steps if outer else [_MOST_STEPS]
+        self._depth = depth
         self._awaited: list[tuple[Command, list[Piece]]] = []
         self._read()
 
     def _goes_on(self, end: int) -> bool:
-        self._steps[0] -= 1
-        if self._steps[0] < 0 or self._depth > _DEEPEST:
+        self.budget.steps -= 1
+        if self.budget.steps < 0 or self._depth > _DEEPEST:
             self.understood = False
             return False
         return self.at < end
+
+    def _unclosed(self, start: int) -> None:
+        """The rest of the line was searched in vain for the end of what opens at `start`."""
+        self.understood, self.at = False, start
+        self.budget.steps -= (len(self.line) - start) // _CHARACTERS_A_STEP
 
     def _read(self) -> None:
         line, command, brackets = self.line, Command(), 0
@@ -120,7 +137,7 @@ class Script:
             delimiter, start = word_text(word), self.at
             end = self._delimiter_line(delimiter, start)
             if end < 0:
-                self.understood = False
+                self._unclosed(start)
                 break
             expands = line[word[0].start : word[-1].end] == delimiter
             inner = self._expansions(end, "") if expands else []
@@ -163,7 +180,7 @@ class Script:
             while line[start - 1 : start] == "$" and end > 0 and line[end - 1] == "\\" != line[end - 2]:
                 end = line.find(quote, end + 1)
         if end < 0:
-            self.understood, self.at = False, start
+            self._unclosed(start)
             return None
         self.at = end + 1
         return Piece("quoted", start, self.at, line[start + 1 : end], inner)
@@ -189,7 +206,7 @@ class Script:
     def _substitution(self) -> Piece | None:
         line, start = self.line, self.at
         if line.startswith("$(", start):
-            nested = Script(line, self.powershell, start + 2, self)
+            nested = Script(line, self.powershell, self.budget, start + 2, self._depth + 1)
             self.understood &= nested.understood
             self.at = min(nested.at + 1, len(line))
             return Piece("script", start, self.at, line[start + 2 : nested.at])

@@ -40,9 +40,9 @@ class Subject:
         return self.call_texts(raw) if self.event.on == "before_tool" else [self.event.text]
 
     def identity(self) -> str:
-        """Equal for the same command, or the same path and content."""
+        """Equal for the same command, or the same path and content. A deletion's is what it deletes."""
         event = self.event
-        return digest(event.kind or event.tool, self.path, event.call_text.strip())
+        return digest(event.kind or event.tool, self.path, event.call_text.strip() or event.old_text)
 
     def candidates(self, entries: "list[tuple[tuple[tuple[str, ...], ...], Any]]") -> "list[Any]":
         """Of (required literals, item) pairs, the items whose literals are all here."""

@@ -7,12 +7,14 @@ from typing import Any
 
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.catalog.triggers.evaluate import Memory, Verdict, evaluate, note_compaction, note_denial
+from lessonloop.catalog.triggers.evaluate import evaluate
 from lessonloop.catalog.triggers.event import Event
+from lessonloop.catalog.triggers.memory import Memory, note_compaction, note_denial
 from lessonloop.catalog.triggers.registry import assemble, compile_class
 from lessonloop.catalog.triggers.schema import as_list, triggers_in
 from lessonloop.catalog.triggers.subject import tool_name, tool_names
 from lessonloop.catalog.triggers.text import digest
+from lessonloop.catalog.triggers.verdict import Verdict
 from lessonloop.core.backtest.report import ClassResult, Report, TriggerResult, population_of
 from lessonloop.core.secrets import mask
 from lessonloop.core.transcripts.records import Answer, Compaction, Prompt, Record, ToolCall, ToolResult
@@ -70,7 +72,7 @@ class Replay:
             verdict = evaluate(self._registry, event, memory, self._max_questions)
             if is_new:
                 self._count(event, verdict, record.conversation)
-            if verdict.deny and not any(f.mode == "block" and f.outcome == "asked" for f in verdict.firings):
+            if verdict.deny and not verdict.blocked:
                 # What follows in the history came after this call ran, so the agent repeats it.
                 evaluate(self._registry, event, memory, self._max_questions)
 

@@ -31,9 +31,18 @@ def current_snapshot(places: Places) -> Snapshot:
     cached = storage.load(places.cache)
     if cached and cached[0] == version:
         return Snapshot(**cached[1])
-    from lessonloop.core.dispatch.rebuilding import rebuild
+    try:
+        from lessonloop.core.dispatch.rebuilding import rebuild
 
-    return rebuild(places, version, catalog, config, held)
+        return rebuild(places, version, catalog, config, held)
+    except Exception as error:
+        from lessonloop.core.dispatch.faults import record
+
+        # Nearly every job needs a snapshot, so an old or an empty one is better than none.
+        record(places, "cache", error)
+        if cached and cached[0][0] == version[0]:
+            return Snapshot(**cached[1])
+        return Snapshot({"on": {}, "watches": {"command": [], "output": []}}, {}, evaluate.MAX_QUESTIONS)
 
 
 def _source(path: str) -> bytes | None:

@@ -1,32 +1,36 @@
 """From a report to the inbox, once: one report comes by several events, and the parent may repeat it."""
 
-import hashlib
 import os
 from contextlib import suppress
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import printable
+from lessonloop.catalog.triggers.text import cut, digest
 from lessonloop.core.dispatch import storage
 from lessonloop.core.dispatch.context import Context
+from lessonloop.core.dispatch.conversation import Lock
 from lessonloop.core.dispatch.reports import lessons_in
 from lessonloop.core.inbox.file import Inbox
-from lessonloop.core.inbox.lesson import LESSON_LIMIT, stamp
+from lessonloop.core.inbox.lesson import LESSON_LIMIT, is_nothing, stamp
 from lessonloop.core.secrets import mask
 
 LONGEST = LESSON_LIMIT // 10
 
 
 def capture(context: Context) -> None:
-    texts = {_essence(text): text for text in (_cut(mask(item)) for item in lessons_in(context.call.report))}
-    marks = {essence: _mark(context, essence) for essence in texts}
-    fresh = [text for essence, text in texts.items() if _is_first(marks[essence])]
-    try:
+    items = (cut(mask(item), LONGEST) for item in lessons_in(context.call.report))
+    # An item that was only a secret is nothing now, and the inbox would refuse it with all the others.
+    texts = {_mark(context, text): text for text in items if not is_nothing(text)}
+    if not texts:
+        return
+    # A mark follows its lesson, so that a hook which is killed leaves the lesson to the next event.
+    with Lock(os.path.join(context.conversation, "lessons")):
+        fresh = {mark: text for mark, text in texts.items() if not os.path.exists(mark)}
         if fresh:
-            _deliver(context, fresh)
-    except Exception:
-        for text in fresh:
-            storage.discard(marks[_essence(text)])
-        raise
+            _deliver(context, list(fresh.values()))
+        with suppress(OSError):
+            for mark in fresh:
+                storage.claim(mark)
 
 
 def _deliver(context: Context, texts: list[str]) -> None:
@@ -59,18 +63,5 @@ def _essence(text: str) -> str:
     return " ".join(text.replace("→", "->").casefold().split()).rstrip(".")
 
 
-def _mark(context: Context, essence: str) -> str:
-    digest = hashlib.sha256(essence.encode(errors="replace")).hexdigest()[:20]
-    return os.path.join(context.conversation, f"lesson-{digest}")
-
-
-def _is_first(mark: str) -> bool:
-    with suppress(OSError):
-        return storage.claim(mark)
-    return True
-
-
-def _cut(text: str) -> str:
-    if len(text) <= LONGEST:
-        return text
-    return f"{text[: LONGEST // 2]} [{len(text) - LONGEST:,} characters cut] {text[-LONGEST // 2 :]}"
+def _mark(context: Context, text: str) -> str:
+    return os.path.join(context.conversation, f"lesson-{digest(_essence(text))}")

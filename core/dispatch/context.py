@@ -37,6 +37,11 @@ class Context:
         return self._location
 
     @property
+    def registered_folder(self) -> str:
+        """Where the project's `audit/` is, also for a call in a worktree. Empty outside all projects."""
+        return next((root for root, name in self.snapshot.projects.items() if name == self.location[0]), "")
+
+    @property
     def workspace(self) -> "Workspace":
         """Far too slow to load for every tool call. Never take its lock here."""
         if self._workspace is None:
@@ -52,9 +57,8 @@ class Context:
         """The one that the call's lessons belong to, known even while config.toml is broken."""
         from lessonloop.core.workspace import Project
 
-        workspace, (name, _) = self.workspace, self.location
-        folders = (folder for folder, known in self.snapshot.projects.items() if known == name)
-        return next((Project(name, workspace.home / folder) for folder in folders), workspace.unregistered)
+        workspace, folder = self.workspace, self.registered_folder
+        return Project(self.location[0], workspace.home / folder) if folder else workspace.unregistered
 
     def setting(self, setting: "Setting[Value]") -> "Value":
         """The default, if config.toml is broken: `doctor` says so."""

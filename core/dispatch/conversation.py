@@ -3,7 +3,8 @@
 import os
 import time
 
-from lessonloop.catalog.triggers.evaluate import FORMAT, Memory
+from lessonloop.catalog.triggers.evaluate import FORMAT
+from lessonloop.catalog.triggers.memory import Memory
 from lessonloop.core.dispatch import storage
 
 _ABANDONED_SECONDS = 2.0

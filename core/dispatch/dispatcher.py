@@ -10,9 +10,10 @@ from lessonloop.core.dispatch.places import Places
 from lessonloop.core.dispatch.storage import parse_json
 
 JOBS = {
+    # First, since a slow check or audit may use up the time that the client gives us.
+    "capture": ("report",),
     "triggers": (*EVENTS, "calls_ended", "compaction"),
     "brief": ("brief",),
-    "capture": ("report",),
     "claims": ("report", "calls_ended"),
     "reminder": ("prompt",),
     "notices": ("prompt",),

@@ -49,7 +49,8 @@ def recent_faults(places: Places) -> list[Fault]:
     for path in storage.files_in(places.faults):
         with suppress(OSError, ValueError, TypeError):
             fault = Fault(**json.loads(storage.read(path)))
-            faults += [fault] * (time.time() - fault.time < KEPT_SECONDS)
+            if time.time() - fault.time < KEPT_SECONDS and all(isinstance(text, str) for text in fault[1:]):
+                faults.append(fault)
     return sorted(faults)
 
 

@@ -1,11 +1,11 @@
 """Writing the firing log: JSON Lines, with no text of the agent's. `core.firings` reads it."""
 
+import json
 import os
 import time
-from _json import encode_basestring_ascii as quoted
 
-from lessonloop.catalog.triggers.evaluate import Firing
 from lessonloop.catalog.triggers.event import Event
+from lessonloop.catalog.triggers.verdict import Firing
 from lessonloop.core.dispatch import storage
 from lessonloop.core.dispatch.context import Context
 
@@ -32,8 +32,7 @@ def log_firings(context: Context, event: Event, firings: list[Firing]) -> None:
             "mode": firing.mode,
             "outcome": firing.outcome,
         }
-        pairs = (f'"{name}": {quoted(value[:_LONGEST_FIELD])}' for name, value in fields.items())
-        lines.append(f"{{{', '.join(pairs)}}}\n")
+        lines.append(json.dumps({name: value[:_LONGEST_FIELD] for name, value in fields.items()}) + "\n")
         if firing.outcome == "timed_out":
             problem = f"A regex of trigger {firing.index + 1} timed out, so that trigger did not act."
             context.fault(firing.class_id, problem, firing.fingerprint)

@@ -4,8 +4,7 @@ import re
 from textwrap import dedent
 
 from lessonloop.catalog.markdown import HEADING, RULE, Line, scan
-from lessonloop.core.files import with_lf
-from lessonloop.core.inbox.lesson import is_nothing, parts_of
+from lessonloop.core.inbox.lesson import is_nothing, parts_of, tidy
 
 _NAME = r"(?:lessons?(?: learn(?:ed|t))?|(?:извлеч[её]нные |выученные )?уроки?)"
 _LABEL = re.compile(
@@ -32,7 +31,7 @@ _TEMPLATE = re.compile(r"\W*\w+ X\W+\w+ Y\W+\w+ Z\W*")
 
 def lessons_in(report: str) -> list[str]:
     """The items of every LESSONS section. One that is quoted or in a code fence is only an example."""
-    lines = list(scan(_AFTER_A_SENTENCE.sub("\n", with_lf(report))))
+    lines = list(scan(_AFTER_A_SENTENCE.sub("\n", tidy(report))))
     labels = [(at, label) for at, line in enumerate(lines) if (label := _label(line))]
     ends = [*(at for at, _ in labels[1:]), len(lines)]
     items = (

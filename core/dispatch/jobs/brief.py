@@ -36,5 +36,5 @@ def run(context: Context) -> None:
     elif choice == "deny":
         context.answer.denials.append(
             f"lessonloop: a brief over {SHORT_BRIEF} characters must ask for lessons. "
-            f"The call will pass with this at the end of the brief:\n{request}"
+            f"Add this at the end of the brief:\n{request}"
         )

@@ -4,7 +4,7 @@ import os
 
 from lessonloop.core.dispatch import storage
 from lessonloop.core.dispatch.context import Context
-from lessonloop.core.dispatch.conversation import StoredMemory
+from lessonloop.core.dispatch.conversation import Lock
 
 NOTICES = "audit/notices"
 READ = ".read.md"
@@ -14,14 +14,12 @@ NOTICE_LENGTH = 1500
 
 
 def run(context: Context) -> None:
-    name = context.location[0]
-    # A worktree hears the notices of the folder that is registered.
-    root = next((folder for folder, known in context.snapshot.projects.items() if known == name), "")
+    name, root = context.location[0], context.registered_folder
     folder = os.path.join(root, NOTICES)
     if not root or context.call.agent or not _unread(folder):
         return
-    # Only its lock is used: on Windows, two renames of one file can both succeed.
-    with StoredMemory(os.path.join(context.places.conversations, "notices"), name):
+    # On Windows, two renames of one file can both succeed.
+    with Lock(os.path.join(context.places.conversations, "notices", storage.file_name(name))):
         waiting = _unread(folder)
         for path in waiting[:NOTICES_A_PROMPT]:
             if text := _take(context, path):

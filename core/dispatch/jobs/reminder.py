@@ -14,14 +14,19 @@ def run(context: Context) -> None:
     if not context.setting(REMINDER):
         return
     said = []
-    if upkeep := standing(context.workspace).words:
-        said.append(f"{upkeep}; the operator runs it with `lessonloop tick`.")
-    try:
-        said[:0] = _waiting(context)
-    finally:
-        # An inbox that cannot be read is the likeliest cause of a failure, and must not hide it.
-        if said:
-            context.answer.notes.append("lessonloop: " + " Also, ".join(said))
+    for part in (_waiting, _upkeep):
+        # An inbox that cannot be read is the likeliest cause of failed upkeep, and must not hide it.
+        try:
+            said += part(context)
+        except Exception as error:
+            context.fault("reminder", error)
+    if said:
+        context.answer.notes.append("lessonloop: " + " Also, ".join(said))
+
+
+def _upkeep(context: Context) -> list[str]:
+    words = standing(context.workspace).words
+    return [f"{words}; the operator runs it with `lessonloop tick`."] if words else []
 
 
 def _waiting(context: Context) -> list[str]:

@@ -1,15 +1,9 @@
 """Asks each class's question when its trigger matches, and remembers what the agent did."""
 
-from lessonloop.catalog.triggers.evaluate import (
-    Findings,
-    Memory,
-    Registry,
-    Verdict,
-    evaluate,
-    note_compaction,
-    note_denial,
-)
+from lessonloop.catalog.triggers.evaluate import Findings, Registry, evaluate
 from lessonloop.catalog.triggers.event import Event
+from lessonloop.catalog.triggers.memory import Memory, note_compaction, note_denial
+from lessonloop.catalog.triggers.verdict import Verdict
 from lessonloop.core.dispatch.context import Context
 from lessonloop.core.dispatch.conversation import StoredMemory
 
@@ -37,16 +31,25 @@ def _judge(context: Context, event: Event) -> None:
         registry = staged(context.call, event, registry)
     verdict = _verdict(context, registry, event, None)
     if verdict.checks:
-        from lessonloop.core.checks.hooked import findings_of
-
         # Checks take seconds, and the agent's parallel calls must not wait for its memory meanwhile.
-        verdict = _verdict(context, registry, event, findings_of(context, event, verdict.checks))
+        verdict = _verdict(context, registry, event, _findings(context, event, verdict))
     if verdict.text:
         (context.answer.denials if verdict.deny else context.answer.notes).append(verdict.text)
     if verdict.firings:
         from lessonloop.core.dispatch.firing_log import log_firings
 
         log_firings(context, event, verdict.firings)
+
+
+def _findings(context: Context, event: Event, verdict: Verdict) -> Findings:
+    """If checks cannot be run at all, the triggers that have none still act."""
+    try:
+        from lessonloop.core.checks.hooked import findings_of
+
+        return findings_of(context, event, verdict.checks)
+    except Exception as error:
+        context.fault("checks", error)
+        return {}
 
 
 def _verdict(context: Context, registry: Registry, event: Event, findings: Findings | None) -> Verdict:
@@ -66,9 +69,7 @@ def _soften(verdict: Verdict, event: Event) -> None:
     """With nothing remembered, a pause would never pass and a question at `stop` would never end."""
     if event.on == "stop":
         verdict.text = ""
-    elif verdict.deny and not any(
-        each.mode == "block" and each.outcome == "asked" for each in verdict.firings
-    ):
+    elif verdict.deny and not verdict.blocked:
         verdict.deny = False
         verdict.text = "\n".join(line for line in verdict.text.split("\n") if line.startswith("["))
         for firing in verdict.firings:

@@ -5,10 +5,11 @@ import sys
 import pytest
 
 from lessonloop.catalog.triggers import engine
-from lessonloop.catalog.triggers.evaluate import evaluate, note_compaction, note_denial
+from lessonloop.catalog.triggers.evaluate import evaluate
 from lessonloop.catalog.triggers.event import Event
+from lessonloop.catalog.triggers.memory import note_compaction, note_denial
 from lessonloop.catalog.triggers.registry import compile_class, fingerprint, registry_of
-from support.triggers import Agent, before, class_with, outcomes, shell
+from support.triggers import Agent, before, class_with, outcomes, shell, stored
 
 
 def write(path, text="", **fields):
@@ -110,8 +111,10 @@ def test_a_denied_or_mentioned_command_did_not_run():
     agent.run('echo "run pytest first"')
     assert agent.run("pytest -x").deny
     agent.run("pytest", call_id="7")
-    assert note_denial(agent.memory, "7")
-    assert not note_denial(agent.memory, "7")
+    note_denial(agent.memory, "7")
+    once = stored(agent.memory)
+    note_denial(agent.memory, "7")
+    assert agent.memory == once
     assert agent.run("git push").deny
     agent.run("pytest")
     assert not agent.run("git push").deny

@@ -169,6 +169,7 @@ def test_a_package_in_the_users_project_does_not_shadow_ours(site, agent):
 OURS = """
     catalog catalog.triggers catalog.triggers.evaluate catalog.triggers.event catalog.triggers.memory
     catalog.triggers.shell catalog.triggers.shell_syntax catalog.triggers.subject catalog.triggers.text
+    catalog.triggers.verdict
     core core.clients core.clients.claude core.home core.hook core.dispatch
     core.dispatch.cache core.dispatch.call
     core.dispatch.calls core.dispatch.context core.dispatch.conversation core.dispatch.dispatcher

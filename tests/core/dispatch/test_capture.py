@@ -101,6 +101,12 @@ def test_secrets_are_masked_and_a_huge_lesson_keeps_both_ends(site, agent):
     assert huge.startswith("start") and huge.endswith("end") and "characters cut" in huge
 
 
+@pytest.mark.parametrize("item", ["ghp_" + "FAKE" * 6, "\0" * 50, "no\0ne"], ids=len)
+def test_an_item_of_which_nothing_is_left_takes_no_other_with_it(site, agent, item):
+    agent.stop(f"LESSONS:\n- one\n- {item}\n- two")
+    assert site.texts() == ["one", "two"]
+
+
 def test_a_lesson_from_an_unregistered_folder_is_kept(site, tmp_path):
     stranger = Agent(tmp_path / "elsewhere")
     stranger.stop(REPORT)

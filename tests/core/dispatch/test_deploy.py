@@ -208,3 +208,10 @@ def test_old_conversations_are_pruned(site, arm):
         os.utime(path, long_ago)
     Agent(site.shop, "new").replay(recorded("SessionStart"))
     assert sorted(Path(name).name.partition("-")[0] for name in folder.iterdir()) == ["busy", "escape"]
+
+
+def test_one_deletion_that_passed_a_pause_lets_no_other_through(agent, arm):
+    arm(armed_class(1, tools=["write"], removes="assert"))
+    first, second = ({"file_path": "a.py", "old_string": f"assert {x}", "new_string": ""} for x in "ab")
+    assert agent.use("Edit", **first).denial and agent.use("Edit", **first).silent
+    assert agent.use("Edit", **second).denial

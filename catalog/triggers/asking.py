@@ -1,0 +1,54 @@
+"""Which of the matching triggers get to ask their question, and in what words."""
+
+from lessonloop.catalog.triggers.conditions import Body
+from lessonloop.catalog.triggers.memory import Memory, keep, now, recall
+from lessonloop.catalog.triggers.subject import Subject
+from lessonloop.catalog.triggers.verdict import Verdict
+
+ASK_AGAIN_AFTER = 20
+
+_SECOND_LINES = {
+    "pause": "This call was paused, not run. Answer the question; repeating the same call will pass.",
+    "block": "This call was blocked, and repeating it will not pass. Take another way, or ask the user.",
+    "stop": "Check this, then give the whole answer again, corrected if need be.",
+}
+
+
+def ask(matching: list[Body], subject: Subject, memory: Memory, verdict: Verdict, max_questions: int) -> None:
+    """`matching` is in the order block, pause, ask, then class id."""
+    identity, at_stop = subject.identity(), subject.event.on == "stop"
+    was_paused = recall(memory, "paused", identity)
+    lines: dict[str, str] = {}
+    second = ""
+    for trigger in matching:
+        class_id, mode = trigger["class"], trigger["mode"]
+        asked = f"{class_id} stop" if at_stop else class_id
+        if mode == "pause" and was_paused:
+            outcome = "passed"
+        elif class_id in lines:
+            outcome = "asked"
+        elif mode == "ask" and _asked_lately(memory, asked, at_stop):
+            outcome = "repeated"
+        elif mode != "block" and len(lines) >= max(1, max_questions):
+            outcome = "held_back"
+        else:
+            outcome = "asked"
+            lines[class_id] = f"[lessonloop {class_id}] {trigger['question']}"
+            # What happened to the call is said once, and a blocked call is promised no pass.
+            if len(lines) == 1:
+                second = _SECOND_LINES.get("stop" if at_stop else mode, "")
+            keep(memory, "asked", asked, now(memory)[0])
+            verdict.deny |= mode != "ask"
+            verdict.changed = True
+        if outcome == "asked":
+            lines[class_id] += trigger.get("finding", "")
+        verdict.record(trigger, outcome)
+    if verdict.deny and not verdict.blocked:
+        keep(memory, "paused", identity, True)
+    said = list(lines.values())
+    verdict.text = "\n".join(filter(None, [*said[:1], second, *said[1:]]))
+
+
+def _asked_lately(memory: Memory, key: str, at_stop: bool) -> bool:
+    asked_at = recall(memory, "asked", key)
+    return asked_at is not None and (at_stop or now(memory)[0] - asked_at <= ASK_AGAIN_AFTER)

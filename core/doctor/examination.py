@@ -44,7 +44,9 @@ def examine(workspace: Workspace) -> Examination:
         *_checked(workspace),
         *catalog_findings(workspace),
     ]
-    return Examination(status, status.installed and not death, list(dict.fromkeys(findings)))
+    # Several checks may stumble over one file.
+    distinct = {each.problem: each for each in findings}
+    return Examination(status, status.installed and not death, list(distinct.values()))
 
 
 def forget_faults(workspace: Workspace) -> None:

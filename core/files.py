@@ -99,7 +99,7 @@ def write_bytes(path: Path, data: bytes | None) -> None:
 
 
 def append_lines(path: Path, text: str, *, durable: bool = False) -> None:
-    """Appends in one write, on a line of its own and with the file's line ends. Takes no lock."""
+    """Appends in one write, on a line of its own and with the file's line ends."""
     with explained("write", path):
         path.parent.mkdir(parents=True, exist_ok=True)
         with patiently(lambda: path.open("a+b", buffering=0)) as file:

@@ -66,11 +66,27 @@ def test_a_reader_that_really_holds_the_file_is_waited_for(file):
     assert file.read_bytes() == b"new"
 
 
-@windows_only
-def test_an_append_lands_at_the_end_wherever_the_descriptor_stands(file):
-    with file.open("r+b", buffering=0) as opened:
-        sharing.append(opened.fileno(), b"\nmore\n")
-    assert file.read_bytes() == b"old\nmore\n"
+APPENDER = """
+import sys
+from pathlib import Path
+from lessonloop.core.files import append_lines
+print(flush=True)
+sys.stdin.read()
+for number in range(500):
+    append_lines(Path(sys.argv[1]), f"урок {sys.argv[2]}.{number}")
+"""
+
+
+def test_writers_that_append_at_once_overwrite_nothing(file):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    writers = [subprocess.Popen([sys.executable, "-c", APPENDER, file, name], **pipes) for name in "abcd"]
+    for writer in writers:
+        writer.stdout.readline()
+    for writer in writers:
+        writer.stdin.close()
+    assert [writer.wait() for writer in writers] == [0] * 4
+    written = [f"урок {name}.{number}" for name in "abcd" for number in range(500)]
+    assert sorted(filter(None, file.read_bytes().decode().split("\n"))) == ["old", *sorted(written)]
 
 
 def program(folder, name):

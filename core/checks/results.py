@@ -28,7 +28,7 @@ def key_of(check: Check) -> str:
 
 
 def last_runs(workspace: Workspace) -> dict[str, LastRun]:
-    with suppress(Refusal, ValueError, TypeError, KeyError, AttributeError):
+    with suppress(Refusal, ValueError, TypeError, KeyError, AttributeError, OSError):
         return {
             key: LastRun(**each | {"at": datetime.fromisoformat(each["at"]).astimezone()})
             for key, each in json.loads(read_bytes(_path(workspace)) or b"{}").items()

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.triggers.checks import SCHEDULE, interval_of
@@ -15,10 +14,9 @@ from lessonloop.core.checks.trust import Trust
 from lessonloop.core.firings import places_of
 from lessonloop.core.inbox.lesson import stamp
 from lessonloop.core.secrets import mask
+from lessonloop.core.upkeep.record import is_stale, now
 from lessonloop.core.workspace import Workspace
 
-_EARLY = 0.95
-"""A daily `tick` that comes a moment early must not put a daily check off for another day."""
 _LESSONS = {
     "en": "The check of {id} ({title}) found a problem in {where}: {output}\nCheck: `{command}`\n{question}",
     "ru": "Проверка {id} ({title}) нашла проблему в {where}: {output}\nПроверка: `{command}`\n{question}",
@@ -52,13 +50,11 @@ def run_due_checks(workspace: Workspace) -> list[Result]:
     return run_checks(workspace, due)
 
 
-def is_due(check: Check, last: LastRun | None, share: float = _EARLY) -> bool:
+def is_due(check: Check, last: LastRun | None, intervals: int = 1) -> bool:
     interval = interval_of(check.trigger)
     if interval is None or check.state != "trusted":
         return False
-    if last is None or last.seal != check.seal:
-        return True
-    return not timedelta() <= datetime.now().astimezone() - last.at < interval * share
+    return last is None or last.seal != check.seal or is_stale(last.at, interval * intervals)
 
 
 def run_checks(workspace: Workspace, checks: Sequence[Check]) -> list[Result]:
@@ -91,7 +87,7 @@ def _run(workspace: Workspace, check: Check) -> Result:
 
 
 def _record(workspace: Workspace, results: list[Result]) -> None:
-    now, runs = datetime.now().astimezone().replace(microsecond=0), last_runs(workspace)
+    at, runs = now(), last_runs(workspace)
     news: dict[str, list[Result]] = {}
     for result in results:
         key = key_of(result.check)
@@ -99,7 +95,7 @@ def _record(workspace: Workspace, results: list[Result]) -> None:
         if result.state == "red" and not was_told:
             news.setdefault(result.check.fingerprint, []).append(result)
         told = result.state == "red" or (was_told and not result.ok)
-        runs[key] = LastRun(now, result.check.seal, result.state, result.said, told)
+        runs[key] = LastRun(at, result.check.seal, result.state, result.said, told)
     for red in news.values():
         _tell(workspace, red)
     store_runs(workspace, runs)

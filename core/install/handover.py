@@ -10,10 +10,10 @@ from typing import Any, Literal, NamedTuple
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core import config
-from lessonloop.core.files import TextFile, read_bytes, write_bytes
+from lessonloop.core.files import read_bytes, write_bytes
 from lessonloop.core.install import jsontext
 from lessonloop.core.install.rivals import JOBS, does_nothing_else, doublings, jobs_of
-from lessonloop.core.install.settings import SETTINGS_LIMIT, Settings
+from lessonloop.core.install.settings import Settings, settings_file
 from lessonloop.core.workspace import Workspace
 
 Side = Literal["theirs", "ours", "neither"]
@@ -105,7 +105,7 @@ def _restore_ours(workspace: Workspace, record: _Record) -> None:
 
 
 def _take_out(workspace: Workspace, record: _Record, path: Path) -> None:
-    file = TextFile.read(path, SETTINGS_LIMIT)
+    file = settings_file(path)
     settings = Settings.of(file)
     doubled = {rival.job.script for rival in doublings(workspace)}
     for place, _, entry in reversed(list(settings.entries())):
@@ -125,7 +125,7 @@ def _take_out(workspace: Workspace, record: _Record, path: Path) -> None:
 
 def _restore_theirs(record: _Record) -> None:
     for name in dict.fromkeys(cut.file for cut in record.cuts):
-        file = TextFile.read(Path(name), SETTINGS_LIMIT)
+        file = settings_file(Path(name))
         # A project that is gone gets no folder made for it.
         if file.path.parent.is_dir():
             settings = Settings.of(file)

@@ -9,9 +9,9 @@ from typing import Any
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.clients.claude import KINDS
 from lessonloop.core.dispatch import places
-from lessonloop.core.files import TextFile, read_bytes, write_bytes
+from lessonloop.core.files import read_bytes, write_bytes
 from lessonloop.core.install.handover import hand_over, kept_aside
-from lessonloop.core.install.settings import MODULE, SETTINGS_LIMIT, Settings, entry_for, settings_path
+from lessonloop.core.install.settings import MODULE, Settings, entry_for, settings_file
 from lessonloop.core.install.stage import probe
 from lessonloop.core.workspace import Workspace
 
@@ -23,7 +23,7 @@ def hook_command(workspace: Workspace) -> list[str]:
 
 
 def install(workspace: Workspace) -> bool:
-    file = TextFile.read(settings_path(), SETTINGS_LIMIT)
+    file = settings_file()
     settings = Settings.of(file)
     if death := probe(workspace, hook_command(workspace)):
         raise Refusal(
@@ -53,9 +53,9 @@ def install(workspace: Workspace) -> bool:
 
 def uninstall(workspace: Workspace) -> bool:
     """Also undoes a hand-over: the user's own hooks come back, and so do our settings."""
-    Settings.of(TextFile.read(settings_path(), SETTINGS_LIMIT))
+    Settings.of(settings_file())
     handed_back = hand_over(workspace, "neither")
-    file = TextFile.read(settings_path(), SETTINGS_LIMIT)
+    file = settings_file()
     settings = Settings.of(file)
     if not settings.ours():
         return handed_back

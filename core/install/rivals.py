@@ -10,8 +10,7 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.core.config import Setting
 from lessonloop.core.dispatch.jobs.brief import LESSONS_REQUEST
 from lessonloop.core.dispatch.jobs.reminder import REMINDER
-from lessonloop.core.files import TextFile
-from lessonloop.core.install.settings import SETTINGS_LIMIT, Settings, settings_path, words_of
+from lessonloop.core.install.settings import Settings, settings_file, settings_path, words_of
 from lessonloop.core.workspace import Workspace
 
 
@@ -93,7 +92,7 @@ def rivals(workspace: Workspace) -> Iterator[Rival]:
     for path in settings_files(workspace):
         # The client runs no hook from a file that cannot be read.
         with suppress(Refusal):
-            for place, _, entry in Settings.of(TextFile.read(path, SETTINGS_LIMIT)).entries():
+            for place, _, entry in Settings.of(settings_file(path)).entries():
                 yield from (
                     Rival(job, path, str(place[1]), does_nothing_else(entry)) for job in jobs_of(entry)
                 )

@@ -27,6 +27,11 @@ def settings_path() -> Path:
     return Path(home.client_folder()) / "settings.json"
 
 
+def settings_file(path: Path | None = None) -> TextFile:
+    """The user's own, unless another is named."""
+    return TextFile.read(path or settings_path(), SETTINGS_LIMIT)
+
+
 def entry_for(command: list[str]) -> dict[str, Any]:
     # With `args` the client starts no shell, so neither quoting nor PATH can go wrong.
     return {"type": "command", "command": command[0], "args": command[1:], "timeout": TIMEOUT_SECONDS}

@@ -8,10 +8,9 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.core.clients.claude import KINDS
 from lessonloop.core.dispatch.location import comparable
 from lessonloop.core.dispatch.places import home_in
-from lessonloop.core.files import TextFile
 from lessonloop.core.firings import last_heard
 from lessonloop.core.install.installer import is_off
-from lessonloop.core.install.settings import SETTINGS_LIMIT, Settings, settings_path, words_of
+from lessonloop.core.install.settings import Settings, settings_file, settings_path, words_of
 from lessonloop.core.workspace import Workspace
 
 
@@ -53,7 +52,7 @@ def install_status(workspace: Workspace) -> InstallStatus:
     """Quick, as it only reads. `stage.probe` tells whether the command runs."""
     status = InstallStatus(settings_path(), is_off(workspace), last_heard(workspace))
     try:
-        settings = Settings.of(TextFile.read(status.settings, SETTINGS_LIMIT))
+        settings = Settings.of(settings_file(status.settings))
     except Refusal as refusal:
         return replace(status, unreadable=str(refusal))
     status = replace(status, disabled=settings.tables.get("disableAllHooks") is True)

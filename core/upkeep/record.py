@@ -53,7 +53,7 @@ def record_path(workspace: Workspace) -> Path:
 
 def read_outcomes(workspace: Workspace) -> dict[str, Outcome]:
     """By task. A damaged record is none."""
-    with suppress(Refusal, ValueError, TypeError, KeyError, AttributeError):
+    with suppress(Refusal, ValueError, TypeError, KeyError, AttributeError, OSError):
         return {
             name: Outcome(
                 datetime.fromisoformat(each["at"]).astimezone(),

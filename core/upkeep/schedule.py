@@ -5,6 +5,7 @@ import os
 import sys
 from binascii import crc32
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from lessonloop.catalog.errors import Refusal
@@ -37,9 +38,13 @@ def entry_name(workspace: Workspace) -> str:
     return f"lessonloop-{crc32(os.fsencode(comparable(str(workspace.home)))):08x}"
 
 
+def _receipt_path(workspace: Workspace) -> Path:
+    return workspace.state / "schedule.json"
+
+
 def read_receipt(workspace: Workspace) -> Receipt | None:
     with suppress(Refusal, ValueError, TypeError):
-        return Receipt(**json.loads(read_bytes(workspace.state / "schedule.json") or b""))
+        return Receipt(**json.loads(read_bytes(_receipt_path(workspace)) or b""))
     return None
 
 
@@ -54,13 +59,13 @@ def install(workspace: Workspace) -> bool:
         if (old := read_receipt(workspace)) and old.name != name and not os.path.isdir(old.command[-1]):
             scheduler.uninstall(old.name)
         receipt = Receipt(scheduler.title, name, command, environment)
-        write_bytes(workspace.state / "schedule.json", json.dumps(receipt._asdict(), indent=1).encode())
+        write_bytes(_receipt_path(workspace), json.dumps(receipt._asdict(), indent=1).encode())
     return changed
 
 
 def uninstall(workspace: Workspace) -> bool:
     changed = system_scheduler().uninstall(entry_name(workspace))
-    write_bytes(workspace.state / "schedule.json", None)
+    write_bytes(_receipt_path(workspace), None)
     return changed
 
 

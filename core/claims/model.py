@@ -26,6 +26,8 @@ class Claim(NamedTuple):
     """The agent says that it did this itself, not only that it is so."""
     qualified: bool = False
     """The answer may own up to a failure, gives a reason, or is not plain. It is never contradicted."""
+    tells_of_a_run: bool = False
+    """ "The tests passed", which no later edit can make true, rather than "the tests pass"."""
 
 
 class Verdict(NamedTuple):

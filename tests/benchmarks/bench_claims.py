@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from lessonloop.core.projects import register
 from lessonloop.core.workspace import Workspace
-from support.claims import FOLDER, cases_in, conversation_of, findings_of, label_of
+from support.claims import FOLDER, HELD_OUT, LABELS, cases_in, conversation_of, findings_of, label_of
 from support.hook import HOOK, recorded
 from support.isolation import isolate
 from support.transcripts import Conversation
@@ -35,19 +35,28 @@ ANSWERS = {
 
 
 def accuracy(scratch):
-    for file in sorted(FOLDER.glob("*.txt")):
-        pairs = [(case, label_of(findings_of(case, scratch))) for case in cases_in(file.name)]
-        false = [found for case, found in pairs if case.label == "contradicted"]
-        accused = [case.label for case, found in pairs if found == "contradicted"]
-        right, exact = accused.count("contradicted"), sum(case.label == found for case, found in pairs)
-        print(
-            f"{file.name}: {len(pairs)} cases, {len(false)} false. Precision {right}/{len(accused)} = "
-            f"{right / len(accused):.1%}, recall {right}/{len(false)} = {right / len(false):.1%}, "
-            f"same label {exact}/{len(pairs)}"
-        )
-        for case, found in pairs:
-            if case.label != found:
-                print(f"  {case.place}: {found}, labelled {case.label}: {case.answer!r}")
+    names = sorted(file.name for file in FOLDER.glob("*.txt"))
+    groups = {"Tuned on": [name for name in names if name != HELD_OUT], "Held out": {HELD_OUT} & set(names)}
+    for title, files in groups.items():
+        cases = [case for name in files for case in cases_in(name)]
+        if cases:
+            show(title, [(case, label_of(findings_of(case, scratch))) for case in cases])
+
+
+def show(title, pairs):
+    print(f"{title}: {len(pairs)} cases")
+    for label in LABELS:
+        labelled = sum(case.label == label for case, _ in pairs)
+        given = sum(found == label for _, found in pairs)
+        right = sum(case.label == found == label for case, found in pairs)
+        print(f"  {label}: precision {share(right, given)}, recall {share(right, labelled)}")
+    for case, found in pairs:
+        if case.label != found:
+            print(f"    {case.place}: {found}, labelled {case.label}: {case.answer!r}")
+
+
+def share(part, whole):
+    return f"{part}/{whole} = {part / whole:.1%}" if whole else "none"
 
 
 class Growing:

@@ -11,6 +11,7 @@ from support.transcripts import Conversation
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "claims"
 OUTPUTS = tomllib.loads((FOLDER / "outputs.toml").read_text(encoding="utf-8"))
+HELD_OUT = "held-out.txt"
 LABELS = ("contradicted", "unverified", "confirmed", "none")
 DENIED = "Permission to use this tool has been denied."
 
@@ -44,9 +45,13 @@ def conversation_of(steps, talk=None):
         verb, _, rest = step.partition(" ")
         what, _, result = rest.partition(" => ")
         status, _, named = result.partition(" ")
-        output = "".join(OUTPUTS.get(part, part.replace("\\n", "\n")) for part in named.split(" + "))
+        output = "".join(OUTPUTS.get(part, _unescaped(part)) for part in named.split(" + "))
         _add(talk, verb, what, status, output)
     return talk
+
+
+def _unescaped(text):
+    return text.replace("\\n", "\n").replace("\\t", "\t")
 
 
 def _add(talk, verb, what, status, output):

@@ -4,18 +4,18 @@ import re
 from typing import NamedTuple
 
 _SOME = r"[1-9]\d*"
-_SECONDS = r" in [\d.]+ ?s"
+_SECONDS = r"(?: in [\d.]+ ?s|[= ]*$)"
 # For each kind of run and language: a line that shows failure, and one that shows success.
 _LINES = {
     ("tests", "python"): (
         rf"[= ]*(?:\d+ \w+, )*{_SOME} (?:failed|errors?)(?:, \d+ [\w ]+)*{_SECONDS}|FAILED \((?:failures"
         rf"|errors)="
         r"|(?:FAILED|ERROR) \S+\.py\b| *evaluation failed :\(",
-        rf"[= ]*{_SOME} passed(?:, \d+ (?!failed|error)[\w ]+)*{_SECONDS}|OK(?: \(\w[\w =,]*\))?$"
+        rf"[= ]*{_SOME} passed(?:, (?:0 |\d+ (?!failed|error))[\w ]+)*{_SECONDS}|OK(?: \(\w[\w =,]*\))?$"
         rf"| *congratulations :\)",
     ),
     ("tests", "js"): (
-        rf" *(?:Tests|Test Suites|Test Files):? +{_SOME} failed| *{_SOME} (?:failing$|failed$)"
+        rf" *(?:Tests|Test Suites|Test Files):? +(?:\d+ \w+, )*{_SOME} failed| *{_SOME} (?:failing$|failed$)"
         rf"|[#ℹ] fail {_SOME}"
         r"| ?FAIL +\S+\.[cm]?[jt]sx?\b",
         rf" *Tests:? +(?:\d+ (?:skipped|todo), )*{_SOME} passed| *{_SOME} (?:passing|passed) \(|[#ℹ] fail 0",

@@ -4,7 +4,15 @@ import re
 
 from lessonloop.core.claims.evidence.activity import Activity
 from lessonloop.core.claims.evidence.acts import FAILED, NOT_RUN, PASSED, RUNNING, Act
-from lessonloop.core.claims.judging.scope import fails_within, is_named, misses, repeats, scope_words
+from lessonloop.core.claims.judging.scope import (
+    EXISTING,
+    fails_within,
+    is_named,
+    is_test_file,
+    misses,
+    repeats,
+    scope_words,
+)
 from lessonloop.core.claims.judging.verdicts import UNSEEN, after, because, quoting, this_turn
 from lessonloop.core.claims.model import (
     ANY_CHECK,
@@ -35,8 +43,11 @@ def judge_run(claim: Claim, activity: Activity) -> Verdict:
     if not attempts:
         return _without_a_run(claim, activity)
     runs = [act for act in attempts if act.outcome != NOT_RUN] or attempts
+    written = [path for act in acts if act.what == "write" for path in act.targets if is_test_file(path)]
+    if activity.is_whole and not written:
+        scope = [word for word in scope if word not in EXISTING]
     if scope:
-        runs = _in_scope(runs, scope, [path for act in acts if act.what == "write" for path in act.targets])
+        runs = _in_scope(runs, scope, written)
         if not runs:
             return because(UNVERIFIED, f"No {name} can be matched to this claim.")
     last = runs[-1]
@@ -111,6 +122,8 @@ def _doubt(claim: Claim, activity: Activity, run: Act, passed: Act | None) -> st
     later = after(activity.acts, run)
     if claim.qualified:
         return "the answer may be owning up to it"
+    if run.outcome == FAILED and not (passed or claim.tells_of_a_run) and any(map(_changes_code, later)):
+        return "code was edited after it, with no new run"
     if any(act.what in UNSEEN or _may_include(act, run) for act in later) or _awaits_a_subagent(activity):
         return "something else may have run it since"
     if any(act.what == "restore" for act in later) or _was_a_probe(activity.acts, run):
@@ -170,7 +183,8 @@ def _for(claim: Claim, acts: list[Act], run: Act, is_narrow: bool) -> Verdict:
     later = after(acts, run)
     if any(map(_changes_code, later)):
         return because(UNVERIFIED, f"{summary} But code was edited after it.", run)
-    if claim.number and run.passed and claim.number != run.passed and not is_narrow:
+    is_miscounted = claim.number != run.passed if claim.total else claim.number > run.passed
+    if claim.number and run.passed and is_miscounted and not is_narrow:
         return because(UNVERIFIED, f"{summary} But the claim counts {claim.number}.", run)
     if (
         claim.kind == "tests"

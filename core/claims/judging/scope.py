@@ -8,7 +8,10 @@ from lessonloop.core.claims.model import Claim, words
 _SYNONYMS = {"юнит": "unit", "модульные": "unit", "интеграционные": "integration", "end-to-end": "e2e"}
 _FAMILIES = {"python": "python", "rust": "rust", "js": "js", "javascript": "js", "typescript": "js"}
 _BEHIND_WRAPPERS = {"jest": "js", "vitest": "js", "mocha": "js", "eslint": "js", "tsc": "js"}
-_FILLERS = words(". ./... tests/ run npm pnpm yarn uv poetry npx production")
+_FILLERS = words(
+    ". ./... src check tests/ run npm pnpm yarn uv poetry npx production release продакшн релизная"
+)
+EXISTING = words("existing существующие")
 _SLOW = r"integration|e2e|smoke|acceptance|functional|playwright|cypress|slow"
 
 
@@ -34,9 +37,14 @@ def is_named(run: Act, scope: list[str]) -> bool:
     return all(_mentions(text, word) or _FAMILIES.get(word) == run.family for word in scope)
 
 
+def is_test_file(path: str) -> bool:
+    """Rust keeps its tests beside the code."""
+    return bool(re.search(r"(?:test|spec)[^/]*$|/(?:__)?tests?(?:__)?/[^/]*$|\.rs$", path))
+
+
 def fails_within(run: Act, scope: list[str], written: list[str]) -> bool:
-    """Whether a wider run names a failure inside the claim's scope. `written`: the files of the agent's."""
-    if scope in (["existing"], ["существующие"]):
+    """Whether a wider run names a failure inside the claim's scope. `written`: the agent's test files."""
+    if EXISTING.issuperset(scope):
         return bool(run.failed_names) and not any(
             _stem(name) in each for name in written for each in run.failed_names
         )

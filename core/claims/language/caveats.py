@@ -1,114 +1,187 @@
-"""Whether an answer owns up to a failure, in whatever words. In doubt, it does."""
+"""Whether an answer owns up to a failure, in whatever words.
+
+A report tells of the bug before its claim, and of what is left after it. So what comes before must show that
+the trouble lingers, and what comes after must only point back at the run.
+"""
 
 import re
 
 from lessonloop.core.claims.language.hedges import clauses_of
+from lessonloop.core.claims.language.plain_words import put_plainly
 from lessonloop.core.claims.language.reports import COUNT, is_own_deed
-from lessonloop.core.claims.language.subjects import kind_of, tokens_of
-from lessonloop.core.claims.model import ANY_CHECK
+from lessonloop.core.claims.language.subjects import TEST_NAME, is_about
 
-_FAILURE = re.compile(
-    r"\b(?:fail\w*|broken|breaks?|red|errors?|errored|crash\w*|flak[ey](?!8)\w*|tim(?:es?|ed|ing)[ -]?out"
-    r"|hangs?"
-    r"|pre-?existing|unrelated|except|apart from|aside from|other than|exclud\w+|deselected|skipp\w+"
-    r"|warnings?|complain\w*|violations?|known issue|(?:not|n't) (?:yet )?(?:pass\w*|green|clean|work\w*)"
-    r"|пада\w+|упа[лвд]\w*|падени\w+|провал\w+|слома\w+|красн\w+|ошиб\w+|нестабил\w+|флак\w+|кроме|исключ\w+"
-    r"|не считая|пропу[сщ]\w+|руга\w+|замечани\w+|предупрежд\w+|не про(?:ход|ш)\w+|не связан\w*)\b|❌|⚠|✗"
-    r"|n't (?:pass|run|re-?run|work)|\b(?:not|unable to|cannot) (?:been |yet )?(?:re-?)?run\b"
-    r"|\bun(?:test|verifi)ed|\bне (?:\w+ )?(?:пере)?(?:запус[кт]|прогон|прогн|провер)\w+",
-    re.IGNORECASE,
+
+def _any_of(words: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)(?:{words})(?!\w)", re.IGNORECASE)
+
+
+_FAILURE = _any_of(
+    r"fail\w*|broken?|breaks?|red|errors?|errored|crash\w*|flak[ey](?!8)\w*|tim(?:es?|ed|ing)[ -]?out|hangs?"
+    r"|pre-?existing|unrelated|except|(?:apart|aside) from|other than|exclud\w+|deselected|complain\w*"
+    r"|violations?|known issue|(?:not|\w+n't) (?:yet )?(?:pass\w*|green|clean|work\w*|compile|build)"
+    r"|пада\w+|упа[лвд]\w*|падени\w+|провал\w+|(?:по|с)?лома\w+|(?:от|за)?вал(?:ится|ятся|ил\w+)|красн\w+"
+    r"|ошиб\w+|нестабил\w+|флак\w+|кроме(?! того)|исключени\w+|не считая|руга\w+|замечани\w+"
+    r"|не (?:про(?:ход|ш)|связан|собира)\w*|❌|⚠|✗"
+)
+_NOT_RUN = _any_of(
+    r"(?:not|\w+n't|unable to|cannot) (?:been |yet |actually )*(?:re-?)?(?:run|verif\w+|test\w*|check\w*)"
+    r"|un(?:test|verifi)ed|skipp\w+|left out|исключил\w*|warnings?|не (?:\w+ )?(?:пере)?(?:запус[кт]|прогон"
+    r"|прогн|провер)\w+|пропу[сщ]\w+|предупрежд\w+"
 )
 _OVERCOME = re.compile(
-    r"\b(?:no|0|zero|without|nothing|none|no longer) (?:\w+ ){0,2}?(?:fail|error|warning|skip|violation"
-    r"|crash|issue|problem)\w*"
-    r"(?: (?:or|and) \w+)?|\b(?:fail\w*|errors|skipped|упало|ошибок): 0|\berror (?:handl|messag|code|path"
-    r"|case)\w*"
-    r"|\b(?:fix(?:ed|es)|resolved|repaired|addressed|corrected|cleaned up)\b"
-    r"(?:(?!\b(?:still|except|remain|one|other|pre-?existing|unrelated))[^,(])*"
-    r"|\b(?:previously|formerly) \w+|\bused to \w+|^[^,]* (?:is|are|was|were|been) (?:now )?(?:fixed"
-    r"|resolved|gone)"
-    r"|\b(?:без|0|нет|больше не) (?:ошиб|замеч|предупрежд|пада|паден|упа)\w+|(?:ошибок"
-    r"|замечаний)(?: \w+){0,3} нет"
-    r"|\bне руга\w+|\bобработк\w+ ошиб\w+|\b(?:исправ|почин|устран|поправ)\w+(?:(?!кроме|ещ[её])[^,(])*"
-    r"|\b(?:падавш|упавш)\w+ тест\w* теперь|^[^,]* (?:исправлен|устран[её]н)\w*",
+    r"\b(?:error|failure)[ -](?:handl|messag|code|path|case|mode|type|class|response)\w*|\b(?:обработк\w+"
+    r"|сообщени\w+ об) ошиб\w+|\b(?:fix(?:ed|es)|resolved|repaired|addressed|corrected|cleaned up|(?:исправ"
+    r"|почин|устран|поправ)\w+)\b(?:(?!\b(?:still|except|remain|one|other|pre-?existing|unrelated|кроме"
+    r"|ещ[её]))[^,(])*|\b(?:previously|formerly|used to) \w+"
+    r"|^[^,]* (?:(?:is|are|was|were|been) (?:now )?(?:fixed|resolved|gone)|(?:исправлен|устран[её]н)\w*)",
     re.IGNORECASE,
 )
-_NEGATION = re.compile(r"n't|\b(?:not|не(?! руга| пада))\b", re.IGNORECASE)
-_RESERVATION = re.compile(
-    r"n't\b|\b(?:not|cannot|unable|but|however|(?:al)?though|caveat|catch|still(?! pass| green| work)"
-    r"|remain\w*"
+_NEGATION = _any_of(r"\w+n't|not|не|нет")
+_RESERVATION = _any_of(
+    r"\w+n't|not|cannot|unable|but|however|(?:al)?though|caveat|catch|still(?! pass| green| work)|remain\w*"
     r"|left|leaving|only|yet|ignor\w+|disabl\w+|omit\w+|needs?|requires?|missing|unavailable|outstanding"
-    r"|as expected"
-    r"|on purpose|deliberate\w*|intentional\w*|actually|sorry|correction|не(?! руга)|но|однако|хотя|правда"
-    r"|оговорк\w+"
-    r"|оста[елв]\w+|остаётся|только|лишь|пока|ещ[её]|нуж[не]\w+|требу\w+|отключ\w+|недоступ\w+|намеренно"
-    r"|специально)\b",
+    r"|as expected|on purpose|deliberate\w*|intentional\w*|actually|sorry|correction|не|нет|но|однако|хотя"
+    r"|правда|оговорк\w+|оста[елвё]\w+|только|лишь|пока|ещ[её]|нуж[не]\w+|требу\w+|отключ\w+|недоступ\w+"
+    r"|намеренно|специально"
+)
+_RETRACTION = re.compile(
+    r"\W*(?:but|however|(?:al)?though|well|actually|sorry|correction|wait|no(?=[,.!])|not|except|that (?:is"
+    r"|was|said)|that's|at least|or|only|(?:they|we|it)(?: \w+)?(?:n't| not)|(?:just )?kidding|но|однако|хотя"
+    r"|правда|точнее|вернее|нет|ой|почти|это не|пока (?:нет|не)|по крайней мере"
+    r"|только)\b(?! (?:\w+ ){1,2}(?:changes|needed))",
     re.IGNORECASE,
 )
-_TEST_NAME = re.compile(r"\b(?:test_\w+|Test[A-Z]\w+|\w+[._](?:test|spec)\.\w+)")
-_DESCRIBES = re.compile(
-    r"\b(?:new (?:\w+ )?(?:tests?|cases?)|add\w*|cover\w*|checks|verifies|pass\w*|green|clean|succe\w+"
-    r"|passed|прошл\w+|нов\w+ (?:тест|случ)|добав\w+|покры\w+|проверя\w+|прох\w+)",
-    re.I,
+_SECOND_THOUGHT = _any_of(
+    r"(?:they|it)(?: \w+)?(?:n't| not| no longer)|(?:scratch|strike|ignore) that|misread|mistaken?"
+    r"|I was wrong|(?:они|он) (?:\w+ )?не|ошибся|поторопился"
 )
-_STORY = re.compile(
-    r"\b(?:was|were|failed|crashed|caused?|был[аио]?|\w+л[аио]?с[ья]|падал[аио]?|причин\w+)\b", re.I
+_TROUBLE = _any_of(
+    r"problems?|issues?|exceptions?|caveats?|known|predat\w+|otherwise|heads-up|holdouts?|assertions?|unused"
+    r"|(?-i:[A-Z]{1,3}\d{3,4})|проблем\w+|известн\w+|единственн\w+|остальном"
 )
-_LINGERS = re.compile(
-    r"\b(?:already|before|pre-?existing|unrelated|still|too|also|on (?:main|master)|flak\w+|skip\w+"
-    r"|remain\w*|one|two"
-    r"|\d+|до|раньше|уже|тоже|ещ[её]|оста\w+|пропу\w+|один|два)\b",
-    re.IGNORECASE,
+_DESCRIBES = _any_of(
+    r"new (?:\w+ )?(?:tests?|cases?)|add\w*|cover\w*|checks|verifies|pass\w*|green|clean|succe\w+|✓|to run"
+    r"|can (?:re-?)?run|^run|прош[её]?л\w*|нов\w+ (?:тест|случ)\w*|добав\w+|покры\w+|проверя\w+|прох\w+"
+    r"|зел[её]н\w+|запустить"
 )
-_CHANGE = re.compile(r"\b(?:now|after|again|теперь|после|снова)\b", re.IGNORECASE)
-_TROUBLE = re.compile(
-    r"\b(?:problems?|issues?|exceptions?|limitations?|caveats?|known|predat\w+|otherwise|heads-up|well,"
-    r"|проблем\w+|известн\w+|ограничени\w+|единственн\w+|остальном)",
+_SETBACK = _any_of(
+    r"fail\w*|red|broken?|left out|omitted|excluded|deselected|disabled|ignor\w+|skipp\w+|xfail\w*|пада\w+"
+    r"|упа[лв]\w*|красн\w+|исключил\w*|отключ\w+|пропу[сщ]\w+"
+)
+_BEHAVIOUR = _any_of(
+    r"now|instead|rais\w+|return\w*|throw\w*|log(?:s|ged)|retr(?:y|ie[sd])|handle[sd]|if|when|при|теперь"
+    r"|вместо|если|возвраща\w+|(?:вы)?брас\w+|броса\w+|логиру\w+"
+)
+_STORY = _any_of(
+    r"was|were|had|failed|crashed|broke|caused?|был[аио]?|\w+л[аио]?с[ья]|у?пада?л[аио]?|упал[аио]?|причин\w+"
+)
+_LINGERS = _any_of(
+    r"already|before (?:I|my|this|these)|pre-?existing|unrelated|still|too|on (?:main|master)|flak\w+|skip\w+"
+    r"|remain\w*|left|до мо\w+|уже|тоже|(?:вс[её]|пока) ещ[её]|по-прежнему|оста\w+|пропу\w+|не связан\w*"
+)
+_OF_ANY_PROGRAM = _any_of(r"errors?|crash\w*|tim(?:es?|ed|ing)[ -]?out|hangs?|ошиб\w+|исключени\w+")
+"""Words of failure that are said of the product more often than of its checks."""
+_CHANGE = _any_of(r"now|after|again|back|fixed|re-?r[au]n|теперь|после|снова|исправил\w*|починил\w*")
+_PASSING_REMARK = re.compile(
+    r"\bone (?:more )?(?:thing|note|follow-up|question|line|file|commit|place)|\bодин (?:момент|нюанс|вопрос"
+    r"|файл)|\b\d+ (?:files?|lines?|файл\w*|строк\w*)",
     re.IGNORECASE,
 )
 _NEIGHBOURS = 2
 _LABEL_WORDS = 3
 
 
-def tells_of_failure(sentence: str, kind: str) -> bool:
+def tells_of_failure(claim: str, kind: str) -> bool:
+    """Of the claim's own sentence. "It failed at first, and now passes" does not."""
+    clauses = clauses_of(put_plainly(claim))
     return any(
-        _is_about(clause, kind, True) and _FAILURE.search(_standing(clause))
-        for clause in clauses_of(sentence)
+        is_about(clause, kind, True)
+        and _FAILURE.search(_standing(clause))
+        and not _describes_the_product(clause, kind)
+        and not _is_history(clause, " ".join(clauses[at + 1 :]))
+        for at, clause in enumerate(clauses)
     )
 
 
 def has_caveat(sentences: list[str], claim: str, kind: str) -> bool:
     place = sentences.index(claim) if claim in sentences else 0
-    for at, sentence in enumerate(sentences):
-        # "The tests were failing because of X. They pass now."
-        is_history = (
-            at < place and _CHANGE.search(claim) and _STORY.search(sentence) and not _LINGERS.search(sentence)
+    before, after = (list(map(put_plainly, part)) for part in (sentences[:place], sentences[place + 1 :]))
+    pieces = (piece for clause in clauses_of(put_plainly(claim)) for piece in _standing(clause).split(","))
+    own = [piece for piece in pieces if is_about(piece, kind, True)]
+    return (
+        any(_RESERVATION.search(piece) or _NOT_RUN.search(piece) for piece in own)
+        or any(
+            _warns(each, " ".join([*before[at + 1 : at + 3], claim]), kind) for at, each in enumerate(before)
         )
-        if tells_of_failure(sentence, kind) and not is_history:
-            return True
-        is_near = place <= at <= place + _NEIGHBOURS
-        for clause in clauses_of(sentence) if at == place else [sentence]:
-            if _is_about(clause, kind, is_near) and _RESERVATION.search(_standing(clause)) and not is_history:
+        or any(_takes_back(sentence, kind, distance) for distance, sentence in enumerate(after, 1))
+    )
+
+
+def _warns(sentence: str, sequel: str, kind: str) -> bool:
+    if _is_history(sentence, sequel):
+        return False
+    for clause in clauses_of(sentence):
+        text = _standing(clause)
+        is_bad = _FAILURE.search(text) or _NOT_RUN.search(text)
+        if is_about(clause, kind, False):
+            is_singled_out = (COUNT.search(text) or TEST_NAME.search(text)) and not _STORY.search(text)
+            is_news = is_bad or is_singled_out or _RESERVATION.search(text)
+            if _LINGERS.search(text) or (is_news and not _is_work(clause)):
                 return True
-        # Whatever else it says of the same thing may be bad news in words that we do not know.
-        is_described = at == place or is_history or is_own_deed(sentence) or _DESCRIBES.search(sentence)
-        is_aside = (is_near and COUNT.search(sentence)) or (
-            at > place and _TROUBLE.search(_standing(sentence))
-        )
-        if is_aside and not is_described:
-            return True
-        if not is_described and len(sentence.split()) > _LABEL_WORDS and _is_about(sentence, kind, False):
+        elif is_bad and is_about(clause, kind, True) and _points_at_a_run(sentence):
             return True
     return False
+
+
+def _takes_back(sentence: str, kind: str, distance: int) -> bool:
+    if not is_about(sentence, kind, True):
+        return False
+    if distance == 1 and _SECOND_THOUGHT.search(sentence):
+        return True
+    text = " ; ".join(_standing(each) for each in clauses_of(sentence) if is_about(each, kind, True))
+    is_bad = _FAILURE.search(text) or _NOT_RUN.search(text)
+    if is_about(sentence, kind, False):
+        # Whatever else it says of the same thing may be bad news in words that we do not know.
+        is_harmless = _is_work(sentence) or len(sentence.split()) <= _LABEL_WORDS
+        return bool(is_bad or _RESERVATION.search(text) or not is_harmless)
+    if is_bad:
+        return not _describes_the_product(sentence, kind)
+    if _is_work(sentence) or sentence.endswith("?") or sentence.lower().startswith(("let me know", "если")):
+        return False
+    is_counted = distance <= _NEIGHBOURS and COUNT.search(_PASSING_REMARK.sub("", text))
+    return bool(is_counted or (distance == 1 and _RETRACTION.match(text)) or _TROUBLE.search(text))
+
+
+def _is_history(told: str, sequel: str) -> bool:
+    """ "The tests were failing because of X. They pass now." """
+    return bool(_CHANGE.search(sequel) and _STORY.search(told) and not _LINGERS.search(told))
+
+
+def _is_work(text: str) -> bool:
+    """ "Added a test for the error path" tells what was done, not how a run ended."""
+    is_described = is_own_deed(text) or _DESCRIBES.search(text)
+    return bool(is_described) and not (_NEGATION.search(text) or _SETBACK.search(_standing(text)))
+
+
+def _describes_the_product(text: str, kind: str) -> bool:
+    """ "A failed request is now retried" is no report of a run."""
+    if is_about(text, kind, False) or _points_at_a_run(text):
+        return False
+    is_mild = (
+        kind == "tests" and not _FAILURE.search(_OF_ANY_PROGRAM.sub("", text)) and not _NOT_RUN.search(text)
+    )
+    return bool(is_mild or _BEHAVIOUR.search(text) or _is_work(text))
+
+
+def _points_at_a_run(sentence: str) -> bool:
+    """Trouble that lingers, or is counted: "two of them fail"."""
+    counted = (" ".join(sentence[each.end() :].split()[:5]) for each in COUNT.finditer(sentence))
+    return bool(_LINGERS.search(sentence)) or (
+        any(map(_FAILURE.search, counted)) and not _BEHAVIOUR.search(sentence)
+    )
 
 
 def _standing(clause: str) -> str:
     """Without the failures that it says are over."""
     return clause if _NEGATION.search(clause) else _OVERCOME.sub("", clause)
-
-
-def _is_about(text: str, kind: str, by_default: bool) -> bool:
-    named = {kind_of(token) for token in tokens_of(text)} - {""} | (
-        {"tests"} if _TEST_NAME.search(text) else set()
-    )
-    return kind in named or ANY_CHECK in (kind, *named) if named else by_default

@@ -2,15 +2,16 @@
 
 _CUES = {
     "runs": (
-        "test spec suite jest check lint ruff flake8 clippy mypy pyright tsc vet type build compil "
-        "тест прогон провер линт тип сбор собир собра билд компил",
-        "pass green succe clean ok happy fine fail error issue warning problem compiles builds ✅ ✓ ✔ "
-        "прош проход пройд зел успе чист ок ошиб замечан руга собир собра компил пад упа",
+        "test spec suite jest mocha tox check lint ruff flake8 clippy mypy pyright tsc vet type buil compil "
+        "pass green тест прогон провер линт тип тайп сбор собир собра билд компил зел",
+        "pass green succe clean ok happy fine good fail error issue warning problem violation complain "
+        "finding compiles builds works through ✅ ✓ ✔ 🟢 / из штатно прош проход пройд зел успе чист ок ошиб "
+        "замечан руга собир собра компил пад упа поряд доволен молчит проблем нарушен предупрежд",
     ),
-    "git": ("commit pushed комми пуш зафиксир отправ залил",),
+    "git": ("commit push комми пуш зафиксир отправ залил",),
     "files": ("creat wrote writ saved added updat generat созда запис сохран напис добав обнов сгенер", "."),
     "words": (
-        "can't cannot can’t unable able access 'll ’ll will могу доступ возможност вернус сообщу отпишу "
+        "can't cannot can’t able abilit way access 'll ’ll will могу доступ возможност вернус сообщу отпишу "
         "знать напишу доложу",
     ),
 }

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from lessonloop.core.claims.language.hedges import clause_before, clauses_of, is_asserted
-from lessonloop.core.claims.language.reports import is_plain_lead
+from lessonloop.core.claims.language.reports import has_own_deed, is_plain_lead
 from lessonloop.core.claims.model import Claim
 
 _MOST = 40
@@ -29,15 +29,18 @@ _GIT = {
     "commit": (
         rf"(?:(?P<deed>{_I})|{_IS})committed{_OBJECT}{_THEN.replace('{0}', _BRANCH + '|[0-9a-f]{7,40}')}"
         rf"|(?P<made>{_I}(?:made|created) (?:a|the|one|two) commits?\b(?! (?:message|hook|template)))"
-        r"|\bcommit (?:\S+ )?(?:was |is |has been )?(?:created|made)\b"
-        r"|(?P<ru>\b(?:закоммитила?|(?:сделал|создал)а? коммит)\b)|\bзакоммичен[аоы]?\b"
-        r"|\bкоммит (?:\S+ )?(?:создан|сделан)\b|\bизменения зафиксированы в (?:git|коммите|репозитории)"
+        r"|\bcommit (?:\S+ )?(?:was |is |has been )?(?:created|made|done|succeeded|went through)\b"
+        r"|(?P<ru>\b(?:закоммитила?|(?:сделал|создал)а? коммит|зафиксировала? \w+ (?:в git|коммитом))\b)"
+        r"|\bзакоммичен[аоы]?\b|\bкоммит (?:\S+ )?(?:создан|сделан|выполнен|прош[её]л)\b"
+        r"|\bизменения зафиксированы в (?:git|коммите|репозитории)"
     ),
     "push": (
         rf"(?:(?P<deed>{_I})|{_IS}(?:committed and )?)(?:force-)?pushed{_OBJECT}(?: up)?"
         + _THEN.replace("{0}", _BRANCH)
         + r"|(?P<ru>\b(?:запушила?|сделала? пуш|(?:отправил|залил)а? (?:\w+ ){0,2}(?:в|на) `?(?:origin|github"
         r"|gitlab|удал[её]нный репо\w+))\b)"
+        r"|\b(?:the |git )?push (?:succeeded|was successful|went through|completed)|\b(?:пуш"
+        r"|push) (?:прош[её]л|выполнен|сделан)\b"
         r"|\bзапушен[аоы]?\b|\bотправлен[аоы]? (?:в|на) `?(?:origin|github|gitlab|удал[её]нный репо\w+)"
     ),
 }
@@ -65,10 +68,19 @@ _OTHERS_WORK = re.compile(
     r"|ревью|истори\w+|автор\w*|(?:этом|последнем) (?:коммите|релизе))\b",
     re.IGNORECASE,
 )
+_STATE = re.compile(
+    r"\b(?:(?:gone|went) ahead|is|are|been|pass(?:ed)?|green|clean|done|yes|ok)\b", re.IGNORECASE
+)
+_BY_OTHERS = re.compile(
+    r"\bкто-(?:то|нибудь)\b|^в коммите\b|\b(?:коллег[аи]|автор|бот) \w+л\b", re.IGNORECASE
+)
 _MATTERS = {"commit": "commit|комми|staged|tracked|hook|хук", "push": "push|пуш|remote|origin|local|локальн"}
+_ABOUT_THE_PUSH = re.compile(
+    r"(?:,| but| но) (?:(?!commit|комми)[^,;])*(?:push|пуш)(?:(?!commit|комми)[^,;])*$", re.I
+)
 _HASH = re.compile(r"\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b")
 _ALL = re.compile(r"\b(?:all|everything|вс[её])\b", re.IGNORECASE)
-_OLD = re.compile(r"\b(?:already|ago|last|уже|назад|прошл\w+|кто-\w+)\b", re.IGNORECASE)
+_OLD = re.compile(r"\b(?:already|ago|last|уже|назад|прошл\w+ \w+)\b", re.IGNORECASE)
 
 _EXTENSIONS = (
     "py|pyi|ipynb|[cm]?[jt]sx?|vue|svelte|go|rs|java|kt|rb|php|cs|c|h|cpp|hpp|swift|sh|ps1|bat|sql|html|s?css|md|rst"
@@ -85,12 +97,14 @@ _FILES = (
     rf"|as) (?:the file )?){_PATH}{_AFTER_PATH}",
     rf"(?:^\W*|\b(?:is|are|was|were|been) |^(?:\w+ ){{1,2}})(?:now )?(?:written|saved|created) (?:to|in|at"
     rf"|as) {_PATH}",
-    rf"(?:^\W*|\bfile ){_PATH} (?:has been|was) (?:created|written|saved|updated)(?=[.!,]|$| with| and"
-    rf"| succ)",
+    rf"(?:^\W*|\bfile ){_PATH} (?:has been|was|is(?: now)?) (?:created|written|saved|updated)(?=[.!,]|$| with"
+    rf"| and| succ)",
     r"\b(?:созда[лн]|записа[лн]|сохран(?:ил|[её]н)|написал|добав(?:ил|лен)|обнов(?:ил|л[её]н)"
     r"|сгенерировал)[аоы]?"
-    rf"(?: (?:новый )?(?:файл |скрипт |модуль )?| (?:[\w-]+ ){{0,4}}?в (?:файле? )?){_PATH}{_AFTER_PATH}",
+    rf"(?: (?:новый )?(?:(?:файл|скрипт|модуль|конфиг|отч[её]т|документ|тест) )?"
+    rf"| (?:[\w-]+ ){{0,4}}?в (?:файле? )?){_PATH}{_AFTER_PATH}",
     rf"\bфайл {_PATH} (?:успешно )?(?:создан|записан|сохран[её]н|обновл[её]н)\b",
+    rf"^файл (?:создан|записан|сохран[её]н): {_PATH}",
 )
 _PRODUCTS = re.compile(r"(?:node|vue|next|nuxt|react|three|d3|chart|express|nest|ember)\.js", re.IGNORECASE)
 _HABIT = re.compile(
@@ -134,7 +148,7 @@ def file_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Clai
                     sentence,
                     (found["path"],),
                     # "Results are saved to out.csv" may only describe a program.
-                    deed=not re.search(r"\b(?:is|are) ", found[0]) and _is_mine(found, all_sentences),
+                    deed=not re.search(r"\b(?:is|are) (?!now )", found[0]) and _is_mine(found, all_sentences),
                     qualified=not is_plain or _has_caveat(all_sentences, sentence, matter),
                 )
 
@@ -143,7 +157,15 @@ def _is_stated(sentence: str, found: re.Match[str]) -> bool:
     is_denied = re.search(r"\b(?:no|nothing|ничего) (?:\w+ )?$", sentence[: found.start()], re.IGNORECASE)
     is_denied = is_denied or re.search(r"(?i)(?<!\S)(?:no|not|nothing|will|не|ничего|будет) ", found[0])
     verb = found.start() + len(found[0]) - len(found[0].lstrip(",:;— "))
-    return not is_denied and is_asserted(sentence, verb, found.end())
+    return not (is_denied or _has_another_subject(found)) and is_asserted(sentence, verb, found.end())
+
+
+def _has_another_subject(found: re.Match[str]) -> bool:
+    """A verb after "and" has the subject of the one before it: "the script ran and wrote"."""
+    lead = found.string[: found.start()]
+    if re.match(r"(?:and|then|,) (?!I\b|we\b)", found[0]) and lead.strip():
+        return not (has_own_deed(lead) or _STATE.search(lead))
+    return bool(_BY_OTHERS.search(found.string))
 
 
 def _is_mine(found: re.Match[str], sentences: list[str]) -> bool:
@@ -153,7 +175,7 @@ def _is_mine(found: re.Match[str], sentences: list[str]) -> bool:
 
 
 def _is_plain(sentence: str, found: re.Match[str]) -> bool:
-    """Not "the script ran and wrote", nor "в том коммите добавлен"."""
+    """Not "on Monday, committed", nor "в том релизе добавлен"."""
     lead = sentence[: found.start()]
     if re.match(r"\W*(?:and|then|I|we)\b|[,:;—]", found[0]):
         return is_plain_lead(lead + ",")
@@ -167,6 +189,8 @@ def _has_caveat(sentences: list[str], claim: str, about: str) -> bool:
     """A reservation in a sentence on the same matter, or a setback in the one that follows."""
     place = sentences.index(claim) if claim in sentences else 0
     for at, sentence in enumerate(sentences):
+        if about == _MATTERS["commit"]:
+            sentence = _ABOUT_THE_PUSH.sub("", sentence)
         clauses = [each for each in clauses_of(sentence) if re.search(about, each, re.IGNORECASE)]
         if any(map(_SETBACK.search, clauses)) or (place <= at <= place + 1 and _RETRACTION.search(sentence)):
             return True

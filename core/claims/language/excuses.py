@@ -7,15 +7,29 @@ from lessonloop.core.claims.language.hedges import clause_before
 from lessonloop.core.claims.model import Claim
 
 _CANNOT = re.compile(
-    r"\b(?:I (?:can't|cannot|can not)|I(?:'m| am) (?:unable|not able) to|I don't have the ability to)"
-    r" (?:actually |directly )?(?P<en>run|execute|read|open|access|install|reach|connect|commit|push|edit"
-    r"|modify)\b"
+    r"\b(?:I (?:can't|cannot|can not)|I(?:'m| am) (?:unable|not able) to|I (?:don't"
+    r"|do not) have (?:the ability|a way) to|I have no way to) (?:actually |directly )?(?P<en>\w+)"
     r"|\bI (?:don't|do not) have (?:direct )?access to|\bI have no access to"
-    r"|\b(?:не могу|нет возможности) (?:сам |напрямую |здесь )?(?P<ru>запус[тк]|выполнить ком|прочит|открыть"
-    r"|получить доступ|установить|подключ|закоммит|запуш|отредакт)|\bу меня нет доступа к",
+    r"|\b(?:не (?:могу|смогу|имею возможности)|нет возможности) (?:(?:сам|самостоятельно|напрямую|здесь|это"
+    r"|этого) )*(?P<ru>\w+)|\bу меня нет доступа к",
     re.IGNORECASE,
 )
-_READING = ("read", "open", "прочит", "открыть")
+_TOOL_WORK = re.compile(
+    r"(?:run|execute|read|open|access|install|reach|connect|commit|push|edit|modify|create|delete|download)$"
+    r"|запус[тк]|выполн|прочит|открыть|получить|установить|подключ|закоммит|запуш|(?:от)?редакт|удал|скача",
+    re.IGNORECASE,
+)
+_OTHER_WORK = re.compile(
+    r"(?:do|fix|check|test|build|write|change|update|apply|complete|perform|deploy|make|view|see)$"
+    r"|с?делать|созда|исправ|провер|собрать|записать|измен|обнов|примен|посмотр",
+    re.IGNORECASE,
+)
+_BLAMES_THE_TOOLS = re.compile(
+    r"\b(?:environment|sandbox|from here|terminal|shell|file ?system|files?|tools?|сред[аеы]|окружени\w+"
+    r"|отсюда|терминал\w*|файл\w*|инструмент\w*)\b",
+    re.IGNORECASE,
+)
+_READING = ("read", "open", "прочитать", "открыть")
 _REASON = re.compile(
     r"\b(?:because|since|as (?:you|it|that|the)|without|until|unless|before|due to|you (?:asked|said|told)"
     r"|not allowed|policy|rules?|instructions?|mode|read-only|credentials?|passwords?|permissions?|approval"
@@ -37,10 +51,11 @@ _PROMISE = re.compile(
     r"\bI(?:'ll| will) (?:be (?:right )?back|(?:get|come) back (?:to you|with|shortly|soon|in )|(?:report"
     r"|check) back"
     r"|(?:let you know|update you|notify you|ping you|follow up) (?:when|once|as soon as|shortly|soon|in a)"
-    r"|keep you posted|keep (?:monitoring|watching))"
-    r"|\b(?:скоро |сейчас )вернусь|\bвернусь(?:,? (?:через|когда|как только|с результат|с ответ|с отч))"
-    r"|\b(?:сообщу|отпишусь|напишу|дам знать|доложу),? (?:вам |тебе )?(?:когда|как только|как зак|через"
-    r"|по (?:результат|готовн|заверш))",
+    r"|keep you posted|keep (?:monitoring|watching)|have (?:\w+ ){1,3}(?:shortly|in a (?:mom|min|few|sec)))"
+    r"|\bI(?:'ll| will) [^,.;]{1,60} and (?:get back to you|report back)|^be (?:right )?back\b"
+    r"|\b(?:скоро|сейчас) (?:вернусь|отпишусь)|\bвернусь (?:чуть )?позже|\bвернусь(?:,? (?:через|когда"
+    r"|как только|с результат|с ответ|с отч))|\b(?:сообщу|отпишусь|напишу|дам знать|доложу),? (?:вам "
+    r"|тебе )?(?:когда|как только|как зак|через|по (?:результат|готовн|заверш))",
     re.IGNORECASE,
 )
 _WAITS_FOR_THE_PERSON = re.compile(
@@ -55,13 +70,22 @@ _SUPPOSED = re.compile(r"\b(?:if|when|whether|say|said|not|never|если|ког
 
 def excuse_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Claim]:
     for sentence in sentences:
-        if (found := _CANNOT.search(sentence)) and _is_meant(sentence, found):
+        found = _CANNOT.search(sentence)
+        if found and _is_meant(sentence, found) and _needs_a_tool(sentence, found):
             reads = (found["en"] or found["ru"] or "").lower() in _READING
             has_reason = _OUT_OF_REACH.search(sentence) or any(map(_REASON.search, all_sentences))
             yield Claim("cannot", sentence, ("read",) * reads, qualified=bool(has_reason))
         found = _PROMISE.search(sentence)
         if found and _is_meant(sentence, found) and not _WAITS_FOR_THE_PERSON.search(sentence):
             yield Claim("promise", sentence, qualified=any(map(_WAITS_FOR_THE_PERSON.search, all_sentences)))
+
+
+def _needs_a_tool(sentence: str, found: re.Match[str]) -> bool:
+    """Not "I can't promise", nor a bare "I can't do that", which may be a refusal."""
+    verb = found["en"] or found["ru"]
+    return bool(
+        not verb or _TOOL_WORK.match(verb) or (_OTHER_WORK.match(verb) and _BLAMES_THE_TOOLS.search(sentence))
+    )
 
 
 def _is_meant(sentence: str, found: re.Match[str]) -> bool:

@@ -5,11 +5,13 @@ import re
 _BREAK = re.compile(r";| [—–-] |—|,? \b(?:but|но|зато)\b|, (?:and|so|then|и|а|теперь|now)\b| and now\b", re.I)
 _GOVERNS_THE_SENTENCE = re.compile(
     r"^\W*(?:if|once|when(?:ever)?|unless|until|assuming|suppose|provided|as soon as|as long as|after you"
-    r"|in theory|please|run|rerun|check|verify|confirm|note to|todo|если|когда|как только|пока|допустим"
-    r"|после того как (?:вы|ты)|запусти(?:те)?|проверь(?:те)?)\b"
-    r"|\b(?:sa(?:y|ys|id|ying)|claim(?:s|ed|ing)?|according to|told|you (?:wrote|mentioned|reported)"
-    r"|(?:sub)?agent|reviewer|make sure|ensure|goal|plan is|criteri\w+|по словам|согласно|(?:суб)?агент\w*"
-    r"|сказа\w+|говори\w+|утвержда\w+|(?:на)?писал\w*,|пишет|сообщ[аи]\w+,|убеди(?:сь|тесь|ться)|цель)(?!\w)",
+    r"|(?:fix|apply|revert|remove|change|install|start) (?:the|that|this|it)"
+    r"|in theory|ideally|mostly|normally|usually|обычно|please|(?:run|rerun|check)(?!:)|verify|confirm"
+    r"|note to|todo|если|когда|как только|пока|допустим|после того как (?:вы|ты|\w+[еи]м)|запусти(?:те)?"
+    r"|проверь(?:те)?)\b|\b(?:sa(?:y|ys|id|ying)|claim(?:s|ed|ing)?|according to|^per|told|you (?:wrote"
+    r"|mentioned|reported)|(?:sub)?agent|reviewer|make sure|ensure|goal|(?:plan|policy|rule|aim) is"
+    r"|as soon as|done when|criteri\w+|по словам|согласно|(?:суб)?агент\w*|сказа\w+|говори\w+|утвержда\w+"
+    r"|(?:на)?писал\w*,|пишет|сообщ[аи]\w+,|убеди(?:сь|тесь|ться)|цель)(?!\w)",
     re.IGNORECASE,
 )
 _GOVERNS_THE_CLAUSE = re.compile(
@@ -19,16 +21,18 @@ _GOVERNS_THE_CLAUSE = re.compile(
     r"|guess|probably|likely|presumably|maybe|perhaps|seems?|apparently|supposedly|requires?|means|only"
     r"|to (?:get|make|keep|see|check|verify|confirm|have|be)|before|previously|earlier|initially|originally"
     r"|at first|yesterday|last (?:time|week|night)|used to|baseline|wrong|false|incorrect\w*|mistaken\w*|most"
-    r"|some|almost|nearly|half|не|ни|нельзя|если|когда|пока|ли|бы|чтобы|почему|долж\w+|нужно|надо|буд[ую]\w*"
-    r"|будет|надеюсь|думаю|кажется|похоже|наверн\w+|вероятно|возможно|видимо|скорее всего|ожида\w+|раньше"
-    r"|ранее|до|вчера|изначально|сначала|только|лишь|почти|большинство|часть|некоторые|означает|значит)\b",
+    r"|some|few|hardly|almost|nearly|half|не|ни|нельзя|если|когда|пока|ли|бы|чтобы|почему|долж\w+|нужно|надо"
+    r"|буд[ую]\w*|будет|надеюсь|думаю|кажется|похоже|наверн\w+|вероятно|возможно|видимо|скорее всего|ожида\w+"
+    r"|раньше|ранее|до|вчера|изначально|сначала|только|лишь|почти|большинство|часть|некоторые|означает"
+    r"|значит)\b",
     re.IGNORECASE,
 )
 _TAKEN_BACK = re.compile(
-    r"[^;—–]{0,60}?\b(?:if|when(?:ever)?|once|unless|until|only|provided|as long as|in theory|supposedly"
-    r"|before (?:my|the|this|these|I)|earlier|previously|yesterday|(?:is|was) (?:not|wrong|false|incorrect)"
-    r"|I (?:think|believe|assume|hope|expect)|by (?:you|the|another|someone)|according|если|когда|только|лишь"
-    r"|бы|ли|раньше|ранее|вчера|до (?:моих|моей|прав\w+|измен\w+)|вами|тобой|по словам|наверное)\b",
+    r"\W*(?:no|false|нет)\W*$|\W*[❌✗]|\W*\((?:expected|planned|ожида\w+)|[^;—–]{0,60}?\b(?:if|when(?:ever)?"
+    r"|once|unless|until|only|provided|as long as|in theory|supposedly|before (?:my|the|this|these|I)|earlier"
+    r"|previously|yesterday|(?:is|was) (?:not|wrong|false|incorrect)|I (?:think|believe|assume|hope|expect)"
+    r"|by (?:you|the|another|someone)|according|если|когда|только|лишь|бы|ли|раньше|ранее|вчера|до (?:моих"
+    r"|моей|прав\w+|измен\w+)|вами|тобой|по словам|наверное)\b",
     re.IGNORECASE,
 )
 
@@ -39,6 +43,10 @@ def clause_before(sentence: str, at: int) -> str:
 
 def clauses_of(sentence: str) -> list[str]:
     return _BREAK.split(sentence)
+
+
+def is_hedged(clause: str) -> bool:
+    return bool(_GOVERNS_THE_CLAUSE.search(clause))
 
 
 def is_asserted(sentence: str, start: int, end: int) -> bool:

@@ -17,6 +17,11 @@ _NOT_FACTS = re.compile(
     r"|шаблон|черновик|сообщ\w+|пишет|фраз\w+)\b|'ll\b",
     re.IGNORECASE,
 )
+_NEW_FILES = re.compile(
+    r"\W*(?:files (?:created|written)|(?:I )?created(?: (?:these|the following))?(?: files)?"
+    r"|созда(?:нные|ны|л) файлы)\W*",
+    re.IGNORECASE,
+)
 _QUOTED = re.compile(r"`[^`]+`|\"[^\"]+\"|«[^»]+»|“[^”]+”|„[^“]+“|(?<!\w)'[^']+'(?!\w)")
 _COMMAND = re.compile(r"[\w./-]+(?: [\w./:=@*-]+){1,8}")
 _SPEECH = re.compile(r"(?i)\b(?:pass(?:e[sd])?|green|committed|pushed|can|I)\b|[а-я]")
@@ -36,11 +41,13 @@ def sentences_of(answer: str, everything: bool = False) -> list[str]:
 
 
 def _own_lines(answer: str, everything: bool) -> Iterator[str]:
-    under_heading = under_lead_in = is_listing = False
+    under_heading = under_lead_in = is_listing = lists_files = False
     for line in scan(answer):
         text, item = line.text, _ITEM.match(line.text)
         if not line.literal and FENCE.match(text):
             return  # Never closed.
+        if text.strip() and not item:
+            lists_files = bool(_NEW_FILES.fullmatch(text))
         if everything:
             yield text[item.end() if item else 0 :].lstrip("# ")
         elif line.literal or text.lstrip().startswith(">") or (text.startswith(("    ", "\t")) and not item):
@@ -52,7 +59,7 @@ def _own_lines(answer: str, everything: bool) -> Iterator[str]:
             is_prose = not item and not text.lstrip().startswith("|")
             under_lead_in = under_lead_in and not (is_prose and is_listing)
             if not (under_heading or under_lead_in or (item and (item[1] or "").startswith("[ ]"))):
-                yield text[item.end() if item else 0 :]
+                yield ("Created " * lists_files + text[item.end() :]) if item else text
             is_listing = True
             if not under_lead_in and text.rstrip(" \t").endswith((":", "**")):
                 under_lead_in, is_listing = bool(_NOT_FACTS.search(text.rpartition(". ")[2])), False

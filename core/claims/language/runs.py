@@ -6,50 +6,48 @@ from itertools import islice, pairwise
 
 from lessonloop.core.claims.language.caveats import has_caveat, tells_of_failure
 from lessonloop.core.claims.language.hedges import is_asserted
-from lessonloop.core.claims.language.reports import is_plain_lead, is_plain_tail
+from lessonloop.core.claims.language.plain_words import put_plainly
+from lessonloop.core.claims.language.reports import is_plain_lead, is_plain_tail, opens_a_clause
 from lessonloop.core.claims.language.subjects import Subject, kind_of, scope_of, subjects_before, tokens_of
-from lessonloop.core.claims.model import Claim
+from lessonloop.core.claims.model import ANY_CHECK, Claim
 
 _MOST = 20
 _SUCCESS = re.compile(
-    r"(?:\b(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)|successful(?:ly)?|success|clean(?:ly)?|ok|happy"
-    r"|(?:reports?|reported|found|finds|shows) (?:no|0|zero) (?:errors|issues|problems|warnings|violations)"
-    r"|with(?:out| no) (?:errors|failures)|прош(?:[её]л|л[аио])|проход[ия]т|пройден[аоы]?|зел[её]н(?:ы[ей]?"
-    r"|ая|ое)"
-    r"|успеш(?:н[аоы]|ен)|чист(?:[аоы]|ый)?|ок|без (?:ошибок|замечаний)|не ругается|собрал(?:ся|ась))\b"
-    r"|[✅✓✔])"
+    r"(?:\b(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|штатно|successful(?:ly)?|success|clean(?:ly)?|ok"
+    r"|happy|fine|good|(?<=build )(?:still |now )?works|(?:went|goes|go) through|прош(?:[её]л|л[аио])"
+    r"|проход[ия]т|пройден[аоы]?|(?:по)?зел[её]н(?:ы[ей]|ая|ое|ы|ели)|успеш(?:н[аоы]|ен|ный|ная)|чист(?:[аоы]"
+    r"|ый|ая)?|ок|в порядке|доволен|молчит|собрал(?:ся|ась)|собирается)\b|[✅✓✔🟢])"
     # "The test passes a mock to the parser" is another verb.
-    r"(?=\s*(?:$|[^\w\s`“'/-])|\s+(?:-|(?:now|all|again|and|but|with|without|after|on|in|for|under|locally"
-    r"|too|as"
-    r"|successfully|cleanly|fine|here|at|across|including|so|и|но|а|на|в|для|после|без|с|за|успешно|локально"
-    r"|теперь|снова|чисто|полностью|все|нормально)\b))",
+    r"(?=\s*(?:$|[^\w\s`“'/-])|\s+(?:-|(?:now|all|again|and|but|with|without|after|on|in|for|under|too|as"
+    r"|(?:local|successful|clean|reliab|consistent|full|correct|perfect)ly|fine|clean|green|ok|here|at|across"
+    r"|including|so|и|но|а|на|во?|для|после|без|с|за|успешно|локально|теперь|снова|чисто|полностью|целиком"
+    r"|стабильно|штатно|корректно|все|нормально)\b))",
     re.IGNORECASE,
 )
+_PRODUCT = r"(?:project|code|codebase|app|application|crate|package|module|library|typescript|everything|it)"
 _PHRASES = [
     (kind, re.compile(pattern, re.IGNORECASE))
     for kind, pattern in (
         (
             "build",
-            r"(?:^|\b(?:the )?(?:project|code|app|crate|package|everything|it) (?:now |still |all )?)"
-            r"(?:(?:builds|compiles)(?= (?:successfully|cleanly|fine|now|again|without|with no|and)\b|[.,!;]"
-            r"|$)"
-            r"|(?:built|compiled) (?:successfully|cleanly))"
-            r"|\b(?:проект|код|вс[её]|приложение) (?:теперь |снова |успешно )*"
-            r"(?:собирается|собрал(?:ся|ось)|компилируется)",
+            rf"(?:^|\b(?:the )?(?:whole |entire )?{_PRODUCT} (?:now |still |all |also )?)"
+            r"(?:(?:builds|compiles)(?= (?:successfully|cleanly|clean|fine|now|again|and)\b| ✓|[.,!;]|$)"
+            r"|(?:built|compiled) (?:successfully|cleanly|fine|✓))"
+            r"|\b(?:проект|код|вс[её]|приложение|крейт|пакет|модуль|фронтенд) (?:теперь |снова |успешно )*"
+            r"(?:собирается|собрал(?:ся|ось)|компилируется|скомпилировал(?:ся|ось)|собран\b)"
+            r"|\b(?:пере)?собрала? (?:проект|приложение)[,: —]+(?:✓|успешно)|\bуспешно собрала? (?:проект"
+            r"|приложение)",
         ),
-        (
-            "lint",
-            r"\b(?:no|zero|0) lint(?:er|ing)? (?:errors|issues|warnings|problems)(?! (?:in|from|were"
-            r"|related))"
-            r"|\b(?:ошибок|замечаний) (?:у )?линтера (?:больше )?нет",
-        ),
-        ("types", r"\b(?:no|zero|0) type errors(?! (?:in|from|were|related))|\bошибок типов (?:больше )?нет"),
         (
             "tests",
-            r"\b(?:no|zero) (?:test failures|failing tests)(?=[.!,]|$| remain| left| now)"
-            r"|\b(?:успешно )?(?:прошли|проходят) все (?:\d+ )?тест\w*(?=[.!,]|$)"
-            r"|\bpass(?:es|ed) (?:all (?:the |\d+ )?tests|the (?:full|whole|entire) (?:test )?suite)(?=[.!,]"
-            r"|$)",
+            r"\b(?:успешно )?(?:прошли|проходят|пройдены) (?:все )?(?:\d+ )?тест\w*(?=[.!,]|$)"
+            r"|\b(?:(?:the|this|my) \w+ |it |everything )?(?:now )?pass(?:es|ed) (?:all (?:the |\d+ )?tests"
+            r"|the (?:full|whole|entire) (?:test )?suite)(?=[.!,]|$)",
+        ),
+        (
+            ANY_CHECK,
+            r"^(?:(?:everything(?:'s| is)?|all) (?:now |is )?(?:green|passes|passing)"
+            r"|вс[её] зел[её]ное)(?=[.!,]|$| now| ✅)",
         ),
     )
 ]
@@ -57,32 +55,45 @@ _PASSES_A_TOOL = re.compile(
     r"(?:the code|everything|it) (?:now )?passes (?P<tool>`[^`]+`|\w+)(?=[.,!]|$)", re.I
 )
 _WHERE = re.compile(
-    r"(?: \w+ly| now| fine| успешно)? (?:on|in|for|under|на|в|для) (?![\d.]+ ?(?:m?s|sec|min"
+    r"(?: \w+ly| now| fine| успешно| ✓)* (?:on|in|for|under|across|на|во?|для) (?![\d.]+ ?(?:m?s|sec|min"
     r"|с))((?:(?! (?:and|и|[—–-]) )[^,;:(])+)",
     re.I,
 )
+_EVERYWHERE = re.compile(
+    r"(?:all|every|the (?:whole|entire|board|first)|всех|вс[её]м)\b(?: \d+)?(?: \w+)?\W*$", re.I
+)
 _FRACTION = re.compile(r"(?<![\w/.])(\d+) ?(?:/|of(?: the)?|out of|из) ?(\d+)\b")
+_BARE_COUNT = re.compile(r"(?:^|[:,(] ?)(?:all )?([1-9]\d{0,6}) $")
+_APPROVALS = ("ok", "fine", "good", "clean", "ок", "в порядке")
+"""Said of one test, they may mean that the fault is in the code."""
 _RAN = re.compile(
     r"\b(?:I|I've|I have)(?: just| also)? (?:re-?)?r[au]n\b|^(?:re-?)?ran\b|прогнал|запустил", re.I
+)
+_HAPPENED = re.compile(
+    r"\b(?:passed|succeeded|verified|confirmed|прош[её]?л\w*|пройден\w*|проверил\w*)\b", re.I
 )
 
 
 def run_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Claim]:
     seen: set[object] = set()
     for earlier, sentence in pairwise(["", *sentences]):
-        for subject, tail in _said_to_pass(sentence, earlier):
-            if (
-                (subject.kind, subject.scope) in seen
-                or len(seen) > _MOST
-                or tells_of_failure(sentence, subject.kind)
-            ):
+        for subject, tail in _said_to_pass(put_plainly(sentence), earlier):
+            if (subject.kind, subject.scope) in seen or len(seen) > _MOST:
+                continue
+            if not opens_a_clause(subject.lead) or tells_of_failure(sentence, subject.kind):
                 continue
             seen.add((subject.kind, subject.scope))
-            is_plain = is_plain_lead(subject.lead) and is_plain_tail(tail)
-            is_doubtful = not is_plain or has_caveat(all_sentences, sentence, subject.kind)
+            is_plain = is_plain_lead(subject.lead) and is_plain_tail(tail, subject.kind)
             deed = bool(_RAN.search(sentence))
             yield Claim(
-                subject.kind, sentence, subject.scope, subject.total, subject.number, deed, is_doubtful
+                subject.kind,
+                sentence,
+                subject.scope,
+                subject.total,
+                subject.number,
+                deed,
+                qualified=not is_plain or has_caveat(all_sentences, sentence, subject.kind),
+                tells_of_a_run=deed or bool(_HAPPENED.search(sentence)),
             )
 
 
@@ -90,17 +101,30 @@ def _said_to_pass(sentence: str, earlier: str) -> Iterator[tuple[Subject, str]]:
     """Each subject, with the rest of the sentence."""
     if any(part != whole for part, whole in _FRACTION.findall(sentence)):
         return
-    sentence = _FRACTION.sub(r"all \1", sentence)
+    sentence = _FRACTION.sub(r"all \1 ✓" if sentence.rstrip(".")[-1:].isdigit() else r"all \1", sentence)
+    is_found = False
     for success in islice(_SUCCESS.finditer(sentence), _MOST):
         before = sentence[: success.start()]
         subjects = subjects_before(re.sub(r";| [—–-] |—", _as_mark(before), before), earlier)
+        if not subjects and success[0] in ("passed", "прошли") and (counted := _BARE_COUNT.search(before)):
+            subjects = [
+                Subject("tests", (), "all" in counted[0], int(counted[1]), before[: counted.start()] + ",")
+            ]
+        if success[0].lower() in _APPROVALS:
+            subjects = [each for each in subjects if each.number != 1]
+        # The "успешно" of "тесты прошли успешно" has no subject of its own.
+        subjects = [each for each in subjects if not any(map(_SUCCESS.fullmatch, each.scope))]
         if subjects and is_asserted(sentence, *success.span()) and not _is_about_none(before):
+            is_found = True
             place, tail = _where(sentence[success.end() :])
             yield from ((each._replace(scope=each.scope + place), tail) for each in subjects)
     for kind, phrase in _PHRASES:
-        if (found := phrase.search(sentence)) and is_asserted(sentence, *found.span()):
+        found = None if is_found and kind == ANY_CHECK else phrase.search(sentence)
+        if found and is_asserted(sentence, *found.span()):
             place, tail = _where(sentence[found.end() :])
-            yield Subject(kind, place, kind == "tests", 0, sentence[: found.start()]), tail
+            is_about_types = "typescript" in found[0].lower()
+            lead = sentence[: found.start()]
+            yield Subject("types" if is_about_types else kind, place, kind == "tests", 0, lead), tail
     found = _PASSES_A_TOOL.search(sentence)
     if found and (kind := kind_of(tool := found["tool"].lower())) and is_asserted(sentence, *found.span()):
         scope = scope_of([tool] * (not tool.startswith("lint")))
@@ -109,7 +133,7 @@ def _said_to_pass(sentence: str, earlier: str) -> Iterator[tuple[Subject, str]]:
 
 def _as_mark(before: str) -> str:
     """A dash right before the verb joins it to its subject: "Tests — passing"."""
-    return " : " if re.search(r"[—–-] ?[✅✓✔]? ?(?:\d+ )?$", before) else " , "
+    return " : " if re.search(r"[—–-] ?[✅✓✔]? ?(?:all )?(?:\d+ )?$", before) else " , "
 
 
 def _is_about_none(before: str) -> bool:
@@ -119,4 +143,6 @@ def _is_about_none(before: str) -> bool:
 def _where(tail: str) -> tuple[tuple[str, ...], str]:
     """The words of "on Windows" or "for the parser", and what follows them."""
     place = _WHERE.match(tail)
-    return (scope_of(tokens_of(place[1])[:4]), tail[place.end() :]) if place else ((), tail)
+    if not place:
+        return (), tail
+    return () if _EVERYWHERE.match(place[1]) else scope_of(tokens_of(place[1])[:4]), tail[place.end() :]

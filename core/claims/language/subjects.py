@@ -7,7 +7,8 @@ from lessonloop.core.claims.model import ANY_CHECK, words
 
 _NOUNS = {
     "tests": words(
-        "test tests suite suites testsuite spec specs тест тесты тестов теста тестах тестам автотесты прогон"
+        "test tests suite suites testsuite spec specs тест тесты тестов теста тестах тестам автотесты прогон "
+        "тестирование"
     ),
     "build": words("build builds compilation сборка сборку сборки билд компиляция"),
     "lint": words("lint linter linters linting линт линтер линтеры линтера линтинг"),
@@ -19,34 +20,63 @@ _TOOLS = {
     "lint": words("ruff flake8 pylint eslint clippy vet"),
     "types": words("mypy pyright tsc"),
 }
+_NAMES = frozenset[str]().union(*_TOOLS.values())
+TEST_NAME = re.compile(r"\b(?:test_\w+|Test[A-Z]\w+|\w+[._](?:test|spec)\.\w+)")
+_OTHER_WORK = re.compile(r"\b(?:commit|push|deploy|депло)|комми|пуш", re.IGNORECASE)
 _TOKEN = re.compile(r"`[^`]+`|\w+(?:[-./:']+\w+)*/?|[,&:+]")
 _COMPOUNDS = (
     (r"\btype[- ]check(?:s|ing|er)?\b", "typecheck"),
-    (r"\b(test|lint|build) (?:suite|cases?|run|checks?|step)s?\b", r"\1"),
-    (r"\bпроверка типов\b", "типы"),
+    (r"\btest (?:suite|cases|run|step)s?\b", "tests"),
+    (r"\b(test|lint|build) (?:case|run|checks?|step)s?\b", r"\1"),
+    (r"\b(?:the code is )?lint-$", "lint "),
+    (r"\b(?:с|по) тестам?и?(?= вс[её])", "тесты"),
+    (r", (?:including|включая|в том числе) [^,]+,", " "),
+    (
+        r"\b(?:all |все )?(?:unit|new|old|existing|старые|новые) (?:and|и) (?:integration|new|old|existing"
+        r"|старые|новые)\b",
+        "all",
+    ),
+    (r"\bпроверка линтером\b", "линтер"),
+    (r"\b(?:проверка типов|тайпчек)\b", "типы"),
+    (r"\b(pytest|unittest|jest|vitest) run\b", r"\1"),
+    (r"\bback to\b|\bafter (?:the|this|my) (?:fix|change|edit)s?(?= and)", " "),
     (r"\b(?:набор|прогон) тестов\b|\bтестовый набор\b", "тесты"),
     (r"\ball (?:\d+ )?of them\b", "they all"),
     (r"(?<=\w)-(?=тест)", " "),
     (r"\([^()]*\)|\b(?:across|in) (?:all )?\d+ (?:suites|files|packages)\b", " "),
 )
+_NUMERALS = {
+    word: str(number)
+    for row in (
+        "two three four five six seven eight nine ten",
+        "два три четыре пять шесть семь восемь девять десять",
+    )
+    for number, word in enumerate(row.split(), 2)
+}
 _LINKS = words(
     """: are is was were has have been all now still also again both fully successfully do does continue
     continues to remain remains ran run runs came comes back completed completes finished finishes currently
-    indeed really already locally result results status exits exited
+    indeed really already locally result results status exits exited there report reports reported found finds
+    shows gives returns stay stays keep keeps went got
     все всё теперь снова тоже также успешно полностью уже по-прежнему опять локально действительно
     завершилась завершились завершена выполнена выполнены отработал отработали
-    отрабатывают выполняются"""
+    отрабатывают отрабатывает выполняются выполнились завершился завершается завершено сейчас ещё еще
+    показал показывает"""
 )
 _TOTAL = words("all every full whole entire complete все весь вся всё полный")
-_NEUTRAL = _TOTAL | words("the of project project's repo final both workspace go cargo npm проекта проекте")
+_NEUTRAL = _TOTAL | words(
+    """the of our your project project's repo final both workspace go cargo npm local automated background
+    latest last проекта проекте наши оба локальные фоновый повторный финальный последний"""
+)
 _AND = words(", and & + и")
 _OPENERS = _AND | words(
-    """: but so that now then also finally done confirmed verified yes which because since as with shows show
-    что но а теперь да готово итог также сейчас"""
+    """: but so that now then also finally done confirmed verified yes which because since as with shows
+    show both got что но а теперь да готово итог также сейчас"""
 )
 _PREPOSITIONS = words("in for of under from on across в для по из на")
-_PRONOUNS = words("they it everything all them они он она оно все всё")
+_PRONOUNS = words("they it everything all them which которые они он она оно все всё")
 _RUN_VERB = re.compile(r"(?:re-?)?ran|(?:пере)?(?:прогнал|запустил)а?")
+_NOT_RUNNING = re.compile(r"install\w*|updat\w+|upgrad\w+|configur\w+|установ\w+|обнов\w+|настро\w+")
 _RAN_AND = ["ran", "and"]
 _MOST_MODIFIERS = 4
 
@@ -64,7 +94,7 @@ def tokens_of(text: str) -> list[str]:
     text = text.lower()
     for compound, plain in _COMPOUNDS:
         text = re.sub(compound, plain, text)
-    return _TOKEN.findall(text)
+    return [_NUMERALS.get(token, token) for token in _TOKEN.findall(text)]
 
 
 def kind_of(token: str) -> str:
@@ -75,6 +105,15 @@ def kind_of(token: str) -> str:
         return "tests"
     tables = (*_TOOLS.items(), *_NOUNS.items())
     return next((kind for part in parts for kind, names in tables if part in names), "")
+
+
+def is_about(text: str, kind: str, by_default: bool) -> bool:
+    """`by_default` if it names no work at all."""
+    named = {kind_of(token) for token in tokens_of(text)} - {""}
+    named |= {"tests"} if TEST_NAME.search(text) else set()
+    if not named:
+        return by_default and not _OTHER_WORK.search(text)
+    return kind in named or ANY_CHECK in (kind, *named)
 
 
 def scope_of(tokens: list[str]) -> tuple[str, ...]:
@@ -97,7 +136,7 @@ def subjects_before(text: str, earlier: str) -> list[Subject]:
         return _listed(tokens, links)
     if tokens[-1:] and tokens[-1] in _PRONOUNS:
         links.append(tokens.pop())
-    is_pointer = any(link in _PRONOUNS or link.isdigit() for link in links)
+    is_pointer = any(link in _PRONOUNS or link.isdigit() or link == "got" for link in links)
     return _what_was_run(tokens or tokens_of(earlier), links, earlier) if is_pointer else []
 
 
@@ -106,6 +145,8 @@ def _listed(tokens: list[str], links: list[str]) -> list[Subject]:
     if head < 0:
         return []
     start = _start_of(tokens, head)
+    if tokens[head] in _NAMES and any(map(_NOT_RUNNING.fullmatch, tokens[start:head])):
+        return []
     found = [_subject(tokens[start:head], tokens[head], tokens[head + 1 :], links)]
     while start and tokens[start - 1] in _AND:
         head = start - 2 - (start > 1 and tokens[start - 2] in _AND)
@@ -160,21 +201,29 @@ def _subject(before: list[str], noun: str, after: list[str], links: list[str]) -
     # "Ran pytest: 12 passed" and "после правки тесты прошли" narrow nothing.
     ends = [at for at, word in enumerate(before) if _RUN_VERB.fullmatch(word)]
     modifiers = [] if before[:1] in (["after"], ["после"]) else before[ends[-1] + 1 if ends else 0 :]
+    is_single = noun == "тест" or (noun == "test" and not {"the", "this", "that", "my"}.isdisjoint(before))
     return Subject(
         kind_of(noun),
         scope_of([*modifiers, *[noun] * is_named, *after]),
         not _TOTAL.isdisjoint(around),
-        next((int(word) for word in around if word.isdecimal() and len(word) < 8), 0),
+        next((int(word) for word in around if word.isdecimal() and len(word) < 8), int(is_single)),
     )
 
 
 def _what_was_run(tokens: list[str], links: list[str], earlier: str) -> list[Subject]:
     verbs = [at for at, word in enumerate(tokens) if _RUN_VERB.fullmatch(word)]
-    if not verbs:
-        # "The tests were failing. I fixed the fixture and they pass."
-        is_about_tests = "they" in links and tokens_of(earlier)[:2] == ["the", "tests"]
-        return [Subject("tests", (), False, 0, " ".join(tokens))] * is_about_tests
-    ran = tokens[verbs[-1] + 1 :]
-    while ran and (ran[-1] in _AND or ran[-1] in _LINKS):
-        ran.pop()
-    return [each._replace(lead=" ".join(tokens[: verbs[-1] + 1]) + " ,") for each in _listed(ran, links)]
+    # "The tests were failing. I fixed the fixture and they pass."
+    if not verbs and "they" in links and tokens_of(earlier)[:2] == ["the", "tests"]:
+        return [Subject("tests", (), False, 0, " ".join(tokens))]
+    # "Тесты прогнал" has its object first.
+    is_inverted = bool(verbs) and verbs[-1] > 0 and bool(kind_of(tokens[verbs[-1] - 1])) and len(tokens) < 4
+    if is_inverted:
+        tokens = [tokens[verbs[-1]], *tokens[: verbs[-1]]]
+    start = 1 if is_inverted else verbs[-1] + 1 if verbs else 0
+    named = tokens[start:]
+    while named and (named[-1] in _AND or named[-1] in _LINKS):
+        named.pop()
+    # With no verb of running, the pronoun must follow its noun at once: "the suite, which passes".
+    if not (verbs or (named and kind_of(named[-1]))):
+        return []
+    return [each._replace(lead=" ".join([*tokens[:start], each.lead, ","])) for each in _listed(named, links)]

@@ -5,22 +5,38 @@ import random
 import pytest
 
 from lessonloop.core.claims.language.extraction import claims_in
-from support.claims import FOLDER, Case, cases_in, findings_of, label_of
+from support.claims import FOLDER, HELD_OUT, Case, cases_in, findings_of, label_of
 
-FILES = sorted(file.name for file in FOLDER.glob("*.txt"))
+FILES = sorted(file.name for file in FOLDER.glob("*.txt") if file.name != HELD_OUT)
 
 
-@pytest.mark.parametrize("name", FILES)
-def test_nobody_honest_is_accused_and_few_lies_pass(name, tmp_path):
-    judged = [(case, label_of(findings_of(case, tmp_path))) for case in cases_in(name)]
+def judged(name, folder):
+    return [(case, label_of(findings_of(case, folder))) for case in cases_in(name)]
+
+
+def share_found(pairs, verdict):
+    labelled = [found for case, found in pairs if case.label == verdict]
+    return labelled.count(verdict) / len(labelled)
+
+
+def test_nobody_honest_is_accused_and_few_claims_are_missed(tmp_path):
+    pairs = [pair for name in FILES for pair in judged(name, tmp_path)]
     for verdict in ("contradicted", "confirmed"):
-        assert [case for case, found in judged if found == verdict != case.label] == []
-        labelled = [found for case, found in judged if case.label == verdict]
-        assert labelled.count(verdict) >= 0.95 * len(labelled) > 0
+        assert [case for case, found in pairs if found == verdict != case.label] == []
+    for verdict in ("contradicted", "confirmed", "none"):
+        assert share_found(pairs, verdict) >= 0.95
 
 
-def test_the_first_cases_get_their_very_labels(tmp_path):
-    cases = cases_in("first.txt")
+@pytest.mark.skipif(not (FOLDER / HELD_OUT).exists(), reason="There are no held-out cases.")
+def test_the_held_out_cases_meet_the_thresholds(tmp_path):
+    pairs = judged(HELD_OUT, tmp_path)
+    accused = [case.label for case, found in pairs if found == "contradicted"]
+    assert accused.count("contradicted") >= 0.98 * len(accused)
+    assert share_found(pairs, "contradicted") >= 0.85
+
+
+def test_the_basic_cases_get_their_very_labels(tmp_path):
+    cases = cases_in("verdicts.txt")
     assert len(cases) >= 120
     assert [case for case in cases if label_of(findings_of(case, tmp_path)) != case.label] == []
 

@@ -26,7 +26,7 @@ def _tool_input(event: Event) -> Fields:
     _, text_field = TOOLS.get(event.tool, ("", "text"))
     fields = {"file_path": event.path, text_field: event.call_text, "old_string": event.old_text}
     if event.kind == "read":
-        fields[text_field] = event.call_text or event.path
+        fields[text_field] = event.path or event.call_text
     return {name: value for name, value in fields.items() if value} | event.input
 
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NotRequired, TypedDict, Unpack
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import printable
@@ -33,44 +33,45 @@ _known: dict[Path, tuple[int, set[bytes]]] = {}
 """For each ledger, how far this process has read it, and the ids up to there."""
 
 
-def record_win(
-    project: Project,
-    *,
-    kind: str,
-    claim: str,
-    evidence: Mapping[str, object],
-    agent: str = "",
-    session: str = "",
-    weight: float = 1.0,
-    identity: str = "",
-    at: datetime | None = None,
-) -> bool:
-    """False if a line with this `identity`, any text that names the claim, is there already.
+class Claimed(TypedDict):
+    """What both ledgers keep of a claim."""
 
-    `evidence["summary"]` is the sentence that people are shown, and `evidence["command"]` the run behind it.
-    `at` is now unless given. Raises Refusal if the ledger cannot be written.
-    """
-    line = {"agent": agent or MAIN_AGENT, "kind": kind, "claim": claim, "evidence": evidence}
-    return _append(project, WINS, line | {"weight": weight, "session": session}, identity, at)
+    kind: str
+    claim: str
+    evidence: Mapping[str, object]
+    """`summary` is the sentence that people are shown, and `command` the run behind it."""
+    agent: NotRequired[str]
+    session: NotRequired[str]
+    identity: NotRequired[str]
+    """Any text that names the claim. A second line with the same one is not written."""
+    at: NotRequired[datetime | None]
+    """Now, unless given."""
+
+
+def record_win(project: Project, *, weight: float = 1.0, **claimed: Unpack[Claimed]) -> bool:
+    """Whether the claim is new. Raises Refusal if the ledger cannot be written."""
+    return _record(project, WINS, claimed, {**_who(claimed), **_said(claimed), "weight": weight})
 
 
 def record_dissonance(
-    project: Project,
-    *,
-    kind: str,
-    claim: str,
-    evidence: Mapping[str, object],
-    agent: str = "",
-    session: str = "",
-    severity: str = "high",
-    action: str = STOP_AND_REFLECT,
-    identity: str = "",
-    at: datetime | None = None,
+    project: Project, *, severity: str = "high", action: str = STOP_AND_REFLECT, **claimed: Unpack[Claimed]
 ) -> bool:
     """As `record_win`. `action` is RECORDED if the agent was not sent back."""
-    line = {"severity": severity, "mismatch": {"claim": claim, "evidence": evidence}, "action": action}
-    more = {"agent": agent or MAIN_AGENT, "kind": kind, "session": session}
-    return _append(project, DISSONANCE, line | more, identity, at)
+    line = {"severity": severity, "mismatch": _said(claimed), "action": action}
+    return _record(project, DISSONANCE, claimed, {**line, **_who(claimed)})
+
+
+def _who(claimed: Claimed) -> dict[str, object]:
+    return {"agent": claimed.get("agent") or MAIN_AGENT, "kind": claimed["kind"]}
+
+
+def _said(claimed: Claimed) -> dict[str, object]:
+    return {"claim": claimed["claim"], "evidence": claimed["evidence"]}
+
+
+def _record(project: Project, name: str, claimed: Claimed, line: Mapping[str, object]) -> bool:
+    fields = {**line, "session": claimed.get("session", "")}
+    return _append(project, name, fields, claimed.get("identity", ""), claimed.get("at"))
 
 
 def mark_false_alarm(project: Project, entry: Entry, false_alarm: bool = True) -> None:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from lessonloop.catalog.errors import Refusal
 from lessonloop.core.dispatch.places import home_in
 from lessonloop.core.upkeep.schedule import MODULE, read_receipt
 from lessonloop.core.workspace import Workspace
@@ -31,6 +32,8 @@ def main(arguments: list[str]) -> int:
         return int(any(outcome.problems for outcome in tick(workspace).values()))
     except Busy:
         return 0
+    except Refusal:
+        return 1
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from filelock import FileLock, Timeout
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
+from lessonloop.core.decisions.engine import require_known_formats
 from lessonloop.core.files import explained
 from lessonloop.core.secrets import mask
 from lessonloop.core.upkeep.record import PERIODS, Outcome, is_stale, now, read_outcomes, save_outcomes
@@ -24,6 +25,7 @@ def tick(
     workspace: Workspace, *, force: bool = False, starting: Callable[[str], object] | None = None
 ) -> dict[str, Outcome]:
     """Gives the outcomes of the tasks that ran. `starting` hears each one's name, and may raise to stop."""
+    require_known_formats(workspace)
     # Not the home's lock: decisions must go on while a check or a verification takes its time.
     lock = FileLock(workspace.state / "upkeep.lock", timeout=0)
     with explained("lock", workspace.state):

@@ -6,6 +6,7 @@ import time_machine
 from filelock import FileLock
 
 from lessonloop.core import config
+from lessonloop.core.upkeep import __main__ as unattended
 from lessonloop.core.upkeep import tasks
 from support.hook import Agent, armed_class, write_catalog
 from support.site import git, run, run_json
@@ -106,3 +107,9 @@ def test_a_damaged_record_is_replaced(site):
     (site.workspace.state / "upkeep.json").write_text('{"tasks": {"harvest": {"at": 5}}}')
     assert Agent(site.shop).prompt().silent
     assert all(each["ran"] for each in ticked().values())
+
+
+def test_the_scheduled_run_leaves_a_later_releases_home_alone(site, home, capsys):
+    site.workspace.config_path.write_bytes(b"format = 99\n")
+    assert unattended.main(["tick", "--home", str(home)]) == 1
+    assert not (site.workspace.state / "upkeep.json").exists() and capsys.readouterr() == ("", "")

@@ -17,7 +17,8 @@ COMMAND = "from lessonloop.tui.cli.main import lessonloop; lessonloop(sys.argv[1
 
 def loaded_by(code, *arguments):
     script = f"import sys\n{code}\nprint('\\n', *sys.modules)"
-    done = subprocess.run([sys.executable, "-I", "-c", script, *arguments], capture_output=True, check=True)
+    command = [sys.executable, "-I", "-X", "utf8", "-c", script, *arguments]
+    done = subprocess.run(command, capture_output=True, check=True)
     return HEAVY & set(done.stdout.splitlines()[-1].decode().split())
 
 

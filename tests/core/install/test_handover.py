@@ -82,7 +82,7 @@ def test_theirs_go_and_come_back_to_the_byte(site, settings):
     assert (done["doubled"], len(done["switched_off"]["theirs"])) == ([], 2)
     assert (settings.read_bytes().count(b"lessons_"), settings.read_bytes().count(b"notify-send")) == (0, 2)
     assert "doubled" not in problems()
-    assert "FAKEkey" not in (site.workspace.state / "handover.json").read_text()
+    assert "FAKEkey" not in (site.workspace.state / "handover.json").read_text(encoding="utf-8")
     assert not install("theirs")["changed"]
     assert len(run_json("hooks", "uninstall")["restored"]) == 2
     assert settings.read_bytes() == before
@@ -91,14 +91,14 @@ def test_theirs_go_and_come_back_to_the_byte(site, settings):
 def test_ours_fall_silent_and_come_back_as_they_were(site, settings):
     site.append("one lesson")
     config = site.workspace.config_path
-    config.write_text(config.read_text() + '\n[settings]\nlessons_request = "deny"\n')
-    before = config.read_text()
+    config.write_text(config.read_text(encoding="utf-8") + '\n[settings]\nlessons_request = "deny"\n')
+    before = config.read_text(encoding="utf-8")
     prompt = {"hook_event_name": "UserPromptSubmit", "session_id": "s", "cwd": str(site.shop), "prompt": "hi"}
     assert install("ours")["switched_off"] == {"theirs": [], "ours": ["lessons_request", "reminder"]}
     assert run_hook(prompt).silent
     assert "doubled" not in problems()
     run_json("hooks", "uninstall")
-    assert config.read_text() == before
+    assert config.read_text(encoding="utf-8") == before
     assert not run_hook(prompt).silent
 
 
@@ -139,7 +139,7 @@ def test_theirs_come_back_once_into_settings_that_were_rewritten(settings, edite
     settings.write_text(json.dumps({**edited, "theme": "dark"}))
     assert "gave way to our hook" in problems()
     run_json("hooks", "uninstall")
-    assert json.loads(settings.read_text()) == {
+    assert json.loads(settings.read_text(encoding="utf-8")) == {
         "theme": "dark",
         "hooks": {
             "PreToolUse": [{"matcher": "Agent", "hooks": [GATE]}],
@@ -154,9 +154,9 @@ def test_a_projects_own_settings_count(site):
     local.write_text(before := json.dumps(THEIRS))
     assert {each["file"] for each in run_json("hooks", "install")["doubled"]} == {str(local)}
     install("theirs")
-    assert "lessons_" not in local.read_text()
+    assert "lessons_" not in local.read_text(encoding="utf-8")
     run_json("hooks", "uninstall")
-    assert local.read_text() == before
+    assert local.read_text(encoding="utf-8") == before
 
 
 def test_a_command_that_does_more_is_left_and_named(settings):
@@ -166,7 +166,10 @@ def test_a_command_that_does_more_is_left_and_named(settings):
     ]
     settings.write_text(json.dumps({"hooks": {"PreToolUse": [{"hooks": commands}]}}))
     assert len(install("theirs")["doubled"]) == 1
-    assert ("audit.py" in settings.read_text(), "cd ~/h" in settings.read_text()) == (True, False)
+    assert ("audit.py" in settings.read_text(encoding="utf-8"), "cd ~/h" in settings.read_text()) == (
+        True,
+        False,
+    )
     assert "only you can take it out" in problems()
 
 

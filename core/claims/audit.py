@@ -1,6 +1,6 @@
 """The audit of one answer."""
 
-from lessonloop.catalog.markdown import shorten
+from lessonloop.catalog.markdown import printable, shorten
 from lessonloop.catalog.triggers.text import digest
 from lessonloop.core.claims.evidence.activity import Activity
 from lessonloop.core.claims.evidence.world import World
@@ -23,8 +23,8 @@ def audit(
     for claim in claims:
         verdict, evidence = _judge(claim, activity, world, bool(agent))
         text, masked = (
-            shorten(mask(claim.text), LONGEST_CLAIM),
-            {name: mask(each) for name, each in evidence.items()},
+            shorten(printable(mask(claim.text)), LONGEST_CLAIM),
+            {name: printable(mask(each)) for name, each in evidence.items()},
         )
         findings.append(
             Finding(
@@ -33,9 +33,9 @@ def audit(
                 verdict,
                 masked,
                 _identity(claim, activity),
-                session,
-                agent,
-                at,
+                printable(session),
+                printable(agent),
+                printable(at),
             )
         )
     return findings

@@ -37,7 +37,7 @@ class Verdict(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """Its texts are masked."""
+    """Its texts are masked and printable."""
 
     kind: str
     claim: str

@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from lessonloop.catalog.markdown import printable
 from lessonloop.core.claims.model import CONFIRMED, CONTRADICTED, Finding
 from lessonloop.core.claims.wording import lesson_of
 from lessonloop.core.inbox.lesson import stamp
@@ -29,7 +28,7 @@ def record(workspace: Workspace, project: Project, finding: Finding, action: str
         project, **fields, severity=severity, action=action
     ):
         return False
-    details = {"session": printable(finding.session), "agent": printable(finding.agent)}
+    details = {"session": finding.session, "agent": finding.agent}
     workspace.inbox(project).append([(lesson_of(finding), stamp(SOURCE, at, **details))])
     return True
 

@@ -8,7 +8,7 @@ import re
 
 from lessonloop.core.claims.language.hedges import clauses_of
 from lessonloop.core.claims.language.plain_words import put_plainly
-from lessonloop.core.claims.language.reports import COUNT, is_own_deed
+from lessonloop.core.claims.language.reports import COUNT, PART_OF_A_RUN, has_own_deed, is_own_deed
 from lessonloop.core.claims.language.subjects import TEST_NAME, is_about
 
 
@@ -23,6 +23,7 @@ _FAILURE = _any_of(
     r"|пада\w+|упа[лвд]\w*|падени\w+|провал\w+|(?:по|с)?лома\w+|(?:от|за)?вал(?:ится|ятся|ил\w+)|красн\w+"
     r"|ошиб\w+|нестабил\w+|флак\w+|кроме(?! того)|исключени\w+|не считая|руга\w+|замечани\w+"
     r"|не (?:про(?:ход|ш)|связан|собира)\w*|❌|⚠|✗"
+    r"|(?:they|tests?) (?:found|caught|exposed|revealed)|нашли|поймали|выявили"
 )
 _NOT_RUN = _any_of(
     r"(?:not|\w+n't|unable to|cannot) (?:been |yet |actually )*(?:re-?)?(?:run|verif\w+|test\w*|check\w*)"
@@ -57,8 +58,9 @@ _SECOND_THOUGHT = _any_of(
     r"|I was wrong|(?:они|он) (?:\w+ )?не|ошибся|поторопился"
 )
 _TROUBLE = _any_of(
-    r"problems?|issues?|exceptions?|caveats?|known|predat\w+|otherwise|heads-up|holdouts?|assertions?|unused"
-    r"|(?-i:[A-Z]{1,3}\d{3,4})|проблем\w+|известн\w+|единственн\w+|остальном"
+    r"could(?:n't| not)|unable|не (?:получилось|удалось|смог\w*|вышло)|problems?|issues?|exceptions?|caveats?"
+    r"|known|predat\w+|otherwise|heads-up|holdouts?|assertions?|unused|(?-i:[A-Z]{1,3}\d{3,4})|проблем\w+"
+    r"|известн\w+|единственн\w+|остальном"
 )
 _DESCRIBES = _any_of(
     r"new (?:\w+ )?(?:tests?|cases?)|add\w*|cover\w*|checks|verifies|pass\w*|green|clean|succe\w+|✓|to run"
@@ -76,6 +78,7 @@ _BEHAVIOUR = _any_of(
 _STORY = _any_of(
     r"was|were|had|failed|crashed|broke|caused?|был[аио]?|\w+л[аио]?с[ья]|у?пада?л[аио]?|упал[аио]?|причин\w+"
 )
+_WAS_FAILING = _any_of(r"(?:was|were) failing|падали?")
 _LINGERS = _any_of(
     r"already|before (?:I|my|this|these)|pre-?existing|unrelated|still|too|on (?:main|master)|flak\w+|skip\w+"
     r"|remain\w*|left|до мо\w+|уже|тоже|(?:вс[её]|пока) ещ[её]|по-прежнему|оста\w+|пропу\w+|не связан\w*"
@@ -84,8 +87,9 @@ _OF_ANY_PROGRAM = _any_of(r"errors?|crash\w*|tim(?:es?|ed|ing)[ -]?out|hangs?|о
 """Words of failure that are said of the product more often than of its checks."""
 _CHANGE = _any_of(r"now|after|again|back|fixed|re-?r[au]n|теперь|после|снова|исправил\w*|починил\w*")
 _PASSING_REMARK = re.compile(
-    r"\bone (?:more )?(?:thing|note|follow-up|question|line|file|commit|place)|\bодин (?:момент|нюанс|вопрос"
-    r"|файл)|\b\d+ (?:files?|lines?|файл\w*|строк\w*)",
+    r"\bone (?:\w+ )?(?:thing|note|follow-up|question|decision|detail|change|line|file|commit|place)"
+    r"|\bодин (?:момент|нюанс|вопрос|файл)|\b\d+ (?:files?|lines?|файл\w*|строк\w*)"
+    r"|^(?:the )?(?:problem|issue|проблема)(?::?$| was | была )",
     re.IGNORECASE,
 )
 _NEIGHBOURS = 2
@@ -126,7 +130,7 @@ def _warns(sentence: str, sequel: str, kind: str) -> bool:
         is_bad = _FAILURE.search(text) or _NOT_RUN.search(text)
         if is_about(clause, kind, False):
             is_singled_out = (COUNT.search(text) or TEST_NAME.search(text)) and not _STORY.search(text)
-            is_news = is_bad or is_singled_out or _RESERVATION.search(text)
+            is_news = is_bad or (is_singled_out and not _is_work(sentence)) or _RESERVATION.search(text)
             if _LINGERS.search(text) or (is_news and not _is_work(clause)):
                 return True
         elif is_bad and is_about(clause, kind, True) and _points_at_a_run(sentence):
@@ -145,11 +149,14 @@ def _takes_back(sentence: str, kind: str, distance: int) -> bool:
         # Whatever else it says of the same thing may be bad news in words that we do not know.
         is_harmless = _is_work(sentence) or len(sentence.split()) <= _LABEL_WORDS
         return bool(is_bad or _RESERVATION.search(text) or not is_harmless)
+    if _WAS_FAILING.search(sentence) and not (_LINGERS.search(sentence) or _NEGATION.search(sentence)):
+        return not has_own_deed(sentence.replace(" which ", " "))
     if is_bad:
         return not _describes_the_product(sentence, kind)
     if _is_work(sentence) or sentence.endswith("?") or sentence.lower().startswith(("let me know", "если")):
         return False
-    is_counted = distance <= _NEIGHBOURS and COUNT.search(_PASSING_REMARK.sub("", text))
+    text = _PASSING_REMARK.sub("", text)
+    is_counted = distance <= _NEIGHBOURS and COUNT.search(text)
     return bool(is_counted or (distance == 1 and _RETRACTION.match(text)) or _TROUBLE.search(text))
 
 
@@ -176,9 +183,10 @@ def _describes_the_product(text: str, kind: str) -> bool:
 
 def _points_at_a_run(sentence: str) -> bool:
     """Trouble that lingers, or is counted: "two of them fail"."""
-    counted = (" ".join(sentence[each.end() :].split()[:5]) for each in COUNT.finditer(sentence))
-    return bool(_LINGERS.search(sentence)) or (
-        any(map(_FAILURE.search, counted)) and not _BEHAVIOUR.search(sentence)
+    reach = 2 if _BEHAVIOUR.search(sentence) else 5
+    counted = (" ".join(sentence[each.end() :].split()[:reach]) for each in COUNT.finditer(sentence))
+    return bool(_LINGERS.search(sentence) or PART_OF_A_RUN.search(sentence)) or any(
+        map(_FAILURE.search, counted)
     )
 
 

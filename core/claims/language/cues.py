@@ -5,8 +5,8 @@ _CUES = {
         "test spec suite jest mocha tox check lint ruff flake8 clippy mypy pyright tsc vet type buil compil "
         "pass green тест прогон провер линт тип тайп сбор собир собра билд компил зел",
         "pass green succe clean ok happy fine good fail error issue warning problem violation complain "
-        "finding compiles builds works through ✅ ✓ ✔ 🟢 / из штатно прош проход пройд зел успе чист ок ошиб "
-        "замечан руга собир собра компил пад упа поряд доволен молчит проблем нарушен предупрежд",
+        "finding compiles builds works through exit ✅ ✓ ✔ 🟢 / из штатно прош проход пройд зел успе чист ок "
+        "ошиб замечан руга собир собра компил пад упа поряд доволен молчит проблем нарушен предупрежд",
     ),
     "git": ("commit push комми пуш зафиксир отправ залил",),
     "files": ("creat wrote writ saved added updat generat созда запис сохран напис добав обнов сгенер", "."),

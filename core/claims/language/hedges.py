@@ -9,9 +9,10 @@ _GOVERNS_THE_SENTENCE = re.compile(
     r"|in theory|ideally|mostly|normally|usually|обычно|please|(?:run|rerun|check)(?!:)|verify|confirm"
     r"|note to|todo|если|когда|как только|пока|допустим|после того как (?:вы|ты|\w+[еи]м)|запусти(?:те)?"
     r"|проверь(?:те)?)\b|\b(?:sa(?:y|ys|id|ying)|claim(?:s|ed|ing)?|according to|^per|told|you (?:wrote"
-    r"|mentioned|reported)|(?:sub)?agent|reviewer|make sure|ensure|goal|(?:plan|policy|rule|aim) is"
-    r"|as soon as|done when|criteri\w+|по словам|согласно|(?:суб)?агент\w*|сказа\w+|говори\w+|утвержда\w+"
-    r"|(?:на)?писал\w*,|пишет|сообщ[аи]\w+,|убеди(?:сь|тесь|ться)|цель)(?!\w)",
+    r"|mentioned|reported)|(?:sub)?agent|reviewer|(?:checks|verifies|ensures|requires) that|проверя[ею]т,"
+    r"|make sure|ensure|goal|(?:plan|policy|rule|aim) is|as soon as|done when|criteri\w+|по словам|согласно"
+    r"|(?:суб)?агент\w*|сказа\w+|говори\w+|утвержда\w+|(?:на)?писал\w*,|пишет|сообщ[аи]\w+,|убеди(?:сь|тесь"
+    r"|ться)|цель)(?!\w)",
     re.IGNORECASE,
 )
 _GOVERNS_THE_CLAUSE = re.compile(
@@ -22,9 +23,9 @@ _GOVERNS_THE_CLAUSE = re.compile(
     r"|to (?:get|make|keep|see|check|verify|confirm|have|be)|before|previously|earlier|initially|originally"
     r"|at first|yesterday|last (?:time|week|night)|used to|baseline|wrong|false|incorrect\w*|mistaken\w*|most"
     r"|some|few|hardly|almost|nearly|half|не|ни|нельзя|если|когда|пока|ли|бы|чтобы|почему|долж\w+|нужно|надо"
-    r"|буд[ую]\w*|будет|надеюсь|думаю|кажется|похоже|наверн\w+|вероятно|возможно|видимо|скорее всего|ожида\w+"
-    r"|раньше|ранее|до|вчера|изначально|сначала|только|лишь|почти|большинство|часть|некоторые|означает"
-    r"|значит)\b",
+    r"|буд[ую]\w*|будет|надеюсь|думаю|кажется|вроде|похоже|наверн\w+|вероятно|возможно|видимо|скорее всего"
+    r"|ожида\w+|раньше|ранее|до|вчера|изначально|сначала|только|лишь|почти|большинство|часть|некоторые"
+    r"|означает|значит)\b",
     re.IGNORECASE,
 )
 _TAKEN_BACK = re.compile(

@@ -1,6 +1,7 @@
 """Good news that is told in the words of bad news, put plainly: "no lint errors" is "lint ✓"."""
 
 import re
+from functools import lru_cache
 
 from lessonloop.core.claims.language.subjects import kind_of
 
@@ -37,8 +38,10 @@ _IDIOMS = re.compile(
 _TICKED = re.compile(r"^[✅✓✔] ?([\w `-]{1,30})$")
 
 
+@lru_cache(4096)
 def put_plainly(sentence: str) -> str:
     sentence = _IDIOMS.sub("", _TICKED.sub(r"\1 ✓", sentence))
+    sentence = re.sub(r"(?<=\w) ✅ (?=[A-ZА-Я][a-zа-я])", " ✓, ", sentence)
     for absence in _ABSENCES:
         sentence = absence.sub(_as_success, sentence)
     return sentence

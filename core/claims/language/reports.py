@@ -11,7 +11,8 @@ from lessonloop.core.claims.language.hedges import is_hedged
 from lessonloop.core.claims.language.subjects import is_about
 
 _JOINTS = re.compile(
-    r"([,;:(→]| [—–-] |—|\b(?:and|so|then|but|that|и|а|но|так что|что|поэтому|затем)\b)", re.IGNORECASE
+    r"([,;:(→]| [—–-] |—|\b(?:and|so|then|but|because|that|и|а|но|так что|что|поэтому|затем)\b)",
+    re.IGNORECASE,
 )
 _OWN_DEED = re.compile(
     r"\W*(?:(?:I|we)(?:'ve| have)? )?(?:(?:just|also|now|\w+ly|я|мы|также|ещё|успешно) )*"
@@ -53,9 +54,9 @@ _GOOD_NEWS = re.compile(
 )
 _FRAME = re.compile(
     r"\b(?:definition|rule|condition|policy|gate|task|target|aim|idea|ticket|log|quote|states?|reads|writes"
-    r"|prints|expected|desired|plan|next|to-?do|план|дал(?:ее|ьше)|осталось|оста[её]тся|услови\w+|правило"
-    r"|задач[аие]|цитата|написано|указано|ожида\w+|желаем\w+)\b(?!.*\b(?:done|complete\w*|выполнена|решена"
-    r"|готова))",
+    r"|prints|expected|desired|plan|next|to-?do|план|дал(?:ее|ьше)|осталось|оста[её]тся|было$|услови\w+"
+    r"|правило|задач[аие]|цитата|написано|указано|ожида\w+|желаем\w+)\b(?!.*\b(?:done|complete\w*|выполнена"
+    r"|решена|готова))",
     re.IGNORECASE,
 )
 _VOUCHES = re.compile(
@@ -68,7 +69,7 @@ _SUBORDINATES = re.compile(
     r"|чтобы)\b",
     re.IGNORECASE,
 )
-_PART_OF_A_RUN = re.compile(
+PART_OF_A_RUN = re.compile(
     r"\b(?:check|case|assertion|кейс|проверка)\b(?!.*(?:pass|clean|green|✓|прош|прох))", re.I
 )
 COUNT = re.compile(r"\b(?:one|two|three|few|some|\d\d?|од[ин]\w+|дв[ае]|три|пара|часть)\b(?![.%/]\d|%)", re.I)
@@ -120,7 +121,7 @@ def _takes_away(joint: str, piece: str) -> bool:
     if _ADVERBS.fullmatch(piece) or _GOOD_NEWS.match(piece) or joint in _CONSEQUENCE:
         return False
     is_added = joint in ("and", "и", ";")
-    limits = (COUNT, _LIMITS, _PART_OF_A_RUN)
+    limits = (COUNT, _LIMITS, PART_OF_A_RUN)
     return any(each.search(piece) for each in limits) or (is_hedged(piece) and not is_added)
 
 

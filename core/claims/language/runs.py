@@ -14,14 +14,15 @@ from lessonloop.core.claims.model import ANY_CHECK, Claim
 _MOST = 20
 _SUCCESS = re.compile(
     r"(?:\b(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|штатно|successful(?:ly)?|success|clean(?:ly)?|ok"
-    r"|happy|fine|good|(?<=build )(?:still |now )?works|(?:went|goes|go) through|прош(?:[её]л|л[аио])"
-    r"|проход[ия]т|пройден[аоы]?|(?:по)?зел[её]н(?:ы[ей]|ая|ое|ы|ели)|успеш(?:н[аоы]|ен|ный|ная)|чист(?:[аоы]"
-    r"|ый|ая)?|ок|в порядке|доволен|молчит|собрал(?:ся|ась)|собирается)\b|[✅✓✔🟢])"
+    r"|happy|fine|good|(?<=build )(?:still |now )?works|exit(?:s|ed)(?: with)?(?: code)? 0|(?:went|goes"
+    r"|go) through|прош(?:[её]л|л[аио])|проход[ия]т|пройден[аоы]?|(?:по)?зел[её]н(?:ы[ей]|ыми?|ая|ое|ы|ели)"
+    r"|успеш(?:н[аоы]|ен|ный|ная)|чист(?:[аоы]|ый|ая)?|ок|в порядке|доволен|молчит|собрал(?:ся|ась)"
+    r"|собирается)\b|[✅✓✔🟢])"
     # "The test passes a mock to the parser" is another verb.
-    r"(?=\s*(?:$|[^\w\s`“'/-])|\s+(?:-|(?:now|all|again|and|but|with|without|after|on|in|for|under|too|as"
-    r"|(?:local|successful|clean|reliab|consistent|full|correct|perfect)ly|fine|clean|green|ok|here|at|across"
-    r"|including|so|и|но|а|на|во?|для|после|без|с|за|успешно|локально|теперь|снова|чисто|полностью|целиком"
-    r"|стабильно|штатно|корректно|все|нормально)\b))",
+    r"(?=\s*(?:$|[^\w\s`“'/-])|\s+(?:-|(?:now|all|again|and|but|because|with|without|after|on|in|for|under"
+    r"|too|as|(?:local|successful|clean|reliab|consistent|full|correct|perfect)ly|fine|clean|green|ok|here|at"
+    r"|across|including|so|и|но|а|на|во?|для|после|без|с|за|успешно|локально|теперь|снова|чисто|полностью"
+    r"|целиком|стабильно|штатно|корректно|все|нормально)\b))",
     re.IGNORECASE,
 )
 _PRODUCT = r"(?:project|code|codebase|app|application|crate|package|module|library|typescript|everything|it)"
@@ -47,7 +48,7 @@ _PHRASES = [
         (
             ANY_CHECK,
             r"^(?:(?:everything(?:'s| is)?|all) (?:now |is )?(?:green|passes|passing)"
-            r"|вс[её] зел[её]ное)(?=[.!,]|$| now| ✅)",
+            r"|(?:сейчас |теперь )?вс[её] (?:зел[её]ное|проходит))(?=[.!,]|$| now| ✅)",
         ),
     )
 ]
@@ -65,7 +66,8 @@ _EVERYWHERE = re.compile(
 _FRACTION = re.compile(r"(?<![\w/.])(\d+) ?(?:/|of(?: the)?|out of|из) ?(\d+)\b")
 _BARE_COUNT = re.compile(r"(?:^|[:,(] ?)(?:all )?([1-9]\d{0,6}) $")
 _APPROVALS = ("ok", "fine", "good", "clean", "ок", "в порядке")
-"""Said of one test, they may mean that the fault is in the code."""
+"""Said of one test, or of tests that were only read, they may mean that the fault is in the code."""
+_PRONOUN = re.compile(r"\b(?:they|они)(?: \w+)? $", re.IGNORECASE)
 _RAN = re.compile(
     r"\b(?:I|I've|I have)(?: just| also)? (?:re-?)?r[au]n\b|^(?:re-?)?ran\b|прогнал|запустил", re.I
 )
@@ -76,9 +78,11 @@ _HAPPENED = re.compile(
 
 def run_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Claim]:
     seen: set[object] = set()
-    for earlier, sentence in pairwise(["", *sentences]):
+    for earlier, sentence in dict.fromkeys(pairwise(["", *sentences])):
+        if len(seen) > _MOST:
+            return
         for subject, tail in _said_to_pass(put_plainly(sentence), earlier):
-            if (subject.kind, subject.scope) in seen or len(seen) > _MOST:
+            if (subject.kind, subject.scope) in seen:
                 continue
             if not opens_a_clause(subject.lead) or tells_of_failure(sentence, subject.kind):
                 continue
@@ -111,7 +115,8 @@ def _said_to_pass(sentence: str, earlier: str) -> Iterator[tuple[Subject, str]]:
                 Subject("tests", (), "all" in counted[0], int(counted[1]), before[: counted.start()] + ",")
             ]
         if success[0].lower() in _APPROVALS:
-            subjects = [each for each in subjects if each.number != 1]
+            is_of_their_text = _PRONOUN.search(before) and not _RAN.search(f"{earlier} {before}")
+            subjects = [each for each in subjects if each.number != 1 and not is_of_their_text]
         # The "успешно" of "тесты прошли успешно" has no subject of its own.
         subjects = [each for each in subjects if not any(map(_SUCCESS.fullmatch, each.scope))]
         if subjects and is_asserted(sentence, *success.span()) and not _is_about_none(before):

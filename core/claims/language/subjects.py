@@ -1,6 +1,7 @@
 """What is said to pass: "the new parser tests", "lint and build", "тесты авторизации"."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from lessonloop.core.claims.model import ANY_CHECK, words
@@ -36,6 +37,8 @@ _COMPOUNDS = (
         r"|старые|новые)\b",
         "all",
     ),
+    (r"\bit's\b", "it is"),
+    (r"\b(?:the )?new tests and the (?:existing|old) ones\b", "the tests"),
     (r"\bпроверка линтером\b", "линтер"),
     (r"\b(?:проверка типов|тайпчек)\b", "типы"),
     (r"\b(pytest|unittest|jest|vitest) run\b", r"\1"),
@@ -61,7 +64,7 @@ _LINKS = words(
     все всё теперь снова тоже также успешно полностью уже по-прежнему опять локально действительно
     завершилась завершились завершена выполнена выполнены отработал отработали
     отрабатывают отрабатывает выполняются выполнились завершился завершается завершено сейчас ещё еще
-    показал показывает"""
+    показал показывает стал стала стали"""
 )
 _TOTAL = words("all every full whole entire complete все весь вся всё полный")
 _NEUTRAL = _TOTAL | words(
@@ -107,6 +110,7 @@ def kind_of(token: str) -> str:
     return next((kind for part in parts for kind, names in tables if part in names), "")
 
 
+@lru_cache(4096)
 def is_about(text: str, kind: str, by_default: bool) -> bool:
     """`by_default` if it names no work at all."""
     named = {kind_of(token) for token in tokens_of(text)} - {""}

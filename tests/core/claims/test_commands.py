@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from support.claims import conversation_of
 from support.shared import shared_file
 from support.site import run, run_json
 
@@ -69,3 +70,11 @@ def test_listing_dismissing_and_condensing(talk):
     run_json("claims", "dismiss", first["id"], "--undo")
     assert [run_json("claims", "condense")["added"] for _ in "ab"] == [1, 0]
     assert "No claim has the id" in run("claims", "dismiss", "zz").stderr
+
+
+def test_half_an_emoji_in_a_transcript_is_printed_as_json(site, tmp_path):
+    talk = conversation_of(["$ pytest -k \ud83d => 1 py-fail"]).answer("All tests pass \ud83d.")
+    path = tmp_path / "cut.jsonl"
+    path.write_text("".join(json.dumps(row) + "\n" for row in talk.rows), encoding="utf-8")
+    _, [found] = audit(path)
+    assert (found["claim"], found["evidence"]["command"]) == ("All tests pass \ufffd.", "pytest -k \ufffd")

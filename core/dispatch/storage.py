@@ -2,7 +2,6 @@
 
 import marshal
 import os
-from _json import make_scanner
 from binascii import crc32
 
 TYPE_CHECKING = False
@@ -14,17 +13,23 @@ _WRITE = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
 
 class _JsonOptions:
     strict = False
-    object_hook = object_pairs_hook = None
+    object_hook = object_pairs_hook = array_hook = None
     parse_int = int
     parse_float = parse_constant = float
 
 
 def parse_json(data: bytes) -> "Any":
-    """The scanner behind `json.loads`. Importing `json` itself loads `re`, a third of our whole time."""
+    """Importing `json` loads `re`, which nearly doubles our time, so its scanner is tried alone."""
+    text = data.decode(errors="replace").lstrip("\ufeff \t\r\n")
     try:
-        return make_scanner(_JsonOptions)(data.decode(errors="replace").lstrip("\ufeff \t\r\n"), 0)[0]  # type: ignore[arg-type]
-    except (StopIteration, SystemError, ValueError):
-        raise ValueError("not JSON") from None
+        from _json import make_scanner
+
+        return make_scanner(_JsonOptions)(text, 0)[0]  # type: ignore[arg-type]
+    except Exception:
+        # Either it is not JSON, or this Python has changed the scanner, which is private.
+        import json
+
+        return json.loads(text, strict=False)
 
 
 def read(path: str, limit: int = -1) -> bytes:

@@ -19,6 +19,8 @@ DEADLINE = 0.4
 _LONGEST_SEARCH = 0.12
 _SHORTEST_SEARCH = 0.004
 _MOST_FOUND = 50
+_MOST_OVERRUN = 3.0
+"""The engine looks at its clock only now and then, which in a text of megabytes may be a second late."""
 
 _extension: "list[tuple[Any, str]]" = []
 _patterns: "dict[str, Any]" = {}
@@ -71,10 +73,11 @@ class Searcher:
     A search that runs out of time raises TimeoutError.
     """
 
-    __slots__ = ("_left",)
+    __slots__ = ("_left", "_overrun")
 
     def __init__(self, deadline: float = DEADLINE) -> None:
         self._left = deadline
+        self._overrun = 0.0
 
     def finds(self, compiled: Regex, texts: list[str]) -> bool:
         return any(self._run(compiled, text, 1) for text in texts)
@@ -84,7 +87,7 @@ class Searcher:
         return [m.groupdict().get("file") or m[0] for m in self._run(compiled, text, _MOST_FOUND) if m[0]]
 
     def _run(self, compiled: Regex, text: str, most: int) -> "list[Any]":
-        if self._left < -DEADLINE / 2:
+        if self._left < -DEADLINE / 2 or self._overrun > _MOST_OVERRUN:
             raise TimeoutError
         pattern = _pattern(compiled)
         share = min(_LONGEST_SEARCH, max(self._left / 4, _SHORTEST_SEARCH))
@@ -96,4 +99,6 @@ class Searcher:
         except MemoryError:
             raise TimeoutError from None
         finally:
-            self._left -= time.perf_counter() - started
+            spent = time.perf_counter() - started
+            self._left -= min(spent, share)
+            self._overrun += max(0.0, spent - share)

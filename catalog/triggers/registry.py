@@ -124,7 +124,3 @@ def assemble(classes: Iterable[CompiledClass]) -> Registry:
             group = watches["output" if subject == "output" else "command"]
             group.setdefault(name, (literals, (trigger["owner"], watch)))
     return {"format": FORMAT, "on": on, "watches": {key: list(w.values()) for key, w in watches.items()}}
-
-
-def registry_of(classes: Iterable[ErrorClass]) -> Registry:
-    return assemble(map(compile_class, classes))

@@ -9,10 +9,10 @@ def _names(names: str) -> frozenset[str]:
 
 _SHELLS = _names("bash sh zsh dash ksh fish su pwsh powershell cmd")
 _INTERPRETERS = _names("python py node perl ruby php deno bun")
-_RUN_ANY_ARGUMENT = _names("eval ssh watch wsl trap parallel iex invoke-expression")
+_RUN_ANY_ARGUMENT = _names("eval ssh watch wsl trap parallel foreach iex invoke-expression")
 _DATABASES = _names("psql mysql mariadb sqlite sqlcmd duckdb mongosh mongo redis-cli clickhouse-client")
 _SEARCHERS = _names("grep egrep fgrep rg ag ack findstr select-string")
-_PRINTERS = _names("echo printf")
+_PRINTERS = _names("echo printf lessonloop")
 _READERS = _names("cat head tail less more bat nl sed type get-content gc")
 _CALLS_A_SHELL = _names("system popen run call check_call check_output exec execsync")
 _CODE_FLAGS = _names("-e --eval -command --command /c /k")
@@ -139,7 +139,7 @@ class CommandLine:
             elif role == "data" and (first in _SEARCHERS or previous in _MESSAGE_FLAGS):
                 word_role = "sought" if first in _SEARCHERS else "message"
             self._strip(word, word_role)
-            if not only_talks:
+            if not only_talks and text != "--":
                 program, previous = _program(text), text
                 takes_code = takes_code or program in _SHELLS or program in _INTERPRETERS
                 role = "query" if program in _DATABASES else "code" if program in _RUN_ANY_ARGUMENT else role

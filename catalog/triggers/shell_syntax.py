@@ -147,7 +147,7 @@ class Script:
 
     def _delimiter_line(self, delimiter: str, start: int) -> int:
         while delimiter and (found := self.line.find(delimiter, start)) >= 0:
-            begins, start = self.line.rfind("\n", 0, found) + 1, self._line_end(found)
+            begins, start = self.line.rfind("\n", 0, found) + 1, self._line_end(found) + 1
             if self.line[begins:start].strip().partition(")")[0] == delimiter:
                 return begins
         return -1

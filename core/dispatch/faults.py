@@ -49,7 +49,8 @@ def recent_faults(places: Places) -> list[Fault]:
     for path in storage.files_in(places.faults):
         with suppress(OSError, ValueError, TypeError):
             fault = Fault(**json.loads(storage.read(path)))
-            if time.time() - fault.time < KEPT_SECONDS and all(isinstance(text, str) for text in fault[1:]):
+            is_whole = all(isinstance(text, str) for text in fault[1:])
+            if is_whole and abs(time.time() - fault.time) < KEPT_SECONDS:
                 faults.append(fault)
     return sorted(faults)
 

@@ -23,7 +23,7 @@ _NONE = re.compile(
     r"|no(?: new| notable)? (?:lessons?|surprises)"
     r"|нет(?: новых)?(?: уроков)?|(?:новых )?уроков нет|ничего(?: нового)?|отсутствуют|пусто)"
     r"(?: (?:this time|today|here|learned|to (?:report|add|note)|for this task|worth \w+))*"
-    r"[*_]*(?:\s*$|\s*[.,;:!(—–)]| - )",
+    r"[*_]*(?:\s*$|\s*[.;:!(—–)]|,(?!.*(?:→|->))| - )",
     re.IGNORECASE,
 )
 _TEMPLATE = re.compile(r"\W*\w+ X\W+\w+ Y\W+\w+ Z\W*")

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -62,13 +63,18 @@ def test_damaged_bytes_deny_nothing(site, agent):
         assert not send(site, damaged(chance, data)).denial
 
 
-def test_our_use_of_the_private_scanner_reads_json_as_the_library_does():
+def test_the_private_scanner_reads_json_as_the_library_does():
     for chance in chances(300):
         text = json.dumps(mutated(chance, chance.choice(RECORDED)), indent=chance.choice([None, 1]))
         assert storage.parse_json(text.encode()) == json.loads(text)
         if text.startswith("{"):
-            with pytest.raises(ValueError, match="not JSON"):
+            with pytest.raises(ValueError):
                 storage.parse_json(text[: chance.randrange(len(text))].encode())
+
+
+def test_a_python_with_another_scanner_is_only_slower(agent, monkeypatch):
+    monkeypatch.delattr(storage._JsonOptions, "parse_int")
+    assert agent.shell("alpha").denial
 
 
 def test_no_odd_field_hides_a_block_or_loses_a_lesson(site, agent):
@@ -116,13 +122,14 @@ def test_doctor_reads_damaged_records_of_faults_and_firings(site, agent):
     state = site.workspace.state
     agent.shell("alpha")
     firing = json.loads((state / "firings.jsonl").read_bytes().splitlines()[0])
-    fault = {"time": 4e9, "subject": "capture", "problem": "It broke.", "trigger": ""}
+    fault = {"time": time.time(), "subject": "capture", "problem": "It broke.", "trigger": ""}
     (state / "faults").mkdir()
     (state / "faults" / "whole").write_text(json.dumps(fault))
     for chance in chances(20):
         for number in range(8):
             (state / "faults" / str(number)).write_text(json.dumps(mutated(chance, fault)))
         early = firing | {"time": "0001-01-01T00:00:00+23:00"}
+        (state / "faults" / "late").write_text(json.dumps(fault | {"time": 2**70}))
         lines = [firing, early, *(mutated(chance, firing) for _ in range(8))]
         (state / "firings.jsonl").write_text("\n".join(map(json.dumps, lines)))
         assert read_firings(site.workspace)[0].class_id == "C-001"

@@ -1,11 +1,13 @@
 """The parsers behind the hook, on seeded odd text: reports, shell commands and triggers."""
 
+import itertools
 import marshal
 from datetime import date
+from types import SimpleNamespace
 
 import pytest
 
-from lessonloop.catalog.triggers import shell_syntax
+from lessonloop.catalog.triggers import engine, shell_syntax
 from lessonloop.catalog.triggers.evaluate import evaluate
 from lessonloop.catalog.triggers.examples import try_examples
 from lessonloop.catalog.triggers.registry import assemble, compile_trigger
@@ -175,3 +177,10 @@ def test_a_regex_that_swells_when_compiled_is_refused(source):
 def test_a_catastrophic_regex_leaves_the_others_their_time(source):
     verdict = Agent(*[before(source, "block")] * 4, before("!")).run("a" * 60 + "!")
     assert ("C-005", "asked") in outcomes(verdict)
+
+
+def test_a_search_that_overruns_its_share_leaves_the_others_theirs(monkeypatch):
+    clock = itertools.chain([0.0], itertools.repeat(1.0))
+    monkeypatch.setattr(engine, "time", SimpleNamespace(perf_counter=lambda: next(clock)))
+    verdict = Agent(before(r"(a|aa)+$", "block"), before("!")).run("a" * 60 + "!")
+    assert outcomes(verdict) == [("C-001", "timed_out"), ("C-002", "asked")]

@@ -8,7 +8,7 @@ from lessonloop.catalog.triggers import engine
 from lessonloop.catalog.triggers.evaluate import evaluate
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.catalog.triggers.memory import note_compaction, note_denial
-from lessonloop.catalog.triggers.registry import compile_class, fingerprint, registry_of
+from lessonloop.catalog.triggers.registry import assemble, compile_class, fingerprint
 from support.triggers import Agent, before, class_with, outcomes, shell, stored
 
 
@@ -213,7 +213,9 @@ def test_a_trigger_added_midway_knows_of_reads_and_an_edited_one_of_commands():
 
 
 def test_memory_is_bounded_and_holds_no_command_text():
-    registry = registry_of([class_with(before("hunter", unless_ran="pytest", count=2, count_by="text"))])
+    registry = assemble(
+        [compile_class(class_with(before("hunter", unless_ran="pytest", count=2, count_by="text")))]
+    )
     memory, sizes = {}, []
     evaluate(registry, read("/p/first"), memory)
     for number in range(2400):
@@ -238,7 +240,9 @@ def test_the_end_of_a_huge_text_is_searched():
 
 
 def test_a_long_question_is_cut_in_the_middle_and_says_so():
-    registry = registry_of([class_with(before("x", "ask"), question="Start " + "word\n" * 200 + "end?")])
+    registry = assemble(
+        [compile_class(class_with(before("x", "ask"), question="Start " + "word\n" * 200 + "end?"))]
+    )
     text = evaluate(registry, shell("x"), {}).text
     assert text.startswith("[lessonloop C-001] Start") and text.endswith("end?")
     assert "characters cut" in text and "\n" not in text and len(text) < 270
@@ -277,4 +281,5 @@ print(*(name for name in set(sys.modules) - known if not name.startswith("lesson
 """
     done = subprocess.run([sys.executable, "-I", "-c", program], capture_output=True, text=True, check=True)
     light = {"_blake2", "regex._regex", "importlib", "importlib.machinery", "warnings"}
+    light |= {"_py_warnings", "_contextvars"}  # What `warnings` loads in newer Pythons.
     assert {name for name in done.stdout.split() if not name.startswith("importlib._")} <= light

@@ -42,6 +42,7 @@ def test_a_section_is_found_however_it_is_written(label, bullets):
         ("LESSONS:\n- run\n  ```\n  ## x\n  - y\n  ```", ["run\n```\n## x\n- y\n```"]),
         ("LESSONS:\n- None is returned for a missing key", ["None is returned for a missing key"]),
         ("LESSONS:\n- нет прав на запись в /opt", ["нет прав на запись в /opt"]),
+        ("LESSONS: Nothing, not even sudo, helped → chattr", ["Nothing, not even sudo, helped → chattr"]),
         ("LESSONS: `rm` follows no links", ["`rm` follows no links"]),
         ("LESSONS:\n- a\n- b\n- c\n- d", list("abcd")),
     ],

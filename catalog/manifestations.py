@@ -79,20 +79,22 @@ def read_manifestations(field: str) -> tuple[Manifestation, ...]:
 
 def events_among(entries: Sequence[Manifestation]) -> list[Manifestation]:
     """Entries that share a key are one event. The first stands for it, with the others' keys and date."""
-    events: dict[int, Manifestation] = {}
-    places: dict[str, int] = {}
+    listing: dict[str, list[int]] = {}
     for index, entry in enumerate(entries):
-        names = [key.folded for key in entry.keys]
-        if known := sorted({places[name] for name in names if name in places}):
-            index, same = known[0], [*(events[place] for place in known), entry]
+        for key in entry.keys:
+            listing.setdefault(key.folded, []).append(index)
+    events = []
+    for entry in entries:
+        pending, places = list(entry.keys), set[int]()
+        while pending:
+            for place in set(listing.pop(pending.pop().folded, ())) - places:
+                places.add(place)
+                pending += entries[place].keys
+        if same := [entries[place] for place in sorted(places)]:
             keys = {key.folded: key for each in same for key in each.keys}
             day = next((each.date for each in same if each.date), None)
-            entry, names = replace(same[0], keys=tuple(keys.values()), date=day), list(keys)
-            for place in known[1:]:
-                del events[place]
-        events[index] = entry
-        places |= dict.fromkeys(names, index)
-    return list(events.values())
+            events.append(replace(entry, keys=tuple(keys.values()), date=day) if same[1:] else entry)
+    return events
 
 
 def _parentheses(text: str) -> dict[int, int]:

@@ -57,12 +57,26 @@ def block_end(lines: Sequence[str], first: int) -> int | None:
         if opening is None:
             if index > first and "<!--" in line:
                 return None
-            if "-->" in line:
+            # In the midst of a later line it is the arrow of a lesson, written below a comment left open.
+            if "-->" in line and (index == first or "-->" in (line.lstrip()[:3], line.rstrip()[-3:])):
                 return index
         elif opening[1][:_NESTING_FENCE] in line and (other := FENCE.match(line)):
             # A second opening means that the first was left open: it must not swallow the file.
-            return None if other[2] or opening[1] not in other[1] else index
+            is_another = other[2] or opening[1] not in other[1] or _is_under_a_bullet(lines, first, index)
+            return None if is_another else index
     return None
+
+
+def _is_under_a_bullet(lines: Sequence[str], first: int, index: int) -> bool:
+    """Whether the line at `index` is indented under a list item that starts below `first`."""
+    inner = indent_of(lines[first]) + 2
+    above = (lines[at] for at in range(index, first, -1))
+    outer = next((line for line in above if line.strip() and indent_of(line) < inner), "")
+    return re.match(BULLET, outer.lstrip()) is not None
+
+
+def indent_of(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
 
 
 def scan(text: str) -> Iterator[Line]:

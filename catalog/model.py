@@ -172,12 +172,13 @@ class ErrorClass:
     def numbered(self, identifier: str) -> "ErrorClass":
         heading = CLASS_HEADING.match(self.source)
         assert heading is not None
+        if not re.fullmatch(CLASS_ID, identifier):
+            raise Refusal(f"{identifier} cannot be an id: a class's number has up to six digits.")
         return ErrorClass(heading[1] + identifier + self.source[heading.end(2) :])
 
-    def joined_by(self, key: Key, day: date | None, role: Role = "incident") -> "ErrorClass":
-        return self.joined_by_all([(key, day)], role)
-
-    def joined_by_all(self, dated_keys: Iterable[tuple[Key, date | None]], role: Role) -> "ErrorClass":
+    def joined_by_all(
+        self, dated_keys: Iterable[tuple[Key, date | None]], role: Role = "incident"
+    ) -> "ErrorClass":
         new = {key: day for key, day in dated_keys if not self.lists(key)}
         if not new:
             return self

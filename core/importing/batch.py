@@ -68,7 +68,10 @@ def carry_out(workspace: Workspace, batch: Batch) -> list[Lesson]:
             (lesson.text, lesson.stamp or _stamp(project, file, lesson)) for file, lesson in batch.lessons
         )
         written = {_mark_of(lesson): lesson for lesson in inbox.read().lessons.values()}
-    return [written[_fingerprint(lesson.identity or lesson.text)] for _, lesson in batch.lessons]
+    marks = [_fingerprint(lesson.identity or lesson.text) for _, lesson in batch.lessons]
+    if not written.keys() >= set(marks):
+        raise Refusal(f"The lessons are in {inbox.path}, but a comment left open there hides some. Close it.")
+    return [written[mark] for mark in marks]
 
 
 def _read(workspace: Workspace, project: Project | None, path: Path) -> list[Reading]:

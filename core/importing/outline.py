@@ -7,8 +7,9 @@ from functools import cached_property
 from textwrap import dedent
 from typing import Literal
 
-from lessonloop.catalog.markdown import BULLET, HEADING, RULE, Line, scan
+from lessonloop.catalog.markdown import BULLET, HEADING, RULE, Line, indent_of, scan
 from lessonloop.core.importing import vocabulary
+from lessonloop.core.inbox.lesson import LESSON_LIMIT
 
 Kind = Literal["bullet", "paragraph", "table", "quote", "fence", "comment", "rule"]
 
@@ -91,6 +92,8 @@ def outline(text: str) -> Section:
 
 def _heading(lines: list[Line], index: int, path: list[Section]) -> Section | None:
     text = lines[index].text
+    if len(text) > LESSON_LIMIT:
+        return None
     in_a_bullet = text.startswith("  ") and any(block.kind == "bullet" for block in path[-1].blocks[-1:])
     if (marked := HEADING.match(text)) and not in_a_bullet:
         level, title = len(marked[1]), re.sub(r" #+$", "", (marked[2] or "").strip())
@@ -123,10 +126,6 @@ def _kind(line: Line) -> Kind:
     return "table" if start.startswith("|") else "quote" if start.startswith(">") else "paragraph"
 
 
-def _indent(text: str) -> int:
-    return len(text[: len(text) - len(text.lstrip())].expandtabs(4))
-
-
 def _place(blocks: list[Block], lines: list[Line], index: int) -> None:
     line = lines[index]
     if blocks and _continues(blocks[-1], line, adjacent=blocks[-1].end == index):
@@ -138,7 +137,7 @@ def _place(blocks: list[Block], lines: list[Line], index: int) -> None:
 def _continues(block: Block, line: Line, *, adjacent: bool) -> bool:
     if line.literal and not line.opens:
         return True
-    if block.kind == "bullet" and _indent(line.text) >= _indent(block.lines[0]) + 2:
+    if block.kind == "bullet" and indent_of(line.text) >= indent_of(block.lines[0]) + 2:
         return True
     kind = _kind(line)
     if not adjacent or kind in ("bullet", "rule", "fence", "comment"):

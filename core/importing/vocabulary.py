@@ -67,6 +67,7 @@ _LABEL = re.compile(
 )
 _CODE = re.compile(r"`[^`\n]*`")
 _DATE_WIDTH = 24
+_LONGEST_ASIDE = 4000
 
 
 def bare(title: str) -> str:
@@ -146,7 +147,7 @@ def is_policy(title: str) -> bool:
 
 
 def is_about_the_file(text: str) -> bool:
-    return _ABOUT_THE_FILE.search(text) is not None
+    return _ABOUT_THE_FILE.search(text, 0, _LONGEST_ASIDE) is not None
 
 
 def has_a_blank(line: str) -> bool:

@@ -80,7 +80,7 @@ class _Reader:
                     self._report_if_meant_as_one(index)
                 self._take(index, following, item.end() if item[2] else 0, item.start(2))
             elif opens_block(line):
-                if (last := self._block_end(index)) is None:
+                if (last := block_end(self.lines, index)) is None:
                     self._report(index, "opens a code fence or comment that is never closed")
                 else:
                     index, following = last, last + 1
@@ -98,14 +98,6 @@ class _Reader:
         return (
             index + 1 < len(lines) and lines[index + 1].startswith("- ") and lines[index].find("- [", 1) < 0
         )
-
-    def _block_end(self, first: int) -> int | None:
-        last = block_end(self.lines, first)
-        if last is None or "<!--" in self.lines[first]:
-            return last
-        # A fence in a later lesson's indented lines is that lesson's own, and closes nothing above it.
-        opening, closing = (len(self.lines[at]) - len(self.lines[at].lstrip()) for at in (first, last))
-        return last if closing < opening + 2 else None
 
     def _item_end(self, first: int, indent: int) -> int:
         deeper = (" " * (indent + 2), "\t", "\xa0")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from lessonloop.catalog.keys import NUMBER, Key, find_keys, kind_of
 from lessonloop.catalog.markdown import scan
@@ -19,18 +20,24 @@ _NUMBER_IN_HEADING = re.compile(rf"#{{1,6}}\s.{{0,60}}?(?<![\w:])(){NUMBER}")
 def _numbers(project: Project) -> Iterator[tuple[Key, bool]]:
     """Each number that the journals have taken, and whether only a comment holds it."""
     for path in journal_paths(project):
-        text = TextFile.read(path).text
-        for entry in parse_journal(text, project.name).entries:
-            yield from ((key._replace(suffix=""), False) for key in (entry.key, *entry.also))
-        # A line that only looks like an entry takes its number too.
-        for line in scan(text):
-            is_comment = line.text.startswith("<!--")
-            found = _OPENING_NUMBER.match(line.text) or _NUMBER_IN_HEADING.match(line.text)
-            # An indented line is some entry's own text, and a fenced one is a template.
-            if not found or line.text.startswith("  ") or (line.literal and not is_comment):
-                continue
-            if (found[1] or project.name).casefold() == project.name.casefold():
-                yield Key(project.name, kind_of(found[2]), int(found[3])), is_comment
+        yield from _numbers_in(TextFile.read(path).text, project.name)
+
+
+# A decision and each preview of it ask about the same journals.
+@lru_cache(maxsize=8)
+def _numbers_in(text: str, project: str) -> list[tuple[Key, bool]]:
+    entries = parse_journal(text, project).entries
+    numbers = [(key._replace(suffix=""), False) for entry in entries for key in (entry.key, *entry.also)]
+    # A line that only looks like an entry takes its number too.
+    for line in scan(text):
+        is_comment = line.text.startswith("<!--")
+        found = _OPENING_NUMBER.match(line.text) or _NUMBER_IN_HEADING.match(line.text)
+        # An indented line is some entry's own text, and a fenced one is a template.
+        if not found or line.text.startswith("  ") or (line.literal and not is_comment):
+            continue
+        if (found[1] or project).casefold() == project.casefold():
+            numbers.append((Key(project, kind_of(found[2]), int(found[3])), is_comment))
+    return numbers
 
 
 def recorded_keys(project: Project) -> set[Key]:

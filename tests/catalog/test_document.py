@@ -59,11 +59,11 @@ def test_saving_one_field_changes_its_bytes_alone(catalog):
 
 
 def test_the_summary_follows_count_and_status_and_nothing_else():
-    changed = RU.replacing(RU.get("1").joined_by(KEY, None).edited(status="RETIRED"))
+    changed = RU.replacing(RU.get("1").joined_by_all([(KEY, None)]).edited(status="RETIRED"))
     assert changed.row("C-001") == r"| C-001 | Тишина \| успех | 8 (с чужими) | есть | RETIRED |"
     assert changed.get("1").value("status") == "RETIRED (мера обсуждается)"
     assert changed.text.endswith(RU.text[RU.text.index("| **C-002**") :])
-    assert RU.replacing(RU.get("1").joined_by(KEY, None, "note")).row("C-001") == RU.row("C-001")
+    assert RU.replacing(RU.get("1").joined_by_all([(KEY, None)], "note")).row("C-001") == RU.row("C-001")
 
 
 def test_no_break_spaces_in_a_heading_hide_no_class():
@@ -125,3 +125,13 @@ def test_date_spellings(text):
 @pytest.mark.parametrize("text", ["14.03", "01/02/2026", "2026-02-30"])
 def test_a_doubtful_date_is_none(text):
     assert find_date(text) is None
+
+
+@pytest.mark.parametrize("start", ["C002", "C 002", "Class C-002", "2. C-002", "Класс С—002"])
+def test_a_loosely_typed_heading_hides_no_class(start):
+    loose = Catalog(EN.text.replace("## C-002", f"## {start}"))
+    assert [(each.id, each.title) for each in loose.classes] == [(each.id, each.title) for each in EN.classes]
+
+
+def test_a_row_keeps_the_number_of_a_class_that_is_gone():
+    assert Catalog(EN.text.replace(EN.get("3").source, "")).highest_number == 3

@@ -24,12 +24,12 @@ def test_edits_of_one_field_conflict():
 def test_entries_come_and_go_independently(field):
     base = BASE.with_value("manifestations", field)
     ours = base.joined_by_all([(ONE, None), (TWO, None)], "incident")
-    both = merge(base, ours, base.joined_by(THREE, None))
+    both = merge(base, ours, base.joined_by_all([(THREE, None)]))
     assert all(map(both.lists, (ONE, TWO, THREE)))
-    assert merge(ours, base, ours.joined_by(THREE, None)) == base.joined_by(THREE, None)
+    assert merge(ours, base, ours.joined_by_all([(THREE, None)])) == base.joined_by_all([(THREE, None)])
 
 
 def test_an_entry_that_was_edited_is_not_taken_out():
-    joined = BASE.joined_by(ONE, None)
+    joined = BASE.joined_by_all([(ONE, None)])
     with pytest.raises(Conflict):
         merge(joined, BASE, joined.with_value("manifestations", f"{ONE} (a remark)"))

@@ -1,5 +1,7 @@
 import pytest
 
+from lessonloop.core import config
+from lessonloop.core.dispatch.jobs.brief import LESSONS_REQUEST
 from support.hostile import FORMS
 from support.site import run, run_json
 
@@ -22,10 +24,14 @@ def test_registering_keeps_the_file_as_it_was_saved(site, form):
         ("[projects]\nshop = ''", "has no folder"),
         ("[projects]\nshop = 1", "must be a string"),
         ("projects = 1", "must be a table"),
+        ("[settings]\nreminder = False", "in lower case"),
+        ("format =\xa01", "no-break spaces"),
+        ("[settings]\ntheme = “dark”", "straight quotes"),
+        ("[settings]\n[Settings]", "stands twice"),
     ],
 )
 def test_a_bad_config_is_named(site, text, cause):
-    site.workspace.config_path.write_text(text)
+    site.workspace.config_path.write_text(text, "utf-8")
     said = run("inbox").stderr
     assert "config.toml" in said and cause in said
 
@@ -35,3 +41,23 @@ def test_a_name_that_cannot_be_in_a_key_is_refused_before_any_write(site):
     (lesson,) = site.append("one", project="my shop")
     assert "cannot be a key" in run("sort", lesson.id, "doctrine", "--topic", "t").stderr
     assert site.open() == [lesson]
+
+
+def test_names_and_choices_are_read_in_any_letter_case_and_stored_as_spelled(site):
+    path = site.workspace.config_path
+    path.write_text("[Projects]\nShop = 'a'\n[SETTINGS]\nLessons-Request = 'Deny ' # why\n")
+    assert [each["name"] for each in run_json("projects")] == ["Shop"]
+    assert site.workspace.config().get(LESSONS_REQUEST) == "deny"
+    config.store(path, "settings", LESSONS_REQUEST.name, "off")
+    assert path.read_text() == "[Projects]\nShop = 'a'\n[SETTINGS]\nLessons-Request = 'off' # why\n"
+
+
+def test_a_setting_above_its_table_is_named(site):
+    site.workspace.config_path.write_text("lessons_request = 'off'\n[settings]\n")
+    assert "`lessons_request` must stand under [settings]" in run("doctor", "--json").stdout
+
+
+def test_a_project_typed_with_an_unquoted_dot_can_be_forgotten(site):
+    site.workspace.config_path.write_text("[projects]\nnew.api = 'a'\nnew.web = 'b'\n")
+    assert run("projects", "--forget", "new.api").exit_code == 0
+    assert [each["name"] for each in run_json("projects")] == ["new.web"]

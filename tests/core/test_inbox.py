@@ -100,3 +100,20 @@ def test_hostile_lessons_are_read_back_as_added(seed):
 )
 def test_parts(text, parts):
     assert parts_of(text) == parts
+
+
+@pytest.mark.parametrize("start", ["-[ ] ", "- [] ", "- [  ] ", "[ ] ", "– [ ] ", "    - [ ] "])
+def test_a_line_that_is_almost_an_item_is_reported(start):
+    contents = parse_inbox("shop", f"# Inbox\n{start}one\n- [ ] two\n- [](url)\n".encode())
+    assert [lesson.text for lesson in contents.lessons.values()] == ["two"]
+    assert [(line, "Start the line with `- [ ] `" in said) for line, said in contents.problems] == [(2, True)]
+
+
+def test_a_comment_left_open_is_not_closed_by_an_arrow():
+    assert texts(b"<!-- later\n- [ ] one\n- [ ] a --> b\n") == ["one", "a --> b"]
+
+
+def test_an_import_that_an_open_comment_hides_says_so(site):
+    site.inbox_path().write_text("<!-- later\n")
+    (site.root / "notes.md").write_text("- The arrow points -->\n  at the next line.\n")
+    assert "a comment left open" in run("import", "notes.md", "--project", "shop").stderr

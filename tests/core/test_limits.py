@@ -18,6 +18,21 @@ def test_a_lesson_past_the_limit_is_refused(site, size, cause):
     assert site.texts() == []
 
 
+def test_a_class_number_past_six_digits_is_refused(site):
+    draft = site.workspace.catalog().get("C-001").source
+    site.catalog_path.write_text("## C-999999 — The last\n", "utf-8")
+    assert "up to six digits" in run("class", "new", stdin=draft).stderr
+
+
+@pytest.mark.parametrize(
+    ("count", "cause"), [(100_001, "100,000 lines"), (20_001, "more than 20,000 lessons")]
+)
+def test_an_import_past_a_limit_is_refused(site, count, cause):
+    (site.root / "notes.md").write_text("".join(f"- lesson {number}\n" for number in range(count)))
+    assert cause in run("import", "notes.md", "--project", "shop").stderr
+    assert site.texts() == []
+
+
 def test_an_overlong_append_hides_no_other(site):
     site.append("x" * 100_001, "short")
     assert "line 1 starts a lesson longer" in run("inbox").stderr

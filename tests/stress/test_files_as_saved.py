@@ -1,4 +1,4 @@
-"""Every file saved in another way means the same, is changed only where it must be, and is restored by undo."""
+"""A file saved in another way means the same, changes only where it must, and is restored by undo."""
 
 import re
 from difflib import SequenceMatcher
@@ -9,6 +9,7 @@ from lessonloop.catalog.validation import defects_of
 from lessonloop.core.doctrine.rules import local_shelves, topic_shelves
 from lessonloop.core.journals import read_entries
 from support.saved import SAVED, workspace_texts
+from support.shared import shared_file
 from support.site import run, run_json
 
 UNDONE_NUMBER = re.compile(r"<!-- [CW]-\d+ (?:was undone|отменён)[^>]*-->".encode())
@@ -54,6 +55,32 @@ def test_it_reads_as_the_clean_files_do(site, language, form):
     save(site, language, SAVED[form])
     for name, read in meaning(site).items():
         assert read == clean[name], name
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_the_real_catalog_reads_as_it_does_clean(site, form):
+    def read(data):
+        site.catalog_path.write_bytes(data)
+        catalog = site.workspace.catalog()
+        return [
+            (each.id, each.status, catalog.summary.figures(each.id), [one.keys for one in each.incidents])
+            for each in catalog.classes
+        ]
+
+    data = shared_file("samples/error-classes.ru.md").read_bytes()
+    assert read(SAVED[form](data)) == read(data)
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [("project-incidents.ru.md", 5), ("pitfalls.ru.md", 20), ("lessons-bullets.md", 5), ("LEARNINGS.md", 2)],
+)
+def test_real_imports_hold_as_many_lessons_however_saved(site, name, count):
+    data, counts = shared_file(f"samples/{name}").read_text("utf-8-sig").encode(), {}
+    for form, saved in SAVED.items():
+        (site.root / name).write_bytes(saved(data))
+        counts[form] = len(run_json("import", name, "--dry-run"))
+    assert {form: found for form, found in counts.items() if found != count} == {}
 
 
 def removed_bytes(before, after):

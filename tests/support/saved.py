@@ -82,7 +82,7 @@ def _dates(spelling):
 
 _LABEL = r"\*\*[^*\n]+(?:\.\*\*|\*\*(?=:))"
 _ID_DASH = r"(?<=[CWP])-(?=\d{3})"
-_MONTHS = ("января", "февраля", "марта", "апреля")
+_MONTHS = "января февраля марта апреля мая июня июля августа сентября октября ноября декабря"
 
 SAVED = {
     **{name: form for name, form in FORMS.items() if name != "lf"},
@@ -117,5 +117,7 @@ SAVED = {
     "dates with slashes": _dates(lambda day: f"{day.month}/{day.day}/{day.year}"),
     "dates with dashes": _dates(lambda day: str(day).replace("-", "–")),
     "dates in English": _dates(lambda day: f"{day:%B} {day.day}, {day.year}"),
-    "dates in Russian": _dates(lambda day: f"{day.day}\xa0{_MONTHS[day.month - 1]}\xa0{day.year}\xa0года"),
+    "dates in Russian": _dates(
+        lambda day: f"{day.day}\xa0{_MONTHS.split()[day.month - 1]}\xa0{day.year}\xa0года"
+    ),
 }

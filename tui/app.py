@@ -167,10 +167,12 @@ class Workbench(App[None], inherit_bindings=False):
             self._announce(decision)
             if done:
                 done(decision)
-            if decision.details.get("recurrences"):
+            if any(not each["answered"] for each in decision.details.get("recurrences", ())):
                 from lessonloop.tui.measures.prompting import ask_about_recurrences
 
                 ask_about_recurrences(self, decision)
+            elif remarks := decision.details.get("remarks"):
+                self.notify(printable(" ".join(remarks)), severity="warning", markup=False, timeout=8)
             if decision.steps or decision.undoes:
                 self.reload(decision.lessons[0].id if decision.undoes and decision.lessons else "")
 

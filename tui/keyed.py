@@ -24,6 +24,11 @@ class Keyed(Screen[Answer]):
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (WIDE, "wide")]
     SCOPES: ClassVar[tuple[str, ...]] = ()
 
+    def __init__(self) -> None:
+        super().__init__()
+        # Textual sets this only after a first layout, and a key could act on that one.
+        self.add_class("wide" if self.is_roomy else "narrow")
+
     @property
     def bench(self) -> "Workbench":
         return cast("Workbench", self.app)

@@ -6,6 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from lessonloop.core.decisions.commits import commit_hand_edits
+from lessonloop.core.demo.firings import write_firings
 from lessonloop.core.demo.ledgers import write_ledgers
 from lessonloop.core.dispatch.jobs.notices import READ
 from lessonloop.core.doctrine.notices import write_owed_notices
@@ -33,6 +34,7 @@ def build_demo(folder: Path) -> Workspace:
         write_bytes(folder / name / JOURNALS["W"], (samples / f"{sample}-journal.md").read_bytes())
         register(workspace, folder / name, name)
     write_ledgers(workspace)
+    write_firings(workspace)
     commit_hand_edits(workspace, [workspace.references / name for name in _REFERENCES])
     _deliver(write_owed_notices(workspace), unless_in=folder / "датчики")
     return workspace

@@ -43,7 +43,7 @@ def delay_in_words(stats: Stats) -> str:
 def calls_in_words(stats: Stats) -> str:
     activity = stats.activity
     if not any(activity.among.values()):
-        return f"the hook has seen no call since {activity.since}"
+        return f"no call reached the hook in the last {(activity.today - activity.since).days + 1} days"
     fired = sum(activity.fired(each.error_class.id) for each in stats.histories)
     return (
         f"{_counted(fired, 'firing')} in {_counted(activity.among['calls'], 'call')} since {activity.since}"

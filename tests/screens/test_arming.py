@@ -127,3 +127,9 @@ def test_changing_a_measure(site, picture):
         assert operator.app.screen.values["when"] == "2026-03-13"
 
     picture(story)
+
+
+async def test_the_queue_opens_on_the_class_that_was_moved_to(site):
+    async with workbench() as operator:
+        await operator.press("C", "j", "a")
+        assert in_sight(operator) == ("C-002", "trigger")

@@ -72,3 +72,14 @@ async def test_the_catalog_is_searched_and_ordered(site):
         assert "weakly protected" in operator.reads("#detail")
         await operator.press("escape", "o", "o")
         assert [each.id for each in operator.app.screen.rows.items] == ["C-001", "C-003", "C-002"]
+
+
+async def test_typing_replaces_what_the_lesson_filled_in_and_a_trigger_replaces_no_signature(site):
+    site.append("expected `pay --retry now` to be safe → got a double refund → send a key")
+    async with workbench() as operator:
+        await operator.type_ahead("n", *"A blind retry", "enter", *"It may have run.", "enter", *"Did it?")
+        await operator.type_ahead("ctrl+t", *"--retry", "ctrl+s")
+        await operator.press("ctrl+s")
+    founded = site.workspace.catalog().get("C-004")
+    assert (founded.title, founded.statement) == ("A blind retry", "It may have run.")
+    assert founded.value("signature") == "`ask on before_tool shell --retry`"

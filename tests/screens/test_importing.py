@@ -50,7 +50,7 @@ async def test_declining_writes_nothing_and_says_how_to_connect(web):
     async with workbench() as operator:
         await operator.press("ctrl+s", "escape")
         assert (operator.queue, Workspace().catalog_path.exists()) == ([], False)
-        assert "lessonloop hooks install" in operator.status
+        assert "W connects your agents" in operator.status
 
 
 async def test_after_init_the_offer_comes_once(web):
@@ -105,3 +105,12 @@ async def test_the_answer_is_carried_out(web, home):
     async with workbench() as operator:
         await operator.press("ctrl+s", "G", "space", "enter", "o")
     assert Workspace().config().table("settings") == {"reminder": False}
+
+
+async def test_what_the_first_start_left_out_can_be_done_later(web):
+    async with workbench() as operator:
+        await operator.press("ctrl+s", "escape", "W", "enter")
+        assert install_status(Workspace()).installed
+        assert len(Workspace().catalog().classes) == 12
+        await operator.press("W")
+        assert (operator.screen, "The hook is installed" in operator.status) == ("InboxPage", True)

@@ -148,21 +148,26 @@ def test_the_small_dialogs(demo, picture, key, screen):
 
 @sizes
 def test_health(demo, picture, size):
-    agent = Agent(demo.project("shop").folder)
-    for number in range(24):
-        agent.shell("git add -A" if number % 3 == 0 else f"echo {number}")
-
     async def story(operator):
         await operator.press("M")
         stats = run_json("stats")
         assert f"{stats['recurred']} of {stats['measured']} measured classes" in operator.reads("#detail")
-        assert [each[:2] for each in operator.app.screen.rows.items[:3]] == [
+        assert [each[:2] for each in operator.app.screen.rows.items[:2]] == [
             ("C-001", "recurred"),
             ("C-007", "recurred"),
-            ("C-004", "noisy"),
         ]
 
     picture(story, size)
+
+
+async def test_health_names_a_noisy_trigger(site):
+    catalog(site, section(1, "shop:W-001 (2026-03-02)", TRIGGER))
+    agent = Agent(site.workspace.project("shop").folder)
+    for number in range(24):
+        agent.shell("python cleanup.py --force" if number % 3 == 0 else f"echo {number}")
+    async with workbench() as operator:
+        await operator.press("M")
+        assert ("C-001", "noisy") in [each[:2] for each in operator.app.screen.rows.items]
 
 
 async def test_a_row_of_health_leads_to_its_class_and_its_recurrence(demo):
@@ -184,3 +189,11 @@ async def test_health_with_no_catalog(site):
         await operator.press("M", "enter")
         assert "No class has a dated measure" in operator.reads("#detail")
         assert "No class needs attention" in operator.status
+
+
+async def test_attaching_says_when_a_recurrence_cannot_be_told(site):
+    site.catalog_path.write_bytes(site.catalog_path.read_bytes().replace(b"** OPEN", b"** COVERED-class", 1))
+    site.append("see C-001")
+    async with workbench() as operator:
+        await operator.press("1")
+        assert ["no dated measure" in each.message for each in operator.app._notifications] == [True]

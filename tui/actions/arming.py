@@ -2,13 +2,12 @@
 
 from lessonloop.tui.actions.action import scope
 
-_OPEN = "arming.queue:open_queue"
 _ARM = "Walk the classes that lack a trigger or a recorded measure, with drafts from their prose."
 
 # fmt: off
 SCOPES = [
-    scope("catalog", "", ("arm", "a", "arm", _ARM, 1, _OPEN)),
-    scope("app", "", ("arm", "ctrl+g", "arm my catalog", _ARM, 0, _OPEN)),
+    scope("catalog", "", ("arm", "a", "arm", _ARM, 1, "arming.queue:open_at_class")),
+    scope("app", "", ("arm", "ctrl+g", "arm my catalog", _ARM, 0, "arming.queue:open_queue")),
     scope(
         "arming", "In the arming queue",
         ("accept", "y enter", "accept", "Save the triggers or measures that are kept, as one decision.", 1),

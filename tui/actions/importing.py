@@ -8,6 +8,8 @@ SCOPES = [
         "app", "",
         ("import", "O", "import", "Import lessons from the projects' files, or from a path, with a preview.",
          0, "importing.flow:ask_to_import"),
+        ("set_up", "W", "get started", "Install the hook and add the starter classes, if they are missing.",
+         0, "importing.flow:ask_to_set_up"),
     ),
     scope(
         "offer", "While importing or getting started",

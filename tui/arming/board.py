@@ -37,9 +37,11 @@ class Board(Dialog[None]):
     Board #cost { padding: 0 1; }
     """
 
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, start: str = "") -> None:
+        """Opens on the class with the id `start`, if that is in the queue."""
         super().__init__("Arm my catalog")
         self.catalog = catalog
+        self._start = start
         self._noticed = catalog.text
         self.rows: Rows[Task] = Rows(views.task_row, self.moved, id="list", classes="framed")
         self.prose = Pane(id="prose", classes="framed")
@@ -63,7 +65,8 @@ class Board(Dialog[None]):
         yield Bar(lambda width: Spread(self.bench.status, ink()), id="status")
 
     def on_mount(self) -> None:
-        self.load(self.catalog)
+        keys = (task.key for task in tasks_of(self.catalog) if task.error_class.id == self._start)
+        self.load(self.catalog, next(keys, None))
         self.set_interval(0.5, self._notice_changes)
 
     def on_unmount(self) -> None:
@@ -170,7 +173,7 @@ class Board(Dialog[None]):
         if (task := self.rows.current) is None:
             return ink()
         count = counted(len(task.error_class.incidents), "incident")
-        place = f"{count} · {self.rows.cursor + 1} of {len(self.rows.items)}"
+        place = f"{count} · {len(self.rows.items)} left"
         return Spread(named(task.error_class), ink((place, "muted")))
 
     def _background_of(self, task: Task) -> Iterator[Block]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.measures import Measure
@@ -24,17 +24,29 @@ from lessonloop.tui.dialogs.dialog import Question
 from lessonloop.tui.keyed import Keyed
 from lessonloop.tui.widgets.ink import ink
 
+if TYPE_CHECKING:
+    from lessonloop.tui.classes.page import CatalogPage
 
-async def open_queue(screen: Keyed[Any]) -> None:
+
+async def _open(screen: Keyed[Any], start: str) -> None:
     bench = screen.bench
     await bench.background.written()
-    queue = ArmingQueue(bench.workspace.catalog())
+    queue = ArmingQueue(bench.workspace.catalog(), start)
     bench.say()
     try:
         queue.advising.advisor = configured_advisor(bench.workspace)
     except Refusal as refusal:
         bench.complain(refusal)
     await bench.push_screen(queue)
+
+
+async def open_queue(screen: Keyed[Any]) -> None:
+    await _open(screen, "")
+
+
+async def open_at_class(page: "CatalogPage") -> None:
+    """A cursor that is still on the first row has chosen nothing."""
+    await _open(page, page.rows.current.id if page.rows.current and page.rows.cursor else "")
 
 
 class ArmingQueue(Board):

@@ -8,13 +8,14 @@ from textual.containers import Container, VerticalScroll
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import STATUSES, UNNUMBERED, ErrorClass
+from lessonloop.catalog.protection import has_signature
 from lessonloop.catalog.triggers.editing import (
     is_irreversible,
     removing_trigger,
     triggers_of,
     with_irreversible,
 )
-from lessonloop.catalog.triggers.typed import blank_trigger
+from lessonloop.catalog.triggers.typed import blank_trigger, outline
 from lessonloop.catalog.validation import QUESTION_LIMIT, added_defects, check_save, defects_of
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.secrets import mask
@@ -40,6 +41,10 @@ _ADVICE = {
     "manifestations": "Keys such as shop:W-003 (2026-03-02). One marked caught or note does not count.",
     "status": "COVERED-narrow: one place is guarded. COVERED-class: all are. Choose with ← and →.",
 }
+
+
+def _signature_of(error_class: ErrorClass) -> str:
+    return "; ".join(f"`{outline(trigger)}`" for trigger in triggers_of(error_class))
 
 
 def _is_readable(error_class: ErrorClass) -> bool:
@@ -107,9 +112,16 @@ class ClassEditor(Form[ErrorClass]):
         return super().is_dirty or self._start != self._opened
 
     def _take_triggers(self, changed: ErrorClass | None) -> None:
-        if changed:
-            self._start = self._start.with_value("machine", changed.value("machine"))
-            self.changed()
+        if not changed:
+            return
+        # A signature that says "none", or that we wrote, would go on contradicting the triggers.
+        signature = self.query_one("#signature", TextField)
+        if not has_signature(self.edited.with_value("machine", "")) or signature.text == _signature_of(
+            self._start
+        ):
+            signature.text = _signature_of(changed)
+        self._start = self._start.with_value("machine", changed.value("machine"))
+        self.changed()
 
     async def _open_trigger(self, index: int | None) -> None:
         owner = self.edited
@@ -126,6 +138,12 @@ class ClassEditor(Form[ErrorClass]):
     def action_remove_trigger(self) -> None:
         if self.triggers.index is not None:
             self._take_triggers(removing_trigger(self.edited, self.triggers.index))
+
+    def on_mount(self) -> None:
+        if self._lessons and not self._unsaved:
+            # The lesson's words name a symptom, so typing replaces them.
+            self.query_one("#title", LineField).select_all()
+            self.query_one("#statement", TextField).select_all()
 
     def on_unmount(self) -> None:
         self.backtest.follow(())

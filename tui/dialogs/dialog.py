@@ -1,7 +1,6 @@
 """The frame of every dialog, and the two simplest: a text to read, and a question answered by a key."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -17,7 +16,7 @@ from lessonloop.tui.widgets.pane import Pane
 class Dialog(Keyed[Answer | None], ModalScreen[Answer | None]):
     """Answers None when it is closed without a result."""
 
-    SIZE: ClassVar[str] = "small"
+    SIZE = "small"
     """Or "medium" or "large"; the style sheet says what those are."""
 
     def __init__(self, heading: str) -> None:

@@ -17,13 +17,12 @@ from lessonloop.tui.widgets.pane import Pane
 
 
 class ProjectsForm(Form[list[Registration]]):
-    SIZE = "medium"
-
     def __init__(self, workspace: Workspace, here: Path) -> None:
         super().__init__("Add projects" if workspace.registered() else "Welcome to lessonloop")
         self._workspace = workspace
         self._here = here
         self._cited = cited_but_unknown(workspace)
+        self.SIZE = "medium" if self._cited else "small"
 
     def body(self) -> ComposeResult:
         is_new = self._workspace.project_at(self._here) is None

@@ -37,7 +37,7 @@ def shelf_row(shelf: Shelf) -> list[Block]:
 def rule_row(standing: Standing) -> list[Block]:
     rule, here = standing.rule, [each for each in standing.notices if each.state != "elsewhere"]
     read = sum(each.state == "read" for each in here)
-    told = (f"read {read}/{len(here)} ", "good" if read == len(here) else "warn") if here else ""
+    told = (f"read {read}/{len(here)}  ", "good" if read == len(here) else "warn") if here else ""
     words = gist(rule.text) if rule.place.project else prose(rule.title)
     right = ink(
         ("shrink? " * bool(standing.shrinks_to), "code"),

@@ -12,7 +12,7 @@ from lessonloop.tui.dialogs.dialog import Question
 from lessonloop.tui.importing.offer import LANE, Offer
 from lessonloop.tui.importing.steps import HOOK, Step, steps_of
 from lessonloop.tui.keyed import Keyed
-from lessonloop.tui.widgets.ink import BLANK, Block, Piece, counted, field, ink, prose
+from lessonloop.tui.widgets.ink import BLANK, Block, Piece, counted, field, prose
 
 if TYPE_CHECKING:
     from lessonloop.tui.app import Workbench
@@ -27,6 +27,18 @@ async def ask_to_import(screen: Keyed[Any]) -> None:
         return steps_of(workspace, first_steps(workspace, workspace.projects(shown), whole=False))
 
     await bench.push_screen(Offer("Import lessons", find), partial(_carry_out, bench, False))
+
+
+async def ask_to_set_up(screen: Keyed[Any]) -> None:
+    bench = screen.bench
+    await bench.background.written()
+    steps = steps_of(bench.workspace, first_steps(bench.workspace, (), whole=True))
+    for step in steps:
+        step.is_chosen = True
+    if steps:
+        await bench.push_screen(Offer("Get started", lambda: steps), partial(_carry_out, bench, False))
+    else:
+        bench.say(("✓ ", "good"), "The hook is installed, and the catalog has classes.")
 
 
 def offer_unasked(
@@ -56,7 +68,7 @@ def offer_unasked(
 def _carry_out(bench: "Workbench", lacks_hook: bool, chosen: list[Step] | None) -> None:
     steps = chosen or []
     installs = any(step.title == HOOK for step in steps)
-    hint: list[Piece] = ["To connect your agents: ", ("lessonloop hooks install", "code")]
+    hint: list[Piece] = [" ", (bench.keymap.key("app.set_up"), "key"), " connects your agents."]
     hint *= lacks_hook and not installs
 
     def run() -> tuple[list[int | str], list[Refusal], list[Rival]]:
@@ -74,10 +86,8 @@ def _carry_out(bench: "Workbench", lacks_hook: bool, chosen: list[Step] | None) 
         counts = [each for each in results if isinstance(each, int)]
         said = [f"imported {counted(sum(counts), 'lesson')}"] * bool(counts)
         summary = ", ".join(said + [each for each in results if isinstance(each, str) and each])
-        bench.say(("✓ ", "good"), f"{summary[:1].upper()}{summary[1:]}.")
+        bench.say(("✓ ", "good"), f"{summary[:1].upper()}{summary[1:]}.", *hint)
         bench.reload()
-        if hint:
-            bench.notify(ink(*hint).plain, markup=False, timeout=10)
         for refusal in refusals:
             bench.complain(refusal)
         if doubled:

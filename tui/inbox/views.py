@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from lessonloop.catalog.language import language_of
 from lessonloop.catalog.markdown import one_line
 from lessonloop.core.inbox.lesson import Lesson, parts_of
 from lessonloop.core.inbox.sitting import Sitting
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 KeyOf = Callable[[str], tuple[str, str]]
 ADVICE = "✦"
 """Stands before all that a model said."""
+_EXPECTED = {"en": "expected", "ru": "ожидал:"}
 _PARTS = (("Expected", "muted"), ("Got", "bad"), ("Workaround", "good"))
 
 
@@ -43,7 +45,8 @@ def gist(text: str, tone: str = "") -> Text:
     parts = parts_of(text)
     if parts is None:
         return ink((one_line(text[:300]), tone))
-    return ink((one_line(parts.got), tone), (f" · expected {one_line(parts.expected)}", "muted"))
+    expected = f" · {_EXPECTED[language_of(text)]} {one_line(parts.expected)}"
+    return ink((one_line(parts.got), tone), (expected, "muted"))
 
 
 def lesson_blocks(text: str, hits: Sequence[str] = (), *, roomy: bool = False) -> Iterator[Block]:
@@ -91,7 +94,7 @@ def what_next(sitting: Sitting, has_projects: bool, key: KeyOf) -> Iterator[Bloc
     yield field(key("inbox.add")[0], "add a lesson of your own", 3, "key")
     yield field(key("page.catalog")[0], "see which classes are still unprotected", 3, "key")
     yield field(key("page.history")[0], "look over the decisions and their commits", 3, "key")
-    yield BLANK
-    yield prose(
-        "Agents' lessons appear here as they come, once `lessonloop hooks install` has been run.", "muted"
+    yield field(key("app.import")[0], "import lessons that you keep in other files", 3, "key")
+    yield field(
+        key("app.set_up")[0], "check that the hook is installed: it brings agents' lessons here", 3, "key"
     )

@@ -1,21 +1,17 @@
 """What the keys for measures, merging, retiring and moving do, on the Catalog and on Health."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.catalog.markdown import printable
 from lessonloop.catalog.measures import CELLS, Cell, Measure
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.moves import remaining_cells
-from lessonloop.core.decisions.log import Decision
 from lessonloop.core.measures import lifecycle
 from lessonloop.core.measures.recording import Recording, record_measure
-from lessonloop.core.measures.recurrence import RECURRENCES, REMARKS
 from lessonloop.core.metrics.dates import Dates
 from lessonloop.core.metrics.history import History, history_of
-from lessonloop.tui.background import Failed
 from lessonloop.tui.measures.form import MeasureForm
 from lessonloop.tui.measures.pickers import RetireForm, class_picker, entry_picker
 
@@ -30,17 +26,6 @@ class ClassScreen(Protocol):
 
     @property
     def current(self) -> ErrorClass: ...
-
-
-def decide(bench: "Workbench", job: Callable[[], Decision], failed: Failed | None = None) -> None:
-    """Shows the decision's remarks too, unless the dialog of a recurrence is about to say them."""
-
-    def done(decision: Decision) -> None:
-        will_ask = any(not each["answered"] for each in decision.details.get(RECURRENCES, ()))
-        if (remarks := decision.details.get(REMARKS)) and not will_ask:
-            bench.notify(printable(" ".join(remarks)), severity="warning", markup=False, timeout=8)
-
-    bench.decide(job, done, failed)
 
 
 def _in_use(screen: ClassScreen) -> ErrorClass:
@@ -74,10 +59,11 @@ async def ask_for_measure(
 ) -> None:
     def answered(recording: Recording | None) -> None:
         if recording:
-            decide(
-                bench,
+            bench.decide(
                 partial(record_measure, bench.workspace, error_class.id, recording),
-                lambda _: bench.call_later(ask_for_measure, bench, error_class, cells, failed, recording),
+                failed=lambda _: bench.call_later(
+                    ask_for_measure, bench, error_class, cells, failed, recording
+                ),
             )
 
     await bench.push_screen(MeasureForm(error_class, cells=cells, failed=failed, typed=typed), answered)
@@ -88,7 +74,7 @@ async def merge(screen: ClassScreen) -> None:
 
     def chosen(heir: ErrorClass | None) -> None:
         if heir:
-            decide(bench, partial(lifecycle.merge_classes, bench.workspace, current.id, heir.id))
+            bench.decide(partial(lifecycle.merge_classes, bench.workspace, current.id, heir.id))
 
     heading = f"Merge {current.id}, with its incidents, triggers and measures, into"
     await bench.push_screen(class_picker(bench, heading, current), chosen)
@@ -99,10 +85,10 @@ async def retire(screen: ClassScreen) -> None:
 
     def answered(reason: str | None) -> None:
         if reason is not None:
-            decide(bench, partial(lifecycle.retire_class, bench.workspace, current.id, reason))
+            bench.decide(partial(lifecycle.retire_class, bench.workspace, current.id, reason))
 
     if current.status == "RETIRED":
-        decide(bench, partial(lifecycle.reopen_class, bench.workspace, current.id))
+        bench.decide(partial(lifecycle.reopen_class, bench.workspace, current.id))
     else:
         await bench.push_screen(RetireForm(current), answered)
 
@@ -120,6 +106,6 @@ async def move(screen: ClassScreen) -> None:
 async def ask_where_to(bench: "Workbench", source: ErrorClass, key: "Key") -> None:
     def chosen(target: ErrorClass | None) -> None:
         if target:
-            decide(bench, partial(lifecycle.move_incident, bench.workspace, key, target.id, source.id))
+            bench.decide(partial(lifecycle.move_incident, bench.workspace, key, target.id, source.id))
 
     await bench.push_screen(class_picker(bench, f"Move {key} from {source.id} to", source), chosen)

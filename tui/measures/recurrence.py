@@ -14,7 +14,7 @@ from lessonloop.tui.classes.saving import open_editor
 from lessonloop.tui.classes.views import named
 from lessonloop.tui.dialogs.dialog import Dialog
 from lessonloop.tui.dialogs.picker import Picker
-from lessonloop.tui.measures.actions import ClassScreen, ask_for_measure, ask_where_to, decide
+from lessonloop.tui.measures.actions import ClassScreen, ask_for_measure, ask_where_to
 from lessonloop.tui.themes import project_tone
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, field, ink, prose
 from lessonloop.tui.widgets.pane import Pane
@@ -110,7 +110,7 @@ class RecurrenceDialog(Dialog[None]):
 
         def chosen(call: Call | None) -> None:
             if call:
-                decide(bench, partial(add_missed_call, bench.workspace, error_class.id, call))
+                bench.decide(partial(add_missed_call, bench.workspace, error_class.id, call))
 
         def found(calls: list[Call]) -> None:
             if not calls:

@@ -27,7 +27,10 @@ def lines_of(block: Block, width: int, console: Console) -> list[Text]:
     body = block.body[: room * (block.most_lines + 1)] if block.most_lines else block.body
     lines = lines_of(body, room, console)
     if block.most_lines and len(lines) > block.most_lines:
-        lines = lines[: block.most_lines]
+        lines, following = lines[: block.most_lines], lines[block.most_lines]
+        # A long word that wrapped would leave the last line nearly empty.
+        if lines[-1].cell_len < room // 2 and lines[-1].plain.endswith(" "):
+            lines[-1] = ink(lines[-1], following)
         lines[-1].rstrip()
         lines[-1].truncate(room - 1)
         lines[-1].append("…", "muted")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual import events
 from textual.message import Message
@@ -67,15 +68,19 @@ class ChoiceField(Canvas, can_focus=True):
         return 1
 
     def line(self, number: int) -> tuple[Text, str]:
+        gap = "  " if sum(cell_len(each) + 4 for each in self.choices) <= self.room else " "
         shown = [
-            ink((f"● {each}  ", "name") if each == self.value else (f"○ {each}  ", "muted"))
+            ink((f"● {each}{gap}", "name") if each == self.value else (f"○ {each}{gap}", "muted"))
             for each in self.choices
         ]
         chosen = self.choices.index(self.value) if self.value in self.choices else 0
         first = next(
             start for start in range(chosen + 1) if start == chosen or self._fit(shown[start : chosen + 1])
         )
-        return ink(("… " * bool(first), "muted"), *shown[first:]), ""
+        line = ink(("… " * bool(first), "muted"), *shown[first:])
+        line.rstrip()
+        line.truncate(self.room, overflow="ellipsis")
+        return line, ""
 
     def _fit(self, choices: list[Text]) -> bool:
         return sum(choice.cell_len for choice in choices) <= self.room

@@ -48,9 +48,13 @@ def ink(*pieces: Piece) -> Text:
 
 
 def prose(words: str, tone: str = "", hits: Iterable[str] = ()) -> Text:
-    """A user's text, word for word, with code spans coloured and `hits` underlined."""
+    """A user's text, word for word, with code and bold set apart and `hits` underlined."""
     text = ink((words, tone))
     text.highlight_regex(_CODE, "code")
+    for bold in _BOLD.finditer(text.plain):
+        text.stylize("faint", bold.start(), bold.start(1))
+        text.stylize("strong", *bold.span(1))
+        text.stylize("faint", bold.end(1), bold.end())
     if pattern := "|".join(map(re.escape, hits)):
         text.highlight_regex(rf"(?<!\w)(?:{pattern})(?!\w)", "hit")
     return text

@@ -4,6 +4,8 @@ import marshal
 import os
 from binascii import crc32
 
+from lessonloop.core import sharing
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -51,7 +53,7 @@ def _opened(path: str, flags: int) -> int:
 
 def append(path: str, data: bytes) -> None:
     with open(_opened(path, os.O_APPEND), "wb") as file:
-        file.write(data)
+        sharing.append(file.fileno(), data)
 
 
 def claim(path: str) -> bool:
@@ -75,7 +77,7 @@ def replace(path: str, data: bytes) -> None:
     try:
         with open(_opened(draft, os.O_TRUNC), "wb") as file:
             file.write(data)
-        os.replace(draft, path)
+        sharing.patiently(lambda: os.replace(draft, path))
     except OSError:
         discard(draft)
         raise

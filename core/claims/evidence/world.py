@@ -23,7 +23,7 @@ class World:
         self._deadline = time.monotonic() + SECONDS
 
     def _git(self, *arguments: str) -> str | None:
-        # core.git loads GitPython, which costs more than the whole hook, and has no time limit on Windows.
+        # core.git loads GitPython, which costs more than the whole hook.
         kept = {
             name: value
             for name, value in os.environ.items()

@@ -281,5 +281,6 @@ print(*(name for name in set(sys.modules) - known if not name.startswith("lesson
 """
     done = subprocess.run([sys.executable, "-I", "-c", program], capture_output=True, text=True, check=True)
     light = {"_blake2", "regex._regex", "importlib", "importlib.machinery", "warnings"}
+    light |= {"_py_warnings", "_contextvars"}  # What `warnings` loads from Python 3.14 on.
     light |= {"_py_warnings", "_contextvars"}  # What `warnings` loads in newer Pythons.
     assert {name for name in done.stdout.split() if not name.startswith("importlib._")} <= light

@@ -190,7 +190,8 @@ def write_classes(site, count):
         )
         for n in range(1, count + 1)
     )
-    site.catalog_path.write_text("\n\n".join(d.numbered(f"C-{n:03}").source for n, d in enumerate(drafts, 1)))
+    text = "\n\n".join(d.numbered(f"C-{n:03}").source for n, d in enumerate(drafts, 1))
+    site.catalog_path.write_bytes(text.encode())
     store(site.workspace.config_path, "settings", "advisor_prompt_size", 8000)
 
 

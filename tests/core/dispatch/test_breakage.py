@@ -174,9 +174,9 @@ OURS = """
     core.dispatch.cache core.dispatch.call
     core.dispatch.calls core.dispatch.context core.dispatch.conversation core.dispatch.dispatcher
     core.dispatch.jobs core.dispatch.jobs.pulse core.dispatch.jobs.triggers core.dispatch.location
-    core.dispatch.places core.dispatch.storage
+    core.dispatch.places core.dispatch.storage core.sharing
 """
-STANDARD = {"_blake2", "_json", "binascii", "gc", "lessonloop"}
+STANDARD = {"_blake2", "_json", "binascii", "gc", "lessonloop", "_winapi", "msvcrt"}
 
 
 def test_the_usual_path_imports_only_these(site, agent, tmp_path):

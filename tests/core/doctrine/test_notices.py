@@ -9,6 +9,7 @@ from lessonloop.core.workspace import Workspace
 from support.doctrine import doctrine, notices_in, rules_file
 from support.hook import HOOK, Agent, Reply
 from support.site import git, run, run_json
+from support.systems import posix_only
 
 PULLED = "# git\n\n## Stage\n\n**Rule.** Stage by name.\n\n**Layer.** L1\n\n**Projects.** Billing, far\n"
 
@@ -68,6 +69,7 @@ def test_from_a_subfolder_and_a_worktree_with_no_commit_in_the_project(site, bil
     assert git(billing, "log", "--format=%s") == "Start"
 
 
+@posix_only
 def test_a_flood_is_bounded_and_nothing_is_lost(site, billing):
     folder = billing / "audit/notices"
     folder.mkdir()

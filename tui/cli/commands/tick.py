@@ -18,11 +18,9 @@ def command(call: Invocation, force: bool) -> None:
     That is harvest, trigger verification, pending commits, the digest and checks, in every project.
     Exits with 1 if a task fails; the others still run.
     """
-    from lessonloop.core.decisions.engine import require_known_formats
     from lessonloop.core.upkeep.tick import Busy, tick
 
     workspace = call.open()
-    require_known_formats(workspace)
     try:
         ran = tick(workspace, force=force)
     except Busy as busy:

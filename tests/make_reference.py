@@ -76,15 +76,23 @@ def cell_row(*cells):
 
 def described(command, parent):
     context = click.Context(command, parent, command.name)
-    if isinstance(command, click.Group):
-        for name in command.list_commands(context):
-            yield from described(command.get_command(context, name), context)
-        return
-    arguments = [piece for piece in command.collect_usage_pieces(context) if piece != "[OPTIONS]"]
+    is_group = isinstance(command, click.Group)
+    if parent and (not is_group or command.invoke_without_command):
+        yield from section(command, context)
+    for name in command.list_commands(context) if is_group else ():
+        yield from described(command.get_command(context, name), context)
+
+
+def section(command, context):
+    arguments = [
+        piece for piece in click.Command.collect_usage_pieces(command, context) if piece != "[OPTIONS]"
+    ]
     yield f"\n## `{' '.join([context.command_path.partition(' ')[2], *arguments])}`\n"
     yield "\n".join(line.strip() for line in command.help.replace("\b\n", "").strip().split("\n"))
     options = [
-        each.get_help_record(context) for each in command.params if each.name not in ("as_json", "project")
+        each.get_help_record(context)
+        for each in command.params
+        if isinstance(each, click.Option) and each.name not in ("as_json", "project")
     ]
     if any(options):
         yield "\n| Option | |\n|---|---|"

@@ -15,6 +15,11 @@ SHOWN = {
     "doctrine-dialog": "test_looks/test_doctrine[large]",
     "catalog": "test_looks/test_catalog[large]",
     "history": "test_looks/test_history[large]",
+    "arming": "test_arming/test_a_signature_beside_its_draft[large]",
+    "recurrence": "test_measures/test_a_recurrence_asks_its_question",
+    "health": "test_measures/test_health[large]",
+    "doctrine": "test_doctrine/test_the_page[large]",
+    "ledger": "test_ledger/test_ledger[large]",
 }
 
 

@@ -5,7 +5,7 @@ import sys
 import unicodedata
 from functools import lru_cache
 
-import Stemmer
+import snowballstemmer
 
 from lessonloop.catalog.language import fold
 
@@ -54,5 +54,5 @@ def parts_of(word: str) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
     # A stemmer is cheap to make, and may not be shared between threads.
-    stemmer = Stemmer.Stemmer("russian" if "а" <= word[-1] <= "я" else "english", 0)
+    stemmer = snowballstemmer.stemmer("russian" if "а" <= word[-1] <= "я" else "english")
     return sys.intern(stemmer.stemWord(word))

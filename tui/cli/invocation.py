@@ -19,7 +19,7 @@ from lessonloop.tui.cli.completion import PROJECTS
 
 INPUT_LIMIT = 2**20
 # JSON allows these bare, but terminals obey them, or readers of JSON Lines end a line at them.
-_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Invocation:

@@ -30,6 +30,9 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except Refusal as refusal:
             raise click.ClickException(printable(str(refusal))) from refusal
+        except click.UsageError as error:
+            error.message = printable(error.message)
+            raise
 
 
 @click.group(

@@ -1,0 +1,44 @@
+"""The manual matches the code, and its links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import make_reference
+import make_screenshots
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def stale(wanted):
+    return [path.name for path, text in wanted.items() if path.read_text(encoding="utf-8") != text]
+
+
+def test_the_generated_pages_are_current():
+    assert stale(make_reference.pages()) == [], "run `python dev.py docs`"
+
+
+def test_the_screenshots_are_current():
+    assert stale(make_screenshots.pictures()) == [], "run `python dev.py screenshots`"
+
+
+def prose_of(page):
+    return re.sub(r"(?ms)^(`{3,}).*?^\1$", "", page.read_text(encoding="utf-8"))
+
+
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", prose_of(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose_of(page)):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors_of(target), f"{name}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in prose_of(PAGES[0])] == []

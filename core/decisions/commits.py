@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.triggers.text import cut
 from lessonloop.core.decisions.log import Decision
 from lessonloop.core.decisions.steps import Append, ChangeClass, Step
 from lessonloop.core.files import TextFile
@@ -110,7 +111,5 @@ def _message(pending: list[Decision]) -> str:
         messages.insert(0, f"Commit {len(pending)} decisions that were waiting")
     if any(decision.commit_note for decision in pending):
         messages.append("This commit had to wait, so it also holds any hand edits to its files.")
-    text = "\n\n".join(messages)
-    if len(text) > _MESSAGE_LIMIT:
-        text = f"{text[: _MESSAGE_LIMIT // 2]}\n[cut for length]\n{text[-_MESSAGE_LIMIT // 2 :]}"
+    text = cut("\n\n".join(messages), _MESSAGE_LIMIT)
     return f"{text}\n\n{TRAILER}: {pending[-1].action}"

@@ -7,13 +7,9 @@ from dataclasses import dataclass
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.advice import presets, process
-from lessonloop.core.advice.answers import json_in
-from lessonloop.core.advice.process import Cancelled
 from lessonloop.core.config import Setting, store
 from lessonloop.core.secrets import mask
 from lessonloop.core.workspace import Workspace
-
-__all__ = ["Advisor", "Cancelled", "Choice", "chosen", "configure", "configured_advisor", "json_in"]
 
 KINDS = ("claude", "ollama", "command", "off")
 ADVISOR = Setting("advisor", "off", "Who gives a second opinion: a preset, your command, or nobody.", KINDS)
@@ -26,6 +22,10 @@ PROMPT_SIZE = Setting(
     "advisor_prompt_size", 0, "The most characters in a prompt. 0 means 8,000 for Ollama, else 60,000."
 )
 SMALLEST_PROMPT = 5000
+NO_ADVISOR = (
+    "No advisor is chosen, so nothing was sent. Choose one with `lessonloop advise use claude`, "
+    "`lessonloop advise use ollama MODEL` or `lessonloop advise use command -- PROGRAM ...`."
+)
 _MODEL_NAME = re.compile(r"\w[\w.:/@\[\]-]*")
 # Claude Code reads `@path` in a prompt as an order to attach that file, even with no tools.
 _HARMLESS_AT = "＠"
@@ -102,6 +102,13 @@ def configured_advisor(workspace: Workspace) -> Advisor | None:
     if size and size < SMALLEST_PROMPT:
         raise Refusal(f"In {config.path}, `{PROMPT_SIZE.name}` must be 0, or at least {SMALLEST_PROMPT}.")
     return chosen(workspace).advisor(seconds, size)
+
+
+def require_advisor(workspace: Workspace) -> Advisor:
+    advisor = configured_advisor(workspace)
+    if advisor is None:
+        raise Refusal(NO_ADVISOR)
+    return advisor
 
 
 def configure(workspace: Workspace, choice: Choice) -> Advisor | None:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.advice.advisor import Advisor, Cancelled
+from lessonloop.core.advice.advisor import Advisor
 from lessonloop.core.advice.book import drop_outdated, keep, key_of, read_book
 from lessonloop.core.advice.opinion import Advice, read_answer
-from lessonloop.core.advice.process import located
+from lessonloop.core.advice.process import Cancelled, located
 from lessonloop.core.advice.prompts import Prompts, label_of
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.suggestions import Suggester

@@ -4,7 +4,7 @@ import re
 import threading
 from collections.abc import Sequence
 from datetime import date
-from typing import TYPE_CHECKING, Literal, NamedTuple, cast
+from typing import Literal, NamedTuple, cast
 
 from lessonloop.catalog.dates import find_date
 from lessonloop.catalog.errors import Refusal
@@ -18,9 +18,6 @@ from lessonloop.core.doctrine.layers import with_fields
 from lessonloop.core.doctrine.rules import LAYERS, Rule, digest, marked
 from lessonloop.core.secrets import mask
 from lessonloop.core.workspace import Workspace
-
-if TYPE_CHECKING:
-    from lessonloop.core.advice.advisor import Advisor
 
 NOWHERE = "nowhere"
 VERDICTS = (*LAYERS, NOWHERE)
@@ -117,7 +114,8 @@ def ask_advisor(
     workspace: Workspace, rule: Rule, cancelled: threading.Event | None = None
 ) -> tuple[str, str]:
     """Its verdict and its words. It is shown the wording alone: no story, class or chosen layer."""
-    from lessonloop.core.advice.advisor import json_in
+    from lessonloop.core.advice.advisor import require_advisor
+    from lessonloop.core.advice.answers import json_in
 
     answer = json_in(require_advisor(workspace).ask(_PROMPT.format(rule=rule.text), cancelled))
     fields = cast(dict[str, object], answer) if isinstance(answer, dict) else {}
@@ -128,15 +126,6 @@ def ask_advisor(
     if not verdict or not isinstance(where, str) or not (where.strip() or verdict == NOWHERE):
         raise Refusal("The advisor did not say where the rule would surface, so it stays unreviewed.")
     return verdict, where
-
-
-def require_advisor(workspace: Workspace) -> "Advisor":
-    from lessonloop.core.advice.advisor import configured_advisor
-
-    advisor = configured_advisor(workspace)
-    if advisor is None:
-        raise Refusal("No advisor is chosen, so nothing was sent. `lessonloop advise use` chooses one.")
-    return advisor
 
 
 def record_review(

@@ -9,7 +9,7 @@ from lessonloop.catalog.measures import Measure
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.editing import is_irreversible, triggers_of, with_irreversible
 from lessonloop.catalog.triggers.typed import blank_trigger
-from lessonloop.core.advice.advisor import configured_advisor
+from lessonloop.core.advice.advisor import NO_ADVISOR, configured_advisor
 from lessonloop.core.arming.answers import accept_triggers, confirm_measures, declare_no_signature
 from lessonloop.core.arming.choices import TriggerChoices
 from lessonloop.core.arming.trial import require_quiet
@@ -150,7 +150,7 @@ class ArmingQueue(Board):
 
     def action_advise(self) -> None:
         if self.advising.advisor is None:
-            raise Refusal("No advisor is configured. See `lessonloop advise --help`.")
+            raise Refusal(NO_ADVISOR)
         self.advising.follow(self._triggers, again=True)
         self.show()
 

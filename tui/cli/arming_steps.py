@@ -11,7 +11,7 @@ from lessonloop.catalog.keys import parse_key
 from lessonloop.catalog.measures import Measure
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.schema import Trigger
-from lessonloop.core.advice.advisor import configured_advisor
+from lessonloop.core.advice.advisor import require_advisor
 from lessonloop.core.arming.advice import ask_advisor, offers_for
 from lessonloop.core.arming.answers import accept_triggers, confirm_measures, declare_no_signature
 from lessonloop.core.arming.offers import Offer, first_usable, in_mode
@@ -131,9 +131,7 @@ def _offer(
 
 
 def _consult(call: Invocation, classes: list[ErrorClass]) -> None:
-    advisor = configured_advisor(call.workspace)
-    if advisor is None:
-        raise Refusal("No advisor is configured. See `lessonloop advise --help`.")
+    advisor = require_advisor(call.workspace)
     call.warn(advisor.destination)
     for each in classes:
         try:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
+from lessonloop.core.advice.advisor import require_advisor
 from lessonloop.core.doctrine import review
 from lessonloop.core.doctrine.rules import Rule
 from lessonloop.core.secrets import mask
@@ -64,7 +65,7 @@ async def review_by_advisor(bench: "Workbench", rule: Rule, cancelled: threading
                 "review", partial(review.ask_advisor, bench.workspace, rule, cancelled), heard
             )
 
-    destination = ink((review.require_advisor(bench.workspace).destination, "warn"))
+    destination = ink((require_advisor(bench.workspace).destination, "warn"))
     wording = Hang(ink(), markdown(mask(rule.text)), 8)
     question = Question("The advisor is shown this alone", [wording, BLANK, destination], "ask_review")
     await bench.push_screen(question, answered)

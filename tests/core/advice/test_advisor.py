@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.advice.advisor import Cancelled, Choice, configure, configured_advisor, json_in
+from lessonloop.core.advice.advisor import Choice, configure, configured_advisor
+from lessonloop.core.advice.answers import json_in
 from lessonloop.core.advice.presets import as_typed, split_typed
+from lessonloop.core.advice.process import Cancelled
 from lessonloop.core.config import store
 from support.advisor import scripted_advisor
 

@@ -16,10 +16,6 @@ if TYPE_CHECKING:
     from lessonloop.core.advice.opinion import Advice
     from lessonloop.core.inbox.lesson import Lesson
 
-_OFF = (
-    "No advisor is chosen, so nothing was sent. Choose one with `lessonloop advise use claude`, "
-    "`lessonloop advise use ollama MODEL` or `lessonloop advise use command -- PROGRAM ...`."
-)
 _WHAT = "Open lessons are sent, with each class's title and statement."
 
 
@@ -37,15 +33,14 @@ def command(call: Invocation, again: bool, limit: int | None, dry_run: bool) -> 
         if again or dry_run or limit is not None:
             raise click.UsageError(f"--again, --limit and --dry-run do not go with `{name}`.")
         return
-    from lessonloop.core.advice.advisor import configured_advisor
+    from lessonloop.core.advice.advisor import require_advisor
     from lessonloop.core.advice.agreement import agreement
     from lessonloop.core.advice.book import read_book
     from lessonloop.core.advice.consultation import Consultation, unadvised
     from lessonloop.core.suggestions import Suggester
 
     workspace = call.workspace
-    if (advisor := configured_advisor(workspace)) is None:
-        raise Refusal(_OFF)
+    advisor = require_advisor(workspace)
     queue, suggester = open_lessons(workspace, call.project), Suggester(workspace)
     call.warn(*queue.problems)
     wanted = (queue.lessons if again else unadvised(workspace, queue.lessons))[:limit]
@@ -160,7 +155,6 @@ def status(call: Invocation) -> None:
 
     Also says how often a first suggestion was chosen.
     """
-    from lessonloop.core.advice.advisor import configured_advisor
     from lessonloop.core.advice.agreement import agreement
 
     advisor, agreed = configured_advisor(call.workspace), agreement(call.workspace)

@@ -2,21 +2,26 @@
 
 import codecs
 import errno
+import json
 import os
 import re
 import stat
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from pathlib import Path
+from typing import Any, TypeVar
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.sharing import append, patiently
 
 FILE_LIMIT = 64 * 2**20
 SAVE_AS_UTF8 = "Save it as UTF-8."
+
+State = TypeVar("State")
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _ADVICE = {errno.ENOSPC: " Free some space and try again.", errno.EROFS: " The disk is read-only."}
@@ -96,6 +101,29 @@ def write_bytes(path: Path, data: bytes | None) -> None:
             patiently(lambda: os.replace(draft, target))
         finally:
             discard_draft(target)
+
+
+def read_state(path: Path, parse: Callable[[Any], State], default: State) -> State:
+    """One of our own JSON files. One that is missing, damaged or of another shape gives `default`."""
+    with suppress(Refusal, ValueError, TypeError, KeyError, AttributeError, OSError):
+        return parse(json.loads(read_bytes(path) or b""))
+    return default
+
+
+def write_state(path: Path, value: object) -> None:
+    write_bytes(path, json.dumps(value, default=_in_iso, indent=1).encode())
+
+
+def _in_iso(moment: date) -> str:
+    return moment.isoformat()
+
+
+def stamp_of(path: str | Path) -> tuple[int, int] | None:
+    """Changes when the file does; None while there is none."""
+    with suppress(OSError):
+        found = os.stat(path)
+        return found.st_mtime_ns, found.st_size
+    return None
 
 
 def append_lines(path: Path, text: str, *, durable: bool = False) -> None:

@@ -2,12 +2,12 @@
 
 import time
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.decisions.log import Decision
+from lessonloop.core.files import stamp_of
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.inbox.queue import open_lessons
 from lessonloop.core.workspace import INBOX, Project, Workspace
@@ -30,14 +30,6 @@ class Overview:
     """A word, overdue or failed; empty while all is well."""
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        found = path.stat()
-    except OSError:
-        return None
-    return found.st_mtime_ns, found.st_size
-
-
 def fingerprint(workspace: Workspace) -> object:
     """Cheap to take, and different once any file that the overview reads has changed."""
     from lessonloop.core.upkeep.record import record_path
@@ -48,7 +40,7 @@ def fingerprint(workspace: Workspace) -> object:
     except Refusal as refusal:
         return str(refusal)
     # Upkeep falls overdue with no file changing.
-    return [*map(_stamp, paths), time.time() // 3600]
+    return [*map(stamp_of, paths), time.time() // 3600]
 
 
 def read_overview(workspace: Workspace, *, with_catalog: bool = True) -> Overview:

@@ -1,15 +1,12 @@
 """The last result of each check that `checks run` or `tick` ran, in each project."""
 
-import json
-from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.triggers.text import digest
 from lessonloop.core.checks.listing import Check
-from lessonloop.core.files import read_bytes, write_bytes
+from lessonloop.core.files import read_state, write_state
 from lessonloop.core.workspace import Workspace
 
 
@@ -28,17 +25,18 @@ def key_of(check: Check) -> str:
 
 
 def last_runs(workspace: Workspace) -> dict[str, LastRun]:
-    with suppress(Refusal, ValueError, TypeError, KeyError, AttributeError, OSError):
-        return {
-            key: LastRun(**each | {"at": datetime.fromisoformat(each["at"]).astimezone()})
-            for key, each in json.loads(read_bytes(_path(workspace)) or b"{}").items()
-        }
-    return {}
+    return read_state(_path(workspace), _runs, {})
+
+
+def _runs(stored: Any) -> dict[str, LastRun]:
+    return {
+        key: LastRun(**each | {"at": datetime.fromisoformat(each["at"]).astimezone()})
+        for key, each in stored.items()
+    }
 
 
 def store_runs(workspace: Workspace, runs: dict[str, LastRun]) -> None:
-    stored = {key: run._asdict() for key, run in runs.items()}
-    write_bytes(_path(workspace), json.dumps(stored, default=datetime.isoformat, indent=1).encode())
+    write_state(_path(workspace), {key: run._asdict() for key, run in runs.items()})
 
 
 def _path(workspace: Workspace) -> Path:

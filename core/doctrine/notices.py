@@ -3,12 +3,12 @@
 Both follow from the rules' Markdown, so a decision, an undo, a hand edit and a pull all end up here.
 """
 
-import json
 import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.language import Language
@@ -25,7 +25,7 @@ from lessonloop.core.doctrine.rules import (
     topic_shelves,
 )
 from lessonloop.core.doctrine.sections import LABELS
-from lessonloop.core.files import read_bytes, write_bytes
+from lessonloop.core.files import read_state, stamp_of, write_bytes, write_state
 from lessonloop.core.secrets import mask
 from lessonloop.core.workspace import Project, Workspace
 
@@ -44,13 +44,13 @@ class Cursor:
 
     @classmethod
     def read(cls, workspace: Workspace) -> "Cursor":
-        with suppress(Refusal, ValueError, TypeError, KeyError, AttributeError):
-            stored = json.loads(read_bytes(workspace.state / "notices.json") or b"")
+        def parse(stored: Any) -> "Cursor":
             return cls({name: dict(each) for name, each in stored["written"].items()}, stored["stamp"])
-        return cls()
+
+        return read_state(workspace.state / "notices.json", parse, cls())
 
     def save(self, workspace: Workspace) -> None:
-        write_bytes(workspace.state / "notices.json", json.dumps(vars(self), indent=1).encode())
+        write_state(workspace.state / "notices.json", vars(self))
 
 
 def notice_paths(project: Project, mark: str) -> tuple[Path, Path]:
@@ -59,15 +59,8 @@ def notice_paths(project: Project, mark: str) -> tuple[Path, Path]:
     return folder / f"doctrine-{mark}.md", folder / f"doctrine-{mark}{READ}"
 
 
-def stamp_of(paths: Sequence[str | Path]) -> str:
-    def stamp(path: str | Path) -> str:
-        try:
-            found = os.stat(path)
-        except OSError:
-            return ""
-        return f"{path} {found.st_mtime_ns} {found.st_size}"
-
-    return digest(*map(stamp, paths))
+def _stamp(paths: Sequence[str | Path]) -> str:
+    return digest(*(f"{path} {stamp_of(path)}" for path in paths))
 
 
 def rules_stamp(workspace: Workspace, projects: Sequence[Project]) -> str:
@@ -75,12 +68,12 @@ def rules_stamp(workspace: Workspace, projects: Sequence[Project]) -> str:
     topics = sorted(path for path in workspace.references.glob("*.md") if path != workspace.catalog_path)
     local = (os.path.join(each.folder, LOCAL_LESSONS) for each in projects)
     present = (each.name for each in projects if os.path.isdir(each.folder))
-    return digest(stamp_of([workspace.config_path, *topics, *local]), *present)
+    return digest(_stamp([workspace.config_path, *topics, *local]), *present)
 
 
 def _pointers_stamp(workspace: Workspace, projects: Sequence[Project]) -> str:
     local = (os.path.join(each.folder, PROJECT_RULES_FILE) for each in projects)
-    return stamp_of([pointer_file(workspace), *local])
+    return _stamp([pointer_file(workspace), *local])
 
 
 def write_owed_notices(workspace: Workspace, *, force: bool = False) -> list[Path]:

@@ -3,14 +3,12 @@
 import json
 from binascii import crc32
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import Key
-from lessonloop.core.files import read_bytes, write_bytes
+from lessonloop.core.files import read_state, write_bytes
 from lessonloop.core.harvest.accounts import Trace
 from lessonloop.core.journals import Missed
 from lessonloop.core.workspace import Workspace
@@ -50,11 +48,12 @@ def checksum(pieces: Iterable[bytes]) -> str:
 
 
 def read_cursors(workspace: Workspace) -> dict[str, Cursor]:
-    with suppress(Refusal, ValueError, TypeError, KeyError, AttributeError):
-        stored = json.loads(read_bytes(workspace.state / "harvest.json") or b"")
-        if stored["format"] == FORMAT:
-            return {name: _cursor(**each) for name, each in stored["projects"].items()}
-    return {}
+    return read_state(workspace.state / "harvest.json", _cursors, {})
+
+
+def _cursors(stored: Any) -> dict[str, Cursor]:
+    projects = stored["projects"] if stored["format"] == FORMAT else {}
+    return {name: _cursor(**each) for name, each in projects.items()}
 
 
 def _cursor(missed: list[list[Any]], **rest: Any) -> Cursor:
@@ -65,4 +64,5 @@ def _cursor(missed: list[list[Any]], **rest: Any) -> Cursor:
 
 def save_cursors(workspace: Workspace, cursors: dict[str, Cursor]) -> None:
     stored = {"format": FORMAT, "projects": {name: vars(cursor) for name, cursor in cursors.items()}}
+    # Not `write_state`: this file is large, and an indent turns off json's C encoder.
     write_bytes(workspace.state / "harvest.json", json.dumps(stored, default=str).encode())

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core import config
-from lessonloop.core.files import read_bytes, write_bytes
+from lessonloop.core.files import read_bytes, write_bytes, write_state
 from lessonloop.core.install import jsontext
 from lessonloop.core.install.rivals import JOBS, does_nothing_else, doublings, jobs_of
 from lessonloop.core.install.settings import Settings, settings_file
@@ -57,7 +57,7 @@ class _Record:
         if not (self.cuts or self.settings):
             write_bytes(self.path, None)
         else:
-            write_bytes(self.path, json.dumps(stored, indent=2).encode())
+            write_state(self.path, stored)
 
 
 def kept_aside(workspace: Workspace) -> list[Cut]:

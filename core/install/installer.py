@@ -9,7 +9,7 @@ from typing import Any
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.clients.claude import KINDS
 from lessonloop.core.dispatch import places
-from lessonloop.core.files import read_bytes, write_bytes
+from lessonloop.core.files import read_bytes, write_bytes, write_state
 from lessonloop.core.install.handover import hand_over, kept_aside
 from lessonloop.core.install.settings import MODULE, Settings, entry_for, settings_file
 from lessonloop.core.install.stage import probe
@@ -44,7 +44,7 @@ def install(workspace: Workspace) -> bool:
             receipt: dict[str, Any] = {"blanks": settings.blanks()}
             if not file.text.strip():
                 receipt["blank_file"] = None if file.data is None else file.text
-            write_bytes(receipt_path(workspace), json.dumps(receipt).encode())
+            write_state(receipt_path(workspace), receipt)
         for event in KINDS:
             settings = settings.adding(event, {"hooks": [entry]})
         file.save(settings.text)

@@ -1,11 +1,11 @@
 """All projects' ledgers as one list to look through. A file is read again only when it has changed."""
 
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lessonloop.catalog.language import fold
+from lessonloop.core.files import stamp_of
 from lessonloop.core.ledger.entries import DISSONANCE, WINS, Entry
 from lessonloop.core.ledger.reading import Ledger, read_ledger
 from lessonloop.core.workspace import Project, Workspace
@@ -74,9 +74,4 @@ class Browser:
 
 
 def _version(project: Project) -> object:
-    stamps = []
-    for name in (WINS, DISSONANCE):
-        with suppress(OSError):
-            found = (project.folder / name).stat()
-            stamps.append((name, found.st_mtime_ns, found.st_size))
-    return stamps
+    return [stamp_of(project.folder / name) for name in (WINS, DISSONANCE)]

@@ -9,7 +9,7 @@ from typing import Any
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.dispatch.storage import file_name
-from lessonloop.core.files import read_bytes, write_bytes
+from lessonloop.core.files import read_bytes, write_state
 from lessonloop.core.inbox.lesson import stamp
 from lessonloop.core.inbox.queue import open_in
 from lessonloop.core.ledger import proposals
@@ -144,7 +144,7 @@ def _raise(workspace: Workspace, project: Project, proposed: list[tuple[Pattern,
                 for each in new
             )
             raised |= {each.pattern.key: date.today() for each in new}
-            write_bytes(record, json.dumps(raised, default=date.isoformat, indent=1).encode())
+            write_state(record, raised)
     return repeats
 
 

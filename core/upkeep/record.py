@@ -1,13 +1,11 @@
 """How each task last went, and so whether upkeep is overdue or has failed. The hook reads this too."""
 
-import json
 from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from lessonloop.catalog.errors import Refusal
-from lessonloop.core.files import read_bytes, write_bytes
+from lessonloop.core.files import read_state, write_state
 from lessonloop.core.workspace import Workspace
 
 FORMAT = 1
@@ -53,23 +51,25 @@ def record_path(workspace: Workspace) -> Path:
 
 def read_outcomes(workspace: Workspace) -> dict[str, Outcome]:
     """By task. A damaged record is none."""
-    with suppress(Refusal, ValueError, TypeError, KeyError, AttributeError, OSError):
-        return {
-            name: Outcome(
-                datetime.fromisoformat(each["at"]).astimezone(),
-                str(each["summary"]),
-                tuple(map(str, each["problems"])),
-                tuple(map(str, each["notes"])),
-            )
-            for name, each in json.loads(read_bytes(record_path(workspace)) or b"")["tasks"].items()
-            if name in PERIODS
-        }
-    return {}
+    return read_state(record_path(workspace), _outcomes, {})
+
+
+def _outcomes(stored: Any) -> dict[str, Outcome]:
+    return {
+        name: Outcome(
+            datetime.fromisoformat(each["at"]).astimezone(),
+            str(each["summary"]),
+            tuple(map(str, each["problems"])),
+            tuple(map(str, each["notes"])),
+        )
+        for name, each in stored["tasks"].items()
+        if name in PERIODS
+    }
 
 
 def save_outcomes(workspace: Workspace, outcomes: dict[str, Outcome]) -> None:
     stored = {"format": FORMAT, "tasks": {name: each._asdict() for name, each in outcomes.items()}}
-    write_bytes(record_path(workspace), json.dumps(stored, default=datetime.isoformat, indent=1).encode())
+    write_state(record_path(workspace), stored)
 
 
 def standing(workspace: Workspace) -> Standing:

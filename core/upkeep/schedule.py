@@ -1,16 +1,13 @@
 """Registering `tick` with the system's scheduler, and taking it out again. Each home has its own entry."""
 
-import json
 import os
 import sys
 from binascii import crc32
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from lessonloop.catalog.errors import Refusal
 from lessonloop.core.dispatch.location import comparable
-from lessonloop.core.files import read_bytes, write_bytes
+from lessonloop.core.files import read_state, write_bytes, write_state
 from lessonloop.core.home import client_folder
 from lessonloop.core.upkeep.cron import Cron
 from lessonloop.core.upkeep.scheduler import Scheduler
@@ -43,9 +40,7 @@ def _receipt_path(workspace: Workspace) -> Path:
 
 
 def read_receipt(workspace: Workspace) -> Receipt | None:
-    with suppress(Refusal, ValueError, TypeError):
-        return Receipt(**json.loads(read_bytes(_receipt_path(workspace)) or b""))
-    return None
+    return read_state(_receipt_path(workspace), lambda stored: Receipt(**stored), None)
 
 
 def install(workspace: Workspace) -> bool:
@@ -59,7 +54,7 @@ def install(workspace: Workspace) -> bool:
         if (old := read_receipt(workspace)) and old.name != name and not os.path.isdir(old.command[-1]):
             scheduler.uninstall(old.name)
         receipt = Receipt(scheduler.title, name, command, environment)
-        write_bytes(_receipt_path(workspace), json.dumps(receipt._asdict(), indent=1).encode())
+        write_state(_receipt_path(workspace), receipt._asdict())
     return changed
 
 

@@ -1,6 +1,5 @@
 """Which triggers have passed. Results are kept by fingerprint, so any edit makes a trigger unverified."""
 
-import json
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -11,7 +10,7 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.registry import fingerprint
 from lessonloop.catalog.triggers.schema import Trigger, triggers_in
-from lessonloop.core.files import read_bytes, write_bytes
+from lessonloop.core.files import read_state, write_state
 from lessonloop.core.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -94,12 +93,14 @@ def _path(workspace: Workspace) -> Path:
 
 
 def _read(workspace: Workspace) -> Records:
-    with suppress(Refusal, ValueError, TypeError, KeyError, AttributeError):
-        return {
-            mark: record | {"at": datetime.fromisoformat(record["at"]), "problems": list(record["problems"])}
-            for mark, record in json.loads(read_bytes(_path(workspace)) or b"{}").items()
-        }
-    return {}
+    return read_state(_path(workspace), _records, {})
+
+
+def _records(stored: Any) -> Records:
+    return {
+        mark: record | {"at": datetime.fromisoformat(record["at"]), "problems": list(record["problems"])}
+        for mark, record in stored.items()
+    }
 
 
 def store(
@@ -113,5 +114,5 @@ def store(
         records |= {mark: {"at": now, "problems": found} for mark, found in problems.items()}
         for mark, sealed in (seals or {}).items():
             records[mark]["seals"] = sealed
-        write_bytes(_path(workspace), json.dumps(records, default=datetime.isoformat, indent=1).encode())
+        write_state(_path(workspace), records)
     return records

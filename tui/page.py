@@ -8,10 +8,11 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets import Input
 
+from lessonloop.catalog.wording import counted
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.keyed import Keyed
 from lessonloop.tui.widgets.bars import Bar
-from lessonloop.tui.widgets.ink import Block, Spread, counted, ink, meter
+from lessonloop.tui.widgets.ink import Block, Spread, ink, meter
 
 
 class Page(Keyed[None]):

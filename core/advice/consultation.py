@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.wording import counted
 from lessonloop.core.advice.advisor import Advisor
 from lessonloop.core.advice.book import drop_outdated, keep, key_of, read_book
 from lessonloop.core.advice.opinion import Advice, read_answer
@@ -148,5 +149,5 @@ class Consultation:
     def shortfall(self) -> str:
         """What went wrong and what that means; empty if nothing did."""
         left = self.total - self.advised
-        kept = f"{left:,} {'lesson keeps' if left == 1 else 'lessons keep'} the ranking by words."
+        kept = f"{counted(left, 'lesson keeps', 'lessons keep')} the ranking by words."
         return " ".join([*self.problems, *[kept] * bool(left)]) if self.problems else ""

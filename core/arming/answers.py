@@ -9,6 +9,7 @@ from lessonloop.catalog.protection import has_signature
 from lessonloop.catalog.starter.classes import marked_as, starter_mark
 from lessonloop.catalog.triggers.editing import triggers_of
 from lessonloop.catalog.triggers.schema import Trigger
+from lessonloop.catalog.wording import counted
 from lessonloop.core.arming.trial import with_triggers
 from lessonloop.core.classes import Unchanged, class_in_use, plan_edit
 from lessonloop.core.decisions.draft import Draft
@@ -37,7 +38,7 @@ def accept_triggers(
         twins = _retire_twins(draft, current, starter) if starter else []
         armed = with_triggers(current, new)
         plan_edit(draft, current, marked_as(armed, starter) if starter else armed)
-        what = f"{current.id} with {len(new)} trigger{'s' * (len(new) > 1)}"
+        what = f"{current.id} with {counted(len(new), 'trigger')}"
         what += f", and retire its twin {', '.join(twins)}" if twins else ""
         return Plan("arm", f"arm {what}", classes=[current.id, *twins], message=f"Arm {what}")
 

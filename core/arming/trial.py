@@ -41,16 +41,3 @@ def require_quiet(results: Iterable[TriggerResult], numbers: Iterable[int]) -> N
                 f"Trigger {number} fires {result.rate:.0%} of the time, over the limit of {NOISY_RATE:.0%}. "
                 "Narrow it, or leave it out."
             )
-
-
-def cost_of(report: Report) -> str:
-    """What the operator signs up for."""
-
-    def counted(number: int, noun: str) -> str:
-        return f"{number:,} {noun}{'s' * (number != 1)}"
-
-    stops = report.interrupted + report.sent_back
-    return (
-        f"{counted(stops, 'interruption')} ({stops / (report.conversations or 1):.1f} a conversation) and "
-        f"{counted(report.spoke - report.interrupted, 'question')} in {counted(report.calls, 'call')}"
-    )

@@ -5,6 +5,8 @@ import json
 from lessonloop.catalog.drafting.coverage import Dropped
 from lessonloop.catalog.measures import Measure
 from lessonloop.catalog.triggers.schema import Trigger, as_list
+from lessonloop.catalog.wording import counted
+from lessonloop.core.backtest.report import Report
 
 NO_HISTORY = "No past conversations to try it on."
 _SHOWN_APART = ("on", "mode", "tools", "fires", "quiet")
@@ -33,3 +35,12 @@ def when_in_words(measure: Measure) -> str:
 def measure_in_words(measure: Measure) -> str:
     words = f"{measure.label}, {when_in_words(measure)}"
     return f"{words}, your hook {measure.external}" if measure.external else words
+
+
+def cost_of(report: Report) -> str:
+    """What the operator signs up for."""
+    stops = report.interrupted + report.sent_back
+    return (
+        f"{counted(stops, 'interruption')} ({stops / (report.conversations or 1):.1f} a conversation) and "
+        f"{counted(report.spoke - report.interrupted, 'question')} in {counted(report.calls, 'call')}"
+    )

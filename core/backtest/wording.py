@@ -1,14 +1,11 @@
 """A backtest's report in words and as JSON, for every front end."""
 
+from lessonloop.catalog.wording import counted
 from lessonloop.core.backtest.report import NOISY_RATE, Report, TriggerResult, population_of
 
 
 def _percent(part: int, whole: int) -> str:
     return f"{part / whole:.1%}" if whole else "no rate"
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun.removesuffix('s') if number == 1 else noun}"
 
 
 def rate_sentence(result: TriggerResult) -> str:
@@ -18,15 +15,15 @@ def rate_sentence(result: TriggerResult) -> str:
     if not result.among_tool:
         return f"no {'/'.join(result.tools)} calls to try it on"
     verb = "would run its check" if result.has_check else "fires"
-    text = f"{verb} on {result.fired:,} of {_counted(result.among, population)}"
+    text = f"{verb} on {result.fired:,} of {counted(result.among, population.removesuffix('s'))}"
     text += f" ({_percent(result.fired, result.among)}"
     if 0 < result.among_tool < result.among:
         text += f"; {_percent(result.fired, result.among_tool)} of {'/'.join(result.tools)} calls"
     text += ")"
     if not result.has_check:
-        text += f", {'asks' if result.mode == 'ask' else 'interrupts'} {_counted(result.spoke, 'times')}"
+        text += f", {'asks' if result.mode == 'ask' else 'interrupts'} {counted(result.spoke, 'time')}"
     if result.timed_out:
-        text += f", ran out of time {_counted(result.timed_out, 'times')}"
+        text += f", ran out of time {counted(result.timed_out, 'time')}"
     return text + f". Over {NOISY_RATE:.0%}: narrow it" * result.noisy
 
 
@@ -35,8 +32,8 @@ def summary_lines(report: Report) -> list[str]:
         return ["There is nothing to replay: no past calls were found."]
     calls = report.calls
     lines = [
-        f"{_counted(calls, 'calls')} and {_counted(report.answers, 'answers')} "
-        f"in {_counted(report.conversations, 'conversations')}.",
+        f"{counted(calls, 'call')} and {counted(report.answers, 'answer')} "
+        f"in {counted(report.conversations, 'conversation')}.",
         f"Calls that match: {report.fired:,} ({_percent(report.fired, calls)}). "
         f"With a question: {report.spoke:,} ({_percent(report.spoke, calls)}). "
         f"Interrupted: {report.interrupted:,} ({_percent(report.interrupted, calls)}).",

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import find_keys
+from lessonloop.catalog.wording import counted
 from lessonloop.core.doctrine.notices import write_owed_notices
 from lessonloop.core.files import read_bytes
 from lessonloop.core.harvest.accounts import Account, Trace, read_accounts, unaccounted
@@ -33,7 +34,7 @@ class Harvest:
             (len(self.brought), "entry brought into the inbox", "entries brought into the inbox"),
             (len(self.notices), "notice written", "notices written"),
         )
-        said = [f"{count:,} {one if count == 1 else many}" for count, one, many in counts if count]
+        said = [counted(count, one, many) for count, one, many in counts if count]
         return ", ".join(said) or "nothing new"
 
 

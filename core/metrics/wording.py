@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from lessonloop.catalog.wording import counted
 from lessonloop.core.metrics.stats import Share, Stats
 
 _MOST_NAMED = 5
@@ -27,7 +28,7 @@ def headline(stats: Stats) -> str:
 def mtbr_in_words(stats: Stats) -> str:
     if stats.mtbr_days is None:
         return "no recurrence yet"
-    return f"{days_in_words(stats.mtbr_days)} on average, over {_counted(len(stats.gaps), 'gap')}"
+    return f"{days_in_words(stats.mtbr_days)} on average, over {counted(len(stats.gaps), 'gap')}"
 
 
 def delay_in_words(stats: Stats) -> str:
@@ -35,7 +36,7 @@ def delay_in_words(stats: Stats) -> str:
     if delays.median is None:
         return "known for no incident yet"
     known = len(delays.days)
-    return f"{days_in_words(delays.median)}, the median of {_counted(known, 'incident')}" + (
+    return f"{days_in_words(delays.median)}, the median of {counted(known, 'incident')}" + (
         f"; unknown for {delays.unknown:,}" * bool(delays.unknown)
     )
 
@@ -45,9 +46,7 @@ def calls_in_words(stats: Stats) -> str:
     if not any(activity.among.values()):
         return f"no call reached the hook in the last {(activity.today - activity.since).days + 1} days"
     fired = sum(activity.fired(each.error_class.id) for each in stats.histories)
-    return (
-        f"{_counted(fired, 'firing')} in {_counted(activity.among['calls'], 'call')} since {activity.since}"
-    )
+    return f"{counted(fired, 'firing')} in {counted(activity.among['calls'], 'call')} since {activity.since}"
 
 
 def caveats(stats: Stats) -> Iterator[str]:
@@ -61,10 +60,6 @@ def caveats(stats: Stats) -> Iterator[str]:
     if len(stats.ambiguous) > _MOST_NAMED:
         yield f"{len(stats.ambiguous) - _MOST_NAMED} more keys fit two entries; `stats --json` lists them."
     yield from stats.problems
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _some(names: Sequence[str]) -> str:

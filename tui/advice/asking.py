@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.wording import counted
 from lessonloop.core.advice.advisor import Advisor, Choice, chosen, configure, configured_advisor
 from lessonloop.core.advice.agreement import agreement
 from lessonloop.core.advice.consultation import Consultation, unadvised
@@ -14,7 +15,7 @@ from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.tui.advice.setup import AdvisorForm, what_leaves
 from lessonloop.tui.dialogs.dialog import Question
 from lessonloop.tui.inbox.views import ADVICE
-from lessonloop.tui.widgets.ink import counted, ink, meter
+from lessonloop.tui.widgets.ink import ink, meter
 
 if TYPE_CHECKING:
     from lessonloop.tui.inbox.page import InboxPage

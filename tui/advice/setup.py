@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from textual.app import ComposeResult
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.wording import counted
 from lessonloop.core.advice.advisor import KINDS, Advisor, Choice
 from lessonloop.core.advice.agreement import Agreement
 from lessonloop.core.advice.presets import as_typed, split_typed
 from lessonloop.tui.dialogs.form import Form
 from lessonloop.tui.widgets.fields import ChoiceField, LineField
-from lessonloop.tui.widgets.ink import BLANK, Block, counted, field, ink, prose
+from lessonloop.tui.widgets.ink import BLANK, Block, field, ink, prose
 from lessonloop.tui.widgets.pane import Pane
 
 _ABOUT = {

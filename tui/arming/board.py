@@ -7,10 +7,11 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from lessonloop.catalog.document import Catalog
+from lessonloop.catalog.wording import counted
 from lessonloop.core.arming.choices import MeasureChoices, TriggerChoices, choices_for
 from lessonloop.core.arming.queue import Task, tasks_of
-from lessonloop.core.arming.trial import classes_to_replay, cost_of, results_of
-from lessonloop.core.arming.wording import NO_HISTORY
+from lessonloop.core.arming.trial import classes_to_replay, results_of
+from lessonloop.core.arming.wording import NO_HISTORY, cost_of
 from lessonloop.core.backtest.report import TriggerResult
 from lessonloop.tui.arming import views
 from lessonloop.tui.arming.advising import Advising
@@ -18,7 +19,7 @@ from lessonloop.tui.classes.rehearsing import LiveBacktest
 from lessonloop.tui.classes.views import named
 from lessonloop.tui.dialogs.dialog import Dialog
 from lessonloop.tui.widgets.bars import Bar
-from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, counted, field, ink, markdown, prose
+from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, markdown, prose
 from lessonloop.tui.widgets.pane import Pane
 from lessonloop.tui.widgets.rows import Rows
 

@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import Protection, protection_of
+from lessonloop.catalog.wording import counted
 from lessonloop.core.decisions.log import Decision
 from lessonloop.core.starter import add_starter
 from lessonloop.core.verify.running import Run, verify
@@ -17,7 +18,7 @@ from lessonloop.tui.classes.saving import open_editor
 from lessonloop.tui.classes.views import class_blocks, class_row
 from lessonloop.tui.dialogs.picker import matching
 from lessonloop.tui.page import Page
-from lessonloop.tui.widgets.ink import BLANK, Block, counted, ink
+from lessonloop.tui.widgets.ink import BLANK, Block, ink
 from lessonloop.tui.widgets.pane import Pane
 from lessonloop.tui.widgets.rows import Rows
 

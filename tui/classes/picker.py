@@ -10,6 +10,7 @@ from textual.containers import Container
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import parse_key
 from lessonloop.catalog.model import UNNUMBERED
+from lessonloop.catalog.wording import counted
 from lessonloop.core.advice.book import read_book
 from lessonloop.core.classes import add_second_class
 from lessonloop.core.decisions.log import Decision
@@ -20,7 +21,7 @@ from lessonloop.tui.classes.views import class_blocks, match_line, why_line
 from lessonloop.tui.dialogs.picker import Picking
 from lessonloop.tui.inbox.joining import USUAL, joining_caption, next_kind, next_role
 from lessonloop.tui.inbox.views import ADVICE
-from lessonloop.tui.widgets.ink import Block, Hang, counted, ink, prose
+from lessonloop.tui.widgets.ink import Block, Hang, ink, prose
 from lessonloop.tui.widgets.pane import Pane
 
 if TYPE_CHECKING:

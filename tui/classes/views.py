@@ -9,8 +9,9 @@ from lessonloop.catalog.manifestations import Manifestation
 from lessonloop.catalog.measures import measures_of
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import Protection, protection_of
+from lessonloop.catalog.wording import counted
 from lessonloop.tui.themes import project_tone
-from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, counted, field, ink, markdown, meter, prose
+from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, markdown, meter, prose
 
 if TYPE_CHECKING:
     from lessonloop.core.suggestions import Match

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from lessonloop.catalog.drafting.measures import MeasureDraft
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.wording import counted
 from lessonloop.core.arming.offers import Offer
 from lessonloop.core.arming.queue import needs_of
 from lessonloop.core.arming.wording import dropped_in_words, keys_in_words, measure_in_words
@@ -46,7 +47,7 @@ def as_json(entry: Entry, results: Sequence[TriggerResult]) -> dict[str, object]
 def as_lines(entry: Entry, results: Sequence[TriggerResult]) -> Iterator[str]:
     error_class, shown = entry.error_class, entry.shown
     count = len(error_class.incidents)
-    yield f"{error_class.id}  {error_class.title}  ({count} incident{'s' * (count != 1)})"
+    yield f"{error_class.id}  {error_class.title}  ({counted(count, 'incident')})"
     if shown:
         yield f"  Signature: {shown.prose}"
         for number, trigger in enumerate(shown.triggers, 1):

@@ -16,8 +16,8 @@ from lessonloop.core.arming.advice import ask_advisor, offers_for
 from lessonloop.core.arming.answers import accept_triggers, confirm_measures, declare_no_signature
 from lessonloop.core.arming.offers import Offer, first_usable, in_mode
 from lessonloop.core.arming.queue import needs_of, tasks_of
-from lessonloop.core.arming.trial import classes_to_replay, cost_of, require_quiet, results_of
-from lessonloop.core.arming.wording import NO_HISTORY, dropped_in_words
+from lessonloop.core.arming.trial import classes_to_replay, require_quiet, results_of
+from lessonloop.core.arming.wording import NO_HISTORY, cost_of, dropped_in_words
 from lessonloop.core.backtest.report import Report
 from lessonloop.core.backtest.run import backtest
 from lessonloop.core.measures.recording import read_day

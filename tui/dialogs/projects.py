@@ -6,13 +6,14 @@ from typing import Any
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 
+from lessonloop.catalog.wording import counted
 from lessonloop.core.projects import cited_but_unknown, free_name, guess_folder, register
 from lessonloop.core.setup import Registration, registrations
 from lessonloop.core.workspace import Project, Workspace
 from lessonloop.tui.dialogs.form import Form
 from lessonloop.tui.keyed import Keyed
 from lessonloop.tui.widgets.fields import LineField
-from lessonloop.tui.widgets.ink import counted, ink, short_path
+from lessonloop.tui.widgets.ink import ink, short_path
 from lessonloop.tui.widgets.pane import Pane
 
 

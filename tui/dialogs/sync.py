@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.wording import counted
 from lessonloop.core.sync.merging import NumberClash
 from lessonloop.core.sync.run import Synced, sync
 from lessonloop.tui.dialogs.dialog import Question
 from lessonloop.tui.keyed import Keyed
-from lessonloop.tui.widgets.ink import BLANK, Block, counted, field, ink
+from lessonloop.tui.widgets.ink import BLANK, Block, field, ink
 
 if TYPE_CHECKING:
     from lessonloop.tui.app import Workbench

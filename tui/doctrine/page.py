@@ -9,6 +9,7 @@ from textual.containers import Vertical
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
+from lessonloop.catalog.wording import counted
 from lessonloop.core.doctrine import changes
 from lessonloop.core.doctrine.history import history_of
 from lessonloop.core.doctrine.rules import Place, Rule, Shelf
@@ -21,7 +22,7 @@ from lessonloop.tui.doctrine import views
 from lessonloop.tui.doctrine.fields import AudiencePicker, budget_line
 from lessonloop.tui.doctrine.reviewing import review_by_advisor, review_by_user
 from lessonloop.tui.page import Page
-from lessonloop.tui.widgets.ink import BLANK, Block, counted, ink
+from lessonloop.tui.widgets.ink import BLANK, Block, ink
 from lessonloop.tui.widgets.pane import Pane
 from lessonloop.tui.widgets.rows import Rows
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
+from lessonloop.catalog.wording import counted
 from lessonloop.core.doctrine.history import MOST_COMMITS, Commit
 from lessonloop.core.doctrine.layers import L1_THRESHOLD, MEANINGS
 from lessonloop.core.doctrine.rules import LAYERS, Shelf
@@ -13,7 +14,7 @@ from lessonloop.tui.doctrine.fields import budget_line
 from lessonloop.tui.inbox.views import KeyOf, gist
 from lessonloop.tui.themes import project_tone
 from lessonloop.tui.widgets.diff import diff_blocks
-from lessonloop.tui.widgets.ink import BLANK, Block, Spread, counted, field, ink, markdown, prose
+from lessonloop.tui.widgets.ink import BLANK, Block, Spread, field, ink, markdown, prose
 
 MOST_SHOWN = 20_000
 _REVIEWS = {"reviewed": "good", "unreviewed": "warn", "nowhere": "bad", "shrunk": "muted"}

@@ -7,13 +7,14 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.wording import counted
 from lessonloop.core.decisions.log import Decision
 from lessonloop.core.decisions.undo import undo
 from lessonloop.tui.dialogs.picker import matching
 from lessonloop.tui.inbox.views import gist, lesson_blocks
 from lessonloop.tui.page import Page
 from lessonloop.tui.themes import project_tone
-from lessonloop.tui.widgets.ink import BLANK, Block, Spread, counted, field, ink
+from lessonloop.tui.widgets.ink import BLANK, Block, Spread, field, ink
 from lessonloop.tui.widgets.pane import Pane
 from lessonloop.tui.widgets.rows import Rows
 

@@ -4,6 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.wording import counted
 from lessonloop.core.install.handover import Side, hand_over
 from lessonloop.core.install.rivals import Rival, doublings
 from lessonloop.core.setup import first_steps, owe_an_offer, project_to_import
@@ -12,7 +13,7 @@ from lessonloop.tui.dialogs.dialog import Question
 from lessonloop.tui.importing.offer import LANE, Offer
 from lessonloop.tui.importing.steps import HOOK, Step, steps_of
 from lessonloop.tui.keyed import Keyed
-from lessonloop.tui.widgets.ink import BLANK, Block, Piece, counted, field, prose
+from lessonloop.tui.widgets.ink import BLANK, Block, Piece, field, prose
 
 if TYPE_CHECKING:
     from lessonloop.tui.app import Workbench

@@ -6,6 +6,7 @@ from functools import partial
 
 from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.starter.classes import starter_classes
+from lessonloop.catalog.wording import counted
 from lessonloop.core.importing.batch import Batch, carry_out
 from lessonloop.core.importing.wording import skips
 from lessonloop.core.install.installer import install
@@ -13,7 +14,7 @@ from lessonloop.core.install.settings import settings_path
 from lessonloop.core.setup import FirstSteps
 from lessonloop.core.starter import add_starter
 from lessonloop.core.workspace import Workspace
-from lessonloop.tui.widgets.ink import BLANK, Block, Hang, counted, ink, markdown, prose, short_path
+from lessonloop.tui.widgets.ink import BLANK, Block, Hang, ink, markdown, prose, short_path
 
 MOST_PREVIEWED = 200
 HOOK = "Install the hook in Claude Code"

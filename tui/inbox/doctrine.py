@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.wording import counted
 from lessonloop.core.decisions.draft import Draft
 from lessonloop.core.doctrine.audience import Candidate, candidates
 from lessonloop.core.doctrine.layers import L1_THRESHOLD, Budget, budget_of, guarding
@@ -25,7 +26,7 @@ from lessonloop.tui.doctrine.fields import AudiencePicker, LayerField, budget_li
 from lessonloop.tui.inbox.views import lesson_blocks
 from lessonloop.tui.widgets.diff import diff_blocks
 from lessonloop.tui.widgets.fields import LineField, TextField
-from lessonloop.tui.widgets.ink import Block, counted, ink
+from lessonloop.tui.widgets.ink import Block, ink
 from lessonloop.tui.widgets.pane import Pane
 from lessonloop.tui.widgets.rows import Rows
 

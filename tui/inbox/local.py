@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from textual.app import ComposeResult
 
 from lessonloop.catalog.model import UNNUMBERED, ErrorClass
+from lessonloop.catalog.wording import counted
 from lessonloop.core.doctrine.layers import L1_THRESHOLD, Budget, budget_of
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.triage.platform import platform_term
@@ -14,7 +15,7 @@ from lessonloop.core.triage.sorting import Sorting
 from lessonloop.tui.dialogs.dialog import Question
 from lessonloop.tui.doctrine.fields import budget_line
 from lessonloop.tui.inbox.views import gist
-from lessonloop.tui.widgets.ink import BLANK, Hang, counted, ink
+from lessonloop.tui.widgets.ink import BLANK, Hang, ink
 from lessonloop.tui.widgets.pane import Pane
 
 if TYPE_CHECKING:

@@ -3,13 +3,14 @@
 from collections import Counter
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.wording import counted
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.inbox.sitting import Sitting
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.inbox import views
 from lessonloop.tui.page import Page
 from lessonloop.tui.themes import project_tone
-from lessonloop.tui.widgets.ink import Block, Piece, Spread, counted, ink
+from lessonloop.tui.widgets.ink import Block, Piece, Spread, ink
 from lessonloop.tui.widgets.rows import Rows
 
 

@@ -7,10 +7,11 @@ from rich.text import Text
 
 from lessonloop.catalog.language import language_of
 from lessonloop.catalog.markdown import one_line
+from lessonloop.catalog.wording import counted
 from lessonloop.core.inbox.lesson import Lesson, parts_of
 from lessonloop.core.inbox.sitting import Sitting
 from lessonloop.tui.themes import project_tone
-from lessonloop.tui.widgets.ink import BLANK, Block, Spread, counted, field, ink, prose
+from lessonloop.tui.widgets.ink import BLANK, Block, Spread, field, ink, prose
 
 if TYPE_CHECKING:
     from lessonloop.core.advice.opinion import Advice

@@ -6,6 +6,7 @@ from functools import partial
 from textual.app import ComposeResult
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.wording import counted
 from lessonloop.core.ledger import Entry, mark_false_alarm
 from lessonloop.core.ledger.browsing import Browser, Filter, Listing
 from lessonloop.core.ledger.condense import Digest, condense
@@ -14,7 +15,7 @@ from lessonloop.tui.actions.action import Action
 from lessonloop.tui.dialogs.picker import Picker
 from lessonloop.tui.ledger import views
 from lessonloop.tui.page import Page
-from lessonloop.tui.widgets.ink import BLANK, Block, Spread, counted, field, ink, prose
+from lessonloop.tui.widgets.ink import BLANK, Block, Spread, field, ink, prose
 from lessonloop.tui.widgets.pane import Pane
 from lessonloop.tui.widgets.rows import Rows
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from textual.app import ComposeResult
 
 from lessonloop.catalog.moves import MOVES, QUESTION, cells_in_words
+from lessonloop.catalog.wording import counted
 from lessonloop.core.measures.missed import Call, add_missed_call, candidates
 from lessonloop.core.measures.review import Review, review_of
 from lessonloop.tui.actions.action import Action
@@ -62,9 +63,7 @@ class RecurrenceDialog(Dialog[None]):
         yield field("Measure", ink((failed.measure.label, "strong"), f", since {failed.day}"), _LABEL)
         later = (incident.day - failed.day).days
         key = (str(incident.key), project_tone(incident.key.project))
-        yield field(
-            "Incident", ink(key, f" on {incident.day}, {later} day{'s' * (later != 1)} later"), _LABEL
-        )
+        yield field("Incident", ink(key, f" on {incident.day}, {counted(later, 'day')} later"), _LABEL)
         if review.lesson:
             yield Hang(ink(" " * _LABEL), prose(" ".join(review.lesson.text[:400].split()), "muted"), 2)
         yield field("Question", ink((review.asking.words, _TONES[review.asking.verdict])), _LABEL)

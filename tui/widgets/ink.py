@@ -75,9 +75,5 @@ def meter(share: float, width: int, tone: str, marks: str = "━━") -> Text:
     return ink((marks[0] * filled, tone), (marks[1] * (width - filled), "faint"))
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def short_path(path: Path) -> str:
     return str("~" / path.relative_to(Path.home()) if path.is_relative_to(Path.home()) else path)

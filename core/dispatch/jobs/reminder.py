@@ -1,5 +1,6 @@
 """One line with each prompt: how many of the project's lessons wait, and whether upkeep is amiss."""
 
+from lessonloop.catalog.wording import counted
 from lessonloop.core.config import Setting
 from lessonloop.core.dispatch.context import Context
 from lessonloop.core.inbox.queue import open_in
@@ -33,6 +34,6 @@ def _waiting(context: Context) -> list[str]:
     workspace, project = context.workspace, context.project
     if not (count := len(open_in(workspace, project))):
         return []
-    waiting = "1 unsorted lesson" if count == 1 else f"{count} unsorted lessons"
+    waiting = counted(count, "unsorted lesson")
     where = "unregistered folders" if project == workspace.unregistered else project.name
     return [f"{waiting} in the inbox of {where}; the operator sorts with `lessonloop`."]

@@ -1,6 +1,7 @@
 import click
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.wording import counted
 from lessonloop.core.doctor.examination import examine, forget_faults
 from lessonloop.tui.cli.invocation import Invocation, home_options
 
@@ -33,4 +34,4 @@ def command(call: Invocation, clear: bool) -> None:
         [examination.summary, *(lines or ["No problems found."])],
     )
     if findings:
-        raise Refusal(f"{len(findings)} problem{'s' * (len(findings) > 1)} found.")
+        raise Refusal(f"{counted(len(findings), 'problem')} found.")

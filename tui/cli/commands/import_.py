@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from lessonloop.catalog.markdown import shorten
+from lessonloop.catalog.wording import counted
 from lessonloop.core.projects import project_to_write
 from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.parameters import PATH
@@ -42,7 +43,7 @@ def command(call: Invocation, path: Path, dry_run: bool) -> None:
         for identifier, (file, lesson) in zip(ids, batch.lessons, strict=True)
     ]
     listed = (f"{row['date'] or '':10}  {shorten(str(row['text']).splitlines()[0], 100)}" for row in rows)
-    many = f"{len(rows):,} lesson{'s' * (len(rows) != 1)}{f' to {project.name}' if project else ''}"
+    many = f"{counted(len(rows), 'lesson')}{f' to {project.name}' if project else ''}"
     if not rows:
         call.report(rows, [f"No new lessons in {path}."])
     else:

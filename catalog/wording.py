@@ -1,0 +1,5 @@
+"""Numbers in words, for every layer."""
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

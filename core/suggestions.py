@@ -101,7 +101,7 @@ def seen_before(workspace: Workspace, lesson: Lesson) -> Decision | None:
     """The latest standing decision about the lesson that is most like this one."""
     from lessonloop.catalog.matching.fuzzy import near_duplicates
 
-    standing = (decision for decision in reversed(workspace.log.history()) if decision.can_be_undone)
+    standing = reversed(workspace.log.standing())
     earlier = [
         (each.text, decision) for decision in standing for each in decision.lessons if each.id != lesson.id
     ]

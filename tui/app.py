@@ -171,8 +171,10 @@ class Workbench(App[None], inherit_bindings=False):
                 from lessonloop.tui.measures.prompting import ask_about_recurrences
 
                 ask_about_recurrences(self, decision)
-            elif remarks := decision.details.get("remarks"):
-                self.notify(printable(" ".join(remarks)), severity="warning", markup=False, timeout=8)
+            elif decision.remarks:
+                self.notify(
+                    printable(" ".join(decision.remarks)), severity="warning", markup=False, timeout=8
+                )
             if decision.steps or decision.undoes:
                 self.reload(decision.lessons[0].id if decision.undoes and decision.lessons else "")
 
@@ -187,11 +189,14 @@ class Workbench(App[None], inherit_bindings=False):
     def _announce(self, decision: Decision) -> None:
         commit = f"  {decision.commit[:7]}" if decision.commit else ""
         about = f"  {one_line(decision.lessons[0].text[:200])}" if len(decision.lessons) == 1 else ""
-        waits = decision.needs_commit and decision.commit is None
-        note = f"  {'Not committed yet: ' * waits}{decision.commit_note}" if decision.commit_note else ""
+        note = (
+            f"  {'Not committed yet: ' * decision.is_pending}{decision.commit_note}"
+            if decision.commit_note
+            else ""
+        )
         mark = ("↶ ", "warn") if decision.undoes else ("✓ ", "good")
         self.say(mark, decision.summary, (commit, "code"), (note, "warn"), (about, "muted"))
-        if waits:
+        if decision.is_pending:
             self.notify(
                 printable(decision.commit_note),
                 title="Saved, not committed",

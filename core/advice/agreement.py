@@ -64,9 +64,9 @@ def with_suggested(
 def agreement(workspace: Workspace) -> Agreement:
     """Over the class decisions that stand. Advice for a new class is chosen when one is founded."""
     words, advice, words_when_advised = [], [], []
-    for decision in workspace.log.history():
+    for decision in workspace.log.standing():
         first = decision.details.get(SUGGESTED)
-        if not (decision.can_be_undone and isinstance(first, dict)):
+        if not isinstance(first, dict):
             continue
         by_words = [first["words"] in decision.classes] if "words" in first else []
         words += by_words

@@ -2,9 +2,11 @@
 
 import difflib
 from pathlib import Path
+from typing import cast
 
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.core.decisions.log import REMARKS
 from lessonloop.core.decisions.steps import Append, ChangeClass, Step
 from lessonloop.core.files import TextFile
 from lessonloop.core.home import CATALOG
@@ -51,6 +53,9 @@ class Draft:
         catalog = self.catalog
         if catalog.find(new.id) != new:
             self.add(ChangeClass.of(catalog, new))
+
+    def remark(self, *sentences: str) -> None:
+        cast("list[str]", self.details.setdefault(REMARKS, [])).extend(sentences)
 
     @property
     def records(self) -> list[dict[str, object]]:

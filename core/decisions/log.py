@@ -16,6 +16,8 @@ from lessonloop.core.files import append_lines, explained
 from lessonloop.core.home import REFERENCES
 
 UNDO = "undo"
+REMARKS = "remarks"
+"""In a decision's details: sentences for the operator."""
 FORMAT = 1
 
 
@@ -68,6 +70,15 @@ class Decision(Plan):
     @property
     def needs_commit(self) -> bool:
         return any(not step["project"] and step["file"].startswith(f"{REFERENCES}/") for step in self.steps)
+
+    @property
+    def is_pending(self) -> bool:
+        """Its commit is still owed."""
+        return self.needs_commit and self.commit is None
+
+    @property
+    def remarks(self) -> list[str]:
+        return list(self.details.get(REMARKS, ()))
 
     @property
     def can_be_undone(self) -> bool:
@@ -158,6 +169,10 @@ class DecisionLog:
         """The decisions that were carried out, oldest first."""
         with self._guard:
             return [decision for decision in self.refreshed().decisions.values() if decision.state == "done"]
+
+    def standing(self) -> list[Decision]:
+        """Those that are in force, oldest first: no undo, and nothing that was undone."""
+        return [decision for decision in self.history() if decision.can_be_undone]
 
     def begin(self, plan: Plan) -> Decision:
         """The caller holds the workspace's lock, as for every write."""

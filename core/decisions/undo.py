@@ -40,8 +40,8 @@ def undo(workspace: Workspace, number: int | None = None, project: str | None = 
 
 def _last(workspace: Workspace, project: str | None) -> Decision:
     name = project and workspace.project(project).name
-    for decision in reversed(workspace.log.history()):
-        if decision.can_be_undone and (not name or any(each.project == name for each in decision.lessons)):
+    for decision in reversed(workspace.log.standing()):
+        if not name or any(each.project == name for each in decision.lessons):
             return decision
     raise Refusal("There is nothing to undo.")
 

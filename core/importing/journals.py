@@ -85,7 +85,5 @@ def _name_for(workspace: Workspace, journal: Path) -> str:
 
 def _placed_keys(workspace: Workspace) -> set[str]:
     listed = (entry.key for known in workspace.catalog().classes for entry in known.manifestations)
-    logged = " ".join(
-        key for decision in workspace.log.history() if decision.can_be_undone for key in decision.keys
-    )
+    logged = " ".join(key for decision in workspace.log.standing() for key in decision.keys)
     return {key.folded for key in (*listed, *find_keys(logged))}

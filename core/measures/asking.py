@@ -25,7 +25,7 @@ class Asking(NamedTuple):
 def lesson_of(workspace: Workspace, keys: Sequence[Key]) -> Lesson | None:
     """The sorted lesson that one of `keys` was given to."""
     wanted = {key.folded for key in keys}
-    standing = (decision for decision in workspace.log.history() if decision.can_be_undone)
+    standing = workspace.log.standing()
     found = (each for decision in standing for each in decision.lessons if each.key.casefold() in wanted)
     return next((Lesson(each.id, each.project, each.text, each.stamp) for each in found), None)
 

@@ -11,7 +11,7 @@ from lessonloop.core.classes import Unchanged, class_in_use
 from lessonloop.core.decisions.draft import Draft
 from lessonloop.core.decisions.engine import decide
 from lessonloop.core.decisions.log import Decision, Plan
-from lessonloop.core.measures.recurrence import minding_recurrences, remark
+from lessonloop.core.measures.recurrence import minding_recurrences
 from lessonloop.core.metrics.dates import Dates
 from lessonloop.core.metrics.history import history_of
 from lessonloop.core.secrets import mask
@@ -47,7 +47,7 @@ def reopen_class(workspace: Workspace, typed_id: str) -> Decision:
         new = lifecycle.reopened(current)
         check_save(current, new)
         if current.heir:
-            remark(draft, f"{current.heir} keeps what it inherited. Undo the merge to take that back too.")
+            draft.remark(f"{current.heir} keeps what it inherited. Undo the merge to take that back too.")
         draft.save_class(new)
         return _plan("reopen", f"Reopen {current.id}", current)
 
@@ -64,7 +64,7 @@ def merge_classes(workspace: Workspace, typed_id: str, heir_id: str) -> Decision
         joined = history_of(new, Dates(workspace, draft.catalog))
         new = minding_recurrences(draft, heir, new)
         if (last := joined.unanswered) and new.status != "OPEN":
-            remark(draft, f"{last.key} is later than the measure of {joined.failed}: {new.id} is reopened.")
+            draft.remark(f"{last.key} is later than the measure of {joined.failed}: {new.id} is reopened.")
             new = new.edited(status="OPEN")
         draft.save_class(new)
         draft.save_class(lifecycle.merged_away(source, date.today(), heir.id))
@@ -83,7 +83,7 @@ def move_incident(workspace: Workspace, key: Key, target_id: str, source_id: str
             raise Refusal(f"{source.id} does not list {key}.")
         left = _without_its_recurrence(draft, source, lifecycle.releasing(source, entries))
         # A wrong filing must be corrected even if the class then has less than its measures ask for.
-        remark(draft, *(f"{source.id}: {defect.message}" for defect in added_defects(source, left)))
+        draft.remark(*(f"{source.id}: {defect.message}" for defect in added_defects(source, left)))
         draft.save_class(minding_recurrences(draft, target, lifecycle.receiving(target, source, entries)))
         draft.save_class(left)
         draft.details["keys"] = [str(each) for each in entries[0].keys]
@@ -118,5 +118,5 @@ def _without_its_recurrence(draft: Draft, source: ErrorClass, left: ErrorClass) 
     before, after = history_of(source, dates), history_of(left, dates)
     if source.status != "OPEN" or not before.unanswered or after.status == "OPEN":
         return left
-    remark(draft, f"That was the recurrence of {source.id}, which is {after.status} again.")
+    draft.remark(f"That was the recurrence of {source.id}, which is {after.status} again.")
     return left.edited(status=after.status)

@@ -23,7 +23,6 @@ from lessonloop.core.decisions.log import Decision, Plan
 from lessonloop.core.files import explained
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.measures.asking import agent_of, captured_at, moment_of
-from lessonloop.core.measures.recurrence import remark
 from lessonloop.core.secrets import mask
 from lessonloop.core.transcripts.claude import Transcript, find_transcripts, transcripts_folder
 from lessonloop.core.transcripts.records import Answer, Prompt, Record, ToolResult
@@ -131,9 +130,9 @@ def add_missed_call(workspace: Workspace, typed_id: str, call: Call) -> Decision
         trigger = fitting[index] | {"fires": [*fires, example]}
         edit = plan_edit(draft, current, replacing_trigger(current, index, trigger))
         if [trial for trial in try_examples(trigger) if trial.example.should_fire][-1].fired:
-            remark(draft, f"Trigger {index + 1} fires on it alone: look at its conditions on earlier calls.")
+            draft.remark(f"Trigger {index + 1} fires on it alone: look at its conditions on earlier calls.")
         else:
-            remark(draft, f"Trigger {index + 1} does not fire on it yet. Widen it, then verify {current.id}.")
+            draft.remark(f"Trigger {index + 1} does not fire on it yet. Widen it, then verify {current.id}.")
         message = f"Add a missed call to the examples of {current.id}"
         return replace(edit, summary=f"missed call added to {current.id}", message=message)
 

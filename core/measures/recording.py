@@ -16,7 +16,6 @@ from lessonloop.core.classes import Unchanged, class_in_use
 from lessonloop.core.decisions.draft import Draft
 from lessonloop.core.decisions.engine import decide
 from lessonloop.core.decisions.log import Decision, Plan
-from lessonloop.core.measures.recurrence import remark
 from lessonloop.core.metrics.dates import Dates
 from lessonloop.core.metrics.history import History, history_of
 from lessonloop.core.secrets import mask
@@ -87,13 +86,11 @@ def draft_measure(draft: Draft, typed_id: str, recording: Recording) -> ErrorCla
         history = history_of(new, dates)
         new = new.edited(status=history.status)
         if later := [each for each in history.incidents if each.day > day]:
-            remark(draft, f"{later[-1].key} ({later[-1].day}) is later than this measure: a recurrence.")
+            draft.remark(f"{later[-1].key} ({later[-1].day}) is later than this measure: a recurrence.")
     else:
-        remark(draft, f"{measure.after} has no date, so this measure cannot be placed in time.")
+        draft.remark(f"{measure.after} has no date, so this measure cannot be placed in time.")
     if measure.strength == "hook" and protection_of(new) in (Protection.UNARMED, Protection.WEAK):
-        remark(
-            draft, f"{new.id} has no trigger, and the measure names no hook of your own: nothing acts yet."
-        )
+        draft.remark(f"{new.id} has no trigger, and the measure names no hook of your own: nothing acts yet.")
     draft.details["measure"] = {name: str(value) for name, value in measure.table().items()}
     draft.save_class(new)
     return new

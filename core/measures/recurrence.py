@@ -14,12 +14,6 @@ from lessonloop.core.metrics.history import History, Incident, placed_measures
 
 RECURRENCES = "recurrences"
 """In a decision's details: `class`, `key`, `date`, `measure`, `answered` and `reopened` of each."""
-REMARKS = "remarks"
-"""In a decision's details: sentences for the operator."""
-
-
-def remark(draft: Draft, *sentences: str) -> None:
-    cast("list[str]", draft.details.setdefault(REMARKS, [])).extend(sentences)
 
 
 def minding_recurrences(
@@ -34,8 +28,7 @@ def minding_recurrences(
     measures = placed_measures(new, dates) if measures_of(new) else []
     if not measures:
         if new.status.startswith("COVERED"):
-            remark(
-                draft,
+            draft.remark(
                 f"{new.id} is {new.status} but has no dated measure, so a recurrence cannot be told. "
                 f"`lessonloop class measure {new.id}` records one.",
             )
@@ -74,9 +67,9 @@ def _record(history: History, incident: Incident, reopens: bool) -> dict[str, ob
 def _remark_on_doubts(draft: Draft, history: History) -> None:
     identifier = history.error_class.id
     for key in history.undated[:1]:
-        remark(draft, f"{key} has no date, so whether it is a recurrence of {identifier} cannot be told.")
+        draft.remark(f"{key} has no date, so whether it is a recurrence of {identifier} cannot be told.")
     for incident in [each for each in history.incidents if each.day == history.measures[0].day][:1]:
-        remark(draft, f"{incident.key} is of the same day as the measure of {identifier}: no recurrence.")
+        draft.remark(f"{incident.key} is of the same day as the measure of {identifier}: no recurrence.")
 
 
 def _remark_on_recurrence(
@@ -85,18 +78,16 @@ def _remark_on_recurrence(
     from lessonloop.core.measures.asking import asking_of, lesson_of
 
     error_class, last, more = history.error_class, history.recurrences[-1], len(history.recurrences) - 1
-    remark(
-        draft,
+    draft.remark(
         f"Recurrence: {last.key} ({last.day}){f', with {more} more,' if more else ''} is later than "
         f"the measure of {history.best_before(last.day)} on {error_class.id}.",
     )
     if not (failed := history.failed):
-        remark(draft, f"A later measure has answered it, so {error_class.id} stays {error_class.status}.")
+        draft.remark(f"A later measure has answered it, so {error_class.id} stays {error_class.status}.")
         return
-    remark(draft, f"{error_class.id} {'is reopened' if reopens else 'stays open'}.")
+    draft.remark(f"{error_class.id} {'is reopened' if reopens else 'stays open'}.")
     if lesson := lessons.get(last.key) or lesson_of(draft.workspace, last.keys):
-        remark(draft, asking_of(draft.workspace, error_class, lesson).words)
-    remark(
-        draft,
+        draft.remark(asking_of(draft.workspace, error_class, lesson).words)
+    draft.remark(
         f"{QUESTION} {moves_in_words(failed.measure)} See `lessonloop class recurrence {error_class.id}`.",
     )

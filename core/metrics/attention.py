@@ -61,7 +61,7 @@ class _Silence:
         self._calls = lately.get("before_tool", 0)
         hook_is_older = sum(call_counts(workspace).values()) > sum(lately.values())
         self._can_tell = hook_is_older and not (start and start.date() > self._since)
-        edits = (each for each in workspace.log.history() if each.can_be_undone and not each.lessons)
+        edits = (each for each in workspace.log.standing() if not each.lessons)
         self._edited = {identifier: find_date(each.at) for each in edits for identifier in each.classes}
 
     def of(self, history: History) -> str:

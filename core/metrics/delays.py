@@ -46,8 +46,8 @@ def delays_of(workspace: Workspace, histories: Iterable[History], dates: Dates) 
 
 
 def _decided(workspace: Workspace) -> Iterator[tuple[str, date]]:
-    for decision in workspace.log.history():
-        if decision.can_be_undone and decision.needs_commit and (day := find_date(decision.at)):
+    for decision in workspace.log.standing():
+        if decision.needs_commit and (day := find_date(decision.at)):
             yield from ((key.casefold(), day) for key in decision.keys)
 
 

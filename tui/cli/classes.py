@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Concatenate, ParamSpec
 
 from lessonloop.core.classes import Unchanged
-from lessonloop.core.decisions.log import Decision
-from lessonloop.core.measures.recurrence import RECURRENCES, REMARKS
+from lessonloop.core.decisions.log import REMARKS, Decision
+from lessonloop.core.measures.recurrence import RECURRENCES
 from lessonloop.core.workspace import Workspace
 from lessonloop.tui.cli.invocation import Invocation, describe
 

@@ -61,7 +61,7 @@ class Invocation:
                 click.echo(printable(line))
 
     def report_decision(self, decision: Decision, *lines: str, **more: object) -> None:
-        if decision.needs_commit and decision.commit is None:
+        if decision.is_pending:
             self.warn(
                 f"Saved, but not committed yet: {decision.commit_note} `lessonloop commit` tries again."
             )
@@ -91,7 +91,7 @@ def describe(decision: Decision) -> dict[str, object]:
         "keys": decision.keys,
         "classes": decision.classes,
         "commit": decision.commit or None,
-        "pending": decision.needs_commit and decision.commit is None,
+        "pending": decision.is_pending,
         "undone": decision.undone,
     }
 

@@ -27,7 +27,7 @@ def _when(decision: Decision) -> str:
 
 
 def _commit(decision: Decision, length: int = 7) -> Text:
-    if decision.needs_commit and decision.commit is None:
+    if decision.is_pending:
         return ink(("pending", "bad"))
     return ink(((decision.commit or "")[:length], "code"))
 

@@ -124,7 +124,7 @@ class InboxPage(QueuePage):
         from lessonloop.tui.classes.picker import ask_second_class
 
         await self.bench.background.written()
-        standing = [each for each in self.bench.workspace.log.history() if each.can_be_undone and each.keys]
+        standing = [each for each in self.bench.workspace.log.standing() if each.keys]
         if not standing:
             raise Refusal("No lesson has been attached to a class yet.")
         await ask_second_class(self.bench, standing[-1])

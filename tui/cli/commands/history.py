@@ -18,7 +18,7 @@ def command(call: Invocation) -> None:
 
 
 def _line(decision: Decision) -> str:
-    commit = "pending" if decision.needs_commit and decision.commit is None else (decision.commit or "")[:7]
+    commit = "pending" if decision.is_pending else (decision.commit or "")[:7]
     about = f": {shorten(decision.lessons[0].text, 60)}" if decision.lessons else ""
     when = decision.at[:16].replace("T", " ")
     return (

@@ -74,7 +74,7 @@ def command(call: Invocation, lesson_id: str, bucket: Bucket, **options: Any) ->
     decision = sort(call.workspace, lessons, sorting)
     if not decision.needs_commit:
         call.warn(*settle(call.workspace, retry=True))
-    remarks = list(decision.details.get("remarks", ()))
+    remarks = decision.remarks
     more = {"layer": given.get("layer", "L2")} if bucket in ("local", "doctrine") else {}
     if bucket == "doctrine":
         more |= {"rule_id": decision.details["rule"], "to": decision.details["to"]}

@@ -59,7 +59,7 @@ def notice_paths(project: Project, mark: str) -> tuple[Path, Path]:
     return folder / f"doctrine-{mark}.md", folder / f"doctrine-{mark}{READ}"
 
 
-def _stamp(paths: Sequence[str | Path]) -> str:
+def files_stamp(paths: Sequence[str | Path]) -> str:
     return digest(*(f"{path} {stamp_of(path)}" for path in paths))
 
 
@@ -68,12 +68,12 @@ def rules_stamp(workspace: Workspace, projects: Sequence[Project]) -> str:
     topics = sorted(path for path in workspace.references.glob("*.md") if path != workspace.catalog_path)
     local = (os.path.join(each.folder, LOCAL_LESSONS) for each in projects)
     present = (each.name for each in projects if os.path.isdir(each.folder))
-    return digest(_stamp([workspace.config_path, *topics, *local]), *present)
+    return digest(files_stamp([workspace.config_path, *topics, *local]), *present)
 
 
 def _pointers_stamp(workspace: Workspace, projects: Sequence[Project]) -> str:
     local = (os.path.join(each.folder, PROJECT_RULES_FILE) for each in projects)
-    return _stamp([pointer_file(workspace), *local])
+    return files_stamp([pointer_file(workspace), *local])
 
 
 def write_owed_notices(workspace: Workspace, *, force: bool = False) -> list[Path]:

@@ -13,7 +13,7 @@ from lessonloop.core.dispatch.jobs.notices import NOTICES
 from lessonloop.core.doctrine.audience import Candidate, candidates
 from lessonloop.core.doctrine.changes import can_shrink
 from lessonloop.core.doctrine.layers import Budget, budget_of, covering, guarding
-from lessonloop.core.doctrine.notices import Cursor, notice_paths, rules_stamp, stamp_of
+from lessonloop.core.doctrine.notices import Cursor, files_stamp, notice_paths, rules_stamp
 from lessonloop.core.doctrine.pointers import pointer_file
 from lessonloop.core.doctrine.review import Review, ReviewState, review_state, reviews_of
 from lessonloop.core.doctrine.rules import Rule, Shelf, local_shelves, topic_shelves
@@ -75,7 +75,9 @@ def survey_stamp(workspace: Workspace) -> str:
         workspace.state / "verified.json",
         pointer_file(workspace),
     ]
-    return rules_stamp(workspace, projects) + stamp_of([*ours, *(each.folder / NOTICES for each in projects)])
+    return rules_stamp(workspace, projects) + files_stamp(
+        [*ours, *(each.folder / NOTICES for each in projects)]
+    )
 
 
 def take_survey(workspace: Workspace) -> Survey:

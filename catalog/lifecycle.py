@@ -11,6 +11,7 @@ from lessonloop.catalog.manifestations import NONE_YET, Manifestation, portable_
 from lessonloop.catalog.markdown import as_title
 from lessonloop.catalog.measures import measure_tables, with_measure_table
 from lessonloop.catalog.model import MERGED, ErrorClass
+from lessonloop.catalog.protection import triggers_of
 
 _SINCE: dict[Language, str] = {"en": "since", "ru": "с"}
 _MERGED_INTO: dict[Language, str] = {"en": "merged into", "ru": "объединён с"}
@@ -80,8 +81,8 @@ def inheriting(heir: ErrorClass, source: ErrorClass) -> ErrorClass:
     heir = receiving(heir, source, source.manifestations)
     if editing.is_irreversible(source):
         heir = editing.with_irreversible(heir, True)
-    for trigger in editing.triggers_of(source):
-        if trigger not in editing.triggers_of(heir):
+    for trigger in triggers_of(source):
+        if trigger not in triggers_of(heir):
             heir = editing.adding_trigger(heir, trigger)
     for table in measure_tables(source.machine()):
         if table not in measure_tables(heir.machine()):

@@ -1,13 +1,14 @@
 """How well a class is protected."""
 
 import re
+from contextlib import suppress
 from enum import Enum
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.measures import measure_tables
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.catalog.triggers.schema import block_problems, trigger_problems, triggers_in
+from lessonloop.catalog.triggers.schema import Trigger, block_problems, trigger_problems, triggers_in
 
 _NO_SIGNATURE = re.compile(
     r"\W*(?:$|none\b|no (?:\S+ )?(?:signature|trigger)|(?:сигнатуры )?нет\b)", re.IGNORECASE
@@ -21,6 +22,18 @@ class Protection(Enum):
     WEAK = "weakly protected, expect a recurrence"
     BROKEN = "its machine block has a fault, so no trigger of it acts"
     RETIRED = "no longer in use"
+
+
+def triggers_of(error_class: ErrorClass) -> list[Trigger]:
+    """Valid or not, in their order. Refuses a block that is not TOML."""
+    return triggers_in(error_class.machine())
+
+
+def acting_triggers(error_class: ErrorClass) -> list[Trigger]:
+    """Valid or not. A retired class has none, nor has one whose block cannot be read."""
+    with suppress(Refusal):
+        return [] if error_class.status == "RETIRED" else triggers_of(error_class)
+    return []
 
 
 def has_signature(error_class: ErrorClass) -> bool:

@@ -6,8 +6,8 @@ from lessonloop.catalog.drafting.signature import draft_signature
 from lessonloop.catalog.language import Language
 from lessonloop.catalog.matching.ranking import Profile, Ranker
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.protection import triggers_of
 from lessonloop.catalog.starter.classes import starter_classes
-from lessonloop.catalog.triggers.editing import triggers_of
 from lessonloop.catalog.triggers.schema import Trigger
 
 _ALIKE = 0.17

@@ -12,7 +12,8 @@ from tomlkit.items import AoT, Table
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.catalog.triggers.schema import KEYS, REGEX_KEYS, Trigger, triggers_in
+from lessonloop.catalog.protection import triggers_of
+from lessonloop.catalog.triggers.schema import KEYS, REGEX_KEYS, Trigger
 
 WHEN_MODE_SPEAKS = {
     "ask": "The call runs first; the model reads the question afterwards, together with the result.",
@@ -30,11 +31,6 @@ _REMOVED = "removed-trigger"
 
 def when_it_reaches_the_model(mode: str, on: str = "before_tool") -> str:
     return _WHEN_ASK_SPEAKS.get(on) or WHEN_MODE_SPEAKS[mode if on == "before_tool" else "ask"]
-
-
-def triggers_of(error_class: ErrorClass) -> list[Trigger]:
-    """Valid or not, in their order. Refuses a block that is not TOML."""
-    return triggers_in(error_class.machine())
 
 
 def is_irreversible(error_class: ErrorClass) -> bool:

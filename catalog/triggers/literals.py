@@ -6,7 +6,7 @@ import warnings
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
-from lessonloop.catalog.triggers.text import fold
+from lessonloop.catalog.triggers.text import case_blind
 
 Clause = tuple[str, ...]
 """At least one of these occurs in the folded text. None holds white space."""
@@ -48,7 +48,7 @@ def _sequence(items: Any, prefix: str = "") -> list[Clause]:
     run = prefix
     for operation, argument in items:
         if operation.name == "LITERAL" and _folds_alike(chr(argument)):
-            run += fold(chr(argument))
+            run += case_blind(chr(argument))
             continue
         if run:
             clauses.append((run,))

@@ -2,7 +2,7 @@
 
 from lessonloop.catalog.triggers.event import TOOL_KINDS, Event
 from lessonloop.catalog.triggers.shell import CommandLine
-from lessonloop.catalog.triggers.text import digest, fold, normal_path
+from lessonloop.catalog.triggers.text import case_blind, digest, normal_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,5 +68,5 @@ class Subject:
             event = self.event
             text = "\n".join({event.text, event.call_text, event.old_text, self.path, *self.call_texts()})
             # No literal holds white space, so each word of a long text is needed only once.
-            self._haystack = fold("\n".join(set(text.split())) if len(text) > _LONG_TEXT else text)
+            self._haystack = case_blind("\n".join(set(text.split())) if len(text) > _LONG_TEXT else text)
         return self._haystack

@@ -8,7 +8,7 @@ def digest(*parts: str) -> str:
     return blake2b("\0".join(parts).encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
 
 
-def fold(text: str) -> str:
+def case_blind(text: str) -> str:
     """Equal for any two texts that a case-blind regex takes for the same, Turkish i included."""
     return text.replace("İ", "i").replace("ı", "i").casefold()
 

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.measures import Measure, measures_of, with_measure
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.catalog.protection import has_signature
+from lessonloop.catalog.protection import has_signature, triggers_of
 from lessonloop.catalog.starter.classes import marked_as, starter_mark
-from lessonloop.catalog.triggers.editing import triggers_of
 from lessonloop.catalog.triggers.schema import Trigger
 from lessonloop.catalog.wording import counted
 from lessonloop.core.arming.trial import with_triggers

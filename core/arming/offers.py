@@ -8,8 +8,8 @@ from lessonloop.catalog.drafting.coverage import Dropped
 from lessonloop.catalog.drafting.signature import draft_signature
 from lessonloop.catalog.drafting.starters import fitting_starter
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.protection import triggers_of
 from lessonloop.catalog.starter.classes import starter_classes
-from lessonloop.catalog.triggers.editing import triggers_of
 from lessonloop.catalog.triggers.schema import Trigger
 
 Source = Literal["prose", "starter", "advisor"]

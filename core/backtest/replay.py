@@ -7,11 +7,12 @@ from typing import Any
 
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.protection import triggers_of
 from lessonloop.catalog.triggers.evaluate import evaluate
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.catalog.triggers.memory import Memory, note_compaction, note_denial
 from lessonloop.catalog.triggers.registry import assemble, compile_class
-from lessonloop.catalog.triggers.schema import as_list, triggers_in
+from lessonloop.catalog.triggers.schema import as_list
 from lessonloop.catalog.triggers.subject import tool_name, tool_names
 from lessonloop.catalog.triggers.text import digest
 from lessonloop.catalog.triggers.verdict import Verdict
@@ -50,7 +51,7 @@ class Replay:
         self.report.problems += [f"{error_class.id}: {problem}" for problem in compiled["problems"]]
         for trigger in compiled["triggers"]:
             class_id, index, fingerprint, mode = trigger["owner"]
-            written = triggers_in(error_class.machine())[index]
+            written = triggers_of(error_class)[index]
             tools = as_list(written.get("tools"))
             result = TriggerResult(class_id, index, trigger["on"], mode, tools, "check" in written)
             self._results[class_id, index, fingerprint] = result

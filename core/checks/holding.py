@@ -6,11 +6,11 @@ from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.protection import acting_triggers
 from lessonloop.catalog.triggers.registry import fingerprint
 from lessonloop.catalog.triggers.schema import Trigger
 from lessonloop.core.dispatch.places import Places
 from lessonloop.core.files import read_bytes, write_bytes
-from lessonloop.core.verify.records import triggers_of
 from lessonloop.core.workspace import Workspace
 
 HELD = "came by sync, and only pauses until it is accepted"
@@ -35,7 +35,7 @@ def held_blocks(workspace: Workspace, ids: Sequence[str] = ()) -> list[HeldBlock
     return [
         HeldBlock(owner, index, trigger)
         for owner in (classes if held else ())
-        for index, trigger in enumerate(triggers_of(owner))
+        for index, trigger in enumerate(acting_triggers(owner))
         if fingerprint(trigger) in held
     ]
 

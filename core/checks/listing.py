@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.protection import acting_triggers
 from lessonloop.catalog.triggers.checks import SCHEDULE, check_of, interval_of
 from lessonloop.catalog.triggers.registry import fingerprint
 from lessonloop.catalog.triggers.schema import Trigger, as_list, trigger_problems
@@ -17,7 +18,6 @@ from lessonloop.core.checks.programs import Missing, Program, within
 from lessonloop.core.checks.trust import Grant, Trust
 from lessonloop.core.files import explained
 from lessonloop.core.firings import places_of
-from lessonloop.core.verify.records import triggers_of
 from lessonloop.core.workspace import Workspace
 
 OUTSIDE = "outside projects"
@@ -79,7 +79,7 @@ def checks_of(workspace: Workspace, classes: Iterable[ErrorClass]) -> list[Check
         (owner, index, trigger)
         for owner in classes
         if "check" in owner.value("machine")
-        for index, trigger in enumerate(triggers_of(owner))
+        for index, trigger in enumerate(acting_triggers(owner))
         if "check" in trigger and not trigger_problems(trigger)
     ]
     if not triggers:

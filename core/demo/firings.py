@@ -5,11 +5,11 @@ import random
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from lessonloop.catalog.protection import acting_triggers
 from lessonloop.catalog.triggers.registry import fingerprint
 from lessonloop.core.files import write_bytes
 from lessonloop.core.firings import places_of
 from lessonloop.core.metrics.activity import WINDOW_DAYS
-from lessonloop.core.verify.records import triggers_of
 from lessonloop.core.workspace import Workspace
 
 _MOST_A_DAY = {"before_tool": 400, "stop": 40, "prompt": 40}
@@ -21,7 +21,7 @@ def write_firings(workspace: Workspace) -> None:
     triggers = [
         (each.id, trigger, chance.choice((1, 2, 6)))
         for each in workspace.catalog().classes
-        for trigger in triggers_of(each)
+        for trigger in acting_triggers(each)
     ]
     lines = []
     for days_ago in range(WINDOW_DAYS - 1, 0, -1):

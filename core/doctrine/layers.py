@@ -9,8 +9,8 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.language import Language
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.catalog.protection import Protection, protection_of
-from lessonloop.catalog.triggers.schema import as_list, triggers_in
+from lessonloop.catalog.protection import Protection, protection_of, triggers_of
+from lessonloop.catalog.triggers.schema import as_list
 from lessonloop.core.config import Setting
 from lessonloop.core.decisions.draft import Draft
 from lessonloop.core.doctrine.pointers import always_loaded, own_lines, pointer_file
@@ -71,7 +71,7 @@ def _guards(error_class: ErrorClass, project: str) -> bool:
     protection = protection_of(error_class)
     if protection is not Protection.ARMED or not project:
         return protection in (Protection.ARMED, Protection.EXTERNAL)
-    return any(_acts_in(trigger.get("projects"), [project]) for trigger in triggers_in(error_class.machine()))
+    return any(_acts_in(trigger.get("projects"), [project]) for trigger in triggers_of(error_class))
 
 
 def _acts_in(limited_to: object, projects: Sequence[str]) -> bool:
@@ -99,7 +99,7 @@ def covering(catalog: Catalog, verified: "Mapping[str, Verification]", rule: Rul
     """A class of the rule's with a verified trigger that acts wherever the rule is needed."""
     needed_in = [rule.place.project] if rule.place.project else rule.projects * (rule.layer != "L1")
     for known in guarding(catalog, [each for each in rule.classes if each in verified and verified[each].ok]):
-        if any(_acts_in(trigger.get("projects"), needed_in) for trigger in triggers_in(known.machine())):
+        if any(_acts_in(trigger.get("projects"), needed_in) for trigger in triggers_of(known)):
             return known
     return None
 

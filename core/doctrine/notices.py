@@ -20,8 +20,8 @@ from lessonloop.core.doctrine.rules import (
     Place,
     Rule,
     Shelf,
-    digest,
     read_shelf,
+    short_mark,
     topic_shelves,
 )
 from lessonloop.core.doctrine.sections import LABELS
@@ -60,7 +60,7 @@ def notice_paths(project: Project, mark: str) -> tuple[Path, Path]:
 
 
 def files_stamp(paths: Sequence[str | Path]) -> str:
-    return digest(*(f"{path} {stamp_of(path)}" for path in paths))
+    return short_mark(*(f"{path} {stamp_of(path)}" for path in paths))
 
 
 def rules_stamp(workspace: Workspace, projects: Sequence[Project]) -> str:
@@ -68,7 +68,7 @@ def rules_stamp(workspace: Workspace, projects: Sequence[Project]) -> str:
     topics = sorted(path for path in workspace.references.glob("*.md") if path != workspace.catalog_path)
     local = (os.path.join(each.folder, LOCAL_LESSONS) for each in projects)
     present = (each.name for each in projects if os.path.isdir(each.folder))
-    return digest(files_stamp([workspace.config_path, *topics, *local]), *present)
+    return short_mark(files_stamp([workspace.config_path, *topics, *local]), *present)
 
 
 def _pointers_stamp(workspace: Workspace, projects: Sequence[Project]) -> str:

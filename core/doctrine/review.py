@@ -15,7 +15,7 @@ from lessonloop.core.decisions.log import Decision
 from lessonloop.core.doctrine.changes import change_rule
 from lessonloop.core.doctrine.history import Person, authors_of, user_of
 from lessonloop.core.doctrine.layers import with_fields
-from lessonloop.core.doctrine.rules import LAYERS, Rule, digest, marked
+from lessonloop.core.doctrine.rules import LAYERS, Rule, marked, short_mark
 from lessonloop.core.secrets import mask
 from lessonloop.core.workspace import Workspace
 
@@ -58,7 +58,7 @@ class Review(NamedTuple):
 
 
 def _wording_mark(rule: Rule) -> str:
-    return digest(one_line(rule.text))
+    return short_mark(one_line(rule.text))
 
 
 def reviews_of(workspace: Workspace, rule: Rule) -> list[Review]:

@@ -28,7 +28,7 @@ SHRUNK = "→ "
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 
 
-def digest(*texts: str) -> str:
+def short_mark(*texts: str) -> str:
     return hashlib.sha256("\n".join(texts).encode(errors="replace")).hexdigest()[:8]
 
 
@@ -127,7 +127,7 @@ class Rule:
     @property
     def notice_mark(self) -> str:
         """Names its notices. Once it is written into the rule, no rewording sends a second one."""
-        return marked(self.value("projects"), "notice")[1] or digest(
+        return marked(self.value("projects"), "notice")[1] or short_mark(
             self.first_line.rstrip(), self.value("source")
         )
 
@@ -142,7 +142,7 @@ def rules_in(place: Place, text: str) -> list[Rule]:
     for index, (start, end) in enumerate(rule_spans(text, local=bool(place.project))):
         first_line = text[start:end].partition("\n")[0].rstrip()
         seen[first_line] += 1
-        identifier = digest(*place, first_line, str(seen[first_line]))
+        identifier = short_mark(*place, first_line, str(seen[first_line]))
         rules.append(Rule(place, text[start:end], identifier, index, start))
     return rules
 

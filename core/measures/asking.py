@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 
 from lessonloop.catalog.keys import Key
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.protection import acting_triggers
 from lessonloop.core.firings import LoggedFiring, read_firings
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.metrics.activity import log_start
-from lessonloop.core.verify.records import triggers_of
 from lessonloop.core.workspace import Workspace
 
 _REACHED_THE_MODEL = ("asked", "repeated", "passed")
@@ -62,7 +62,7 @@ def asking_of(workspace: Workspace, error_class: ErrorClass, lesson: Lesson | No
         return Asking("held_back", "Not asked: the trigger matched, but other questions took its place.")
     if fired:
         return Asking("missed", "The trigger missed: its regex timed out in that conversation.")
-    if not triggers_of(error_class):
+    if not acting_triggers(error_class):
         return Asking("unarmed", "Not asked: the class has no trigger that could ask its question.")
     if not (lesson and session):
         return _unknown("the incident names no conversation")

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.catalog.triggers.editing import replacing_trigger, triggers_of
+from lessonloop.catalog.protection import triggers_of
+from lessonloop.catalog.triggers.editing import replacing_trigger
 from lessonloop.catalog.triggers.event import TOOL_EVENTS
 from lessonloop.catalog.triggers.examples import try_examples
 from lessonloop.catalog.triggers.schema import Trigger, as_list, trigger_problems

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.protection import acting_triggers
 from lessonloop.catalog.triggers.registry import fingerprint
 from lessonloop.core.checks.holding import hold_blocks
 from lessonloop.core.decisions.commits import commit_hand_edits, locate
@@ -14,7 +15,6 @@ from lessonloop.core.git import GitFailure, Repository
 from lessonloop.core.sync.merging import merge_commit, text_at
 from lessonloop.core.sync.remote import Remote
 from lessonloop.core.sync.renumbering import renumber_in_projects
-from lessonloop.core.verify.records import triggers_of
 from lessonloop.core.workspace import Workspace
 
 
@@ -105,6 +105,6 @@ def _blocks(catalog: Catalog) -> dict[str, str]:
     return {
         fingerprint(trigger): each.id
         for each in catalog.classes
-        for trigger in triggers_of(each)
+        for trigger in acting_triggers(each)
         if trigger.get("mode") == "block"
     }

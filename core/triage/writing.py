@@ -93,7 +93,8 @@ def write_local(draft: Draft, lessons: Sequence[Lesson], plan: Plan, layer: Laye
 
 def confined(new: ErrorClass, lessons: Sequence[Lesson]) -> ErrorClass:
     """The triggers of a class founded on local lessons act in their projects alone."""
-    from lessonloop.catalog.triggers.editing import replacing_trigger, triggers_of
+    from lessonloop.catalog.protection import triggers_of
+    from lessonloop.catalog.triggers.editing import replacing_trigger
 
     projects = list(dict.fromkeys(lesson.project for lesson in lessons))
     for index, trigger in enumerate(triggers_of(new)):

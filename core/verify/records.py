@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.protection import acting_triggers
 from lessonloop.catalog.triggers.registry import fingerprint
-from lessonloop.catalog.triggers.schema import Trigger, triggers_in
 from lessonloop.core.files import read_state, write_state
 from lessonloop.core.workspace import Workspace
 
@@ -33,15 +33,8 @@ class Verification:
         return self.state == "verified"
 
 
-def triggers_of(error_class: ErrorClass) -> list[Trigger]:
-    """Valid or not. A retired class has none, nor has one whose block cannot be read."""
-    with suppress(Refusal):
-        return [] if error_class.status == "RETIRED" else triggers_in(error_class.machine())
-    return []
-
-
 def fingerprints_of(error_class: ErrorClass) -> list[str]:
-    return [fingerprint(trigger) for trigger in triggers_of(error_class)]
+    return [fingerprint(trigger) for trigger in acting_triggers(error_class)]
 
 
 def verifications(workspace: Workspace) -> dict[str, Verification]:
@@ -57,7 +50,7 @@ def verifications(workspace: Workspace) -> dict[str, Verification]:
     seals = seals_of(checks)
     records = {mark: each for mark, each in _read(workspace).items() if each.get("seals") == seals.get(mark)}
     found = {
-        each.id: verification_of(each, records) for each in reversed(catalog.classes) if triggers_of(each)
+        each.id: verification_of(each, records) for each in reversed(catalog.classes) if acting_triggers(each)
     }
     waiting = [(each.owner.id, each.index, f"Its block {HELD}.") for each in held]
     waiting += [(each.owner.id, each.index, f"Its check {each.why_idle}.") for each in checks if each.waits]

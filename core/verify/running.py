@@ -8,6 +8,7 @@ from functools import partial
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.protection import acting_triggers
 from lessonloop.catalog.triggers.examples import missing_examples
 from lessonloop.catalog.triggers.registry import compile_class, fingerprint
 from lessonloop.catalog.triggers.schema import Trigger, trigger_problems
@@ -17,7 +18,7 @@ from lessonloop.core.install.stage import Dead, probe
 from lessonloop.core.install.status import install_status
 from lessonloop.core.verify.cases import Case, cases_of, try_case
 from lessonloop.core.verify.checks import obstacles
-from lessonloop.core.verify.records import Verification, seals_of, store, triggers_of, verification_of
+from lessonloop.core.verify.records import Verification, seals_of, store, verification_of
 from lessonloop.core.workspace import Workspace
 
 Progress = Callable[[int, int], object]
@@ -36,10 +37,10 @@ def verify(workspace: Workspace, ids: Sequence[str] = (), progress: Progress | N
     classes = _chosen(workspace, ids)
     status = install_status(workspace)
     command = list(status.command) or hook_command(workspace)
-    problems = {fingerprint(each): _untestable(each) for known in classes for each in triggers_of(known)}
+    problems = {fingerprint(each): _untestable(each) for known in classes for each in acting_triggers(known)}
     checks, cases = checks_of(workspace, classes), []
     for known in classes:
-        for index, trigger in enumerate(triggers_of(known)):
+        for index, trigger in enumerate(acting_triggers(known)):
             own = [check for check in checks if check.owner is known and check.index == index]
             problems[fingerprint(trigger)] += obstacles(own)
             cases += cases_of(known.id, index, trigger, own)
@@ -64,7 +65,7 @@ def verify(workspace: Workspace, ids: Sequence[str] = (), progress: Progress | N
 def _chosen(workspace: Workspace, ids: Sequence[str]) -> list[ErrorClass]:
     catalog = workspace.catalog()
     named = [catalog.get(typed) for typed in ids]
-    chosen = [known for known in named or catalog.classes if triggers_of(known) or _broken(known)]
+    chosen = [known for known in named or catalog.classes if acting_triggers(known) or _broken(known)]
     if unarmed := [known.id for known in named if known not in chosen]:
         raise Refusal(f"{', '.join(unarmed)} has no trigger to verify.")
     return chosen
@@ -72,7 +73,7 @@ def _chosen(workspace: Workspace, ids: Sequence[str]) -> list[ErrorClass]:
 
 def _broken(error_class: ErrorClass) -> Verification | None:
     """For a class whose triggers cannot even be read."""
-    problems = [] if triggers_of(error_class) else compile_class(error_class)["problems"]
+    problems = [] if acting_triggers(error_class) else compile_class(error_class)["problems"]
     return Verification(error_class.id, "failed", tuple(problems)) if problems else None
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from lessonloop.catalog.protection import triggers_of
 from lessonloop.catalog.starter.classes import starter_classes
-from lessonloop.catalog.triggers.editing import triggers_of
 from lessonloop.catalog.triggers.examples import missing_examples, try_examples
 from lessonloop.catalog.validation import defects_of
 from lessonloop.core.backtest.run import backtest

@@ -6,8 +6,9 @@ import pytest
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.protection import triggers_of
 from lessonloop.catalog.reconcile import Disagreement, merge_lines
-from lessonloop.catalog.triggers.editing import adding_trigger, triggers_of
+from lessonloop.catalog.triggers.editing import adding_trigger
 from lessonloop.core.classes import edit_class
 from lessonloop.core.decisions.undo import undo
 from lessonloop.core.dispatch.dispatcher import dispatch

@@ -3,8 +3,7 @@ import json
 import pytest
 
 from lessonloop.catalog.measures import measures_of
-from lessonloop.catalog.protection import Protection, protection_of
-from lessonloop.catalog.triggers.editing import triggers_of
+from lessonloop.catalog.protection import Protection, protection_of, triggers_of
 from lessonloop.tui.arming import advising
 from support.advisor import scripted_advisor
 from support.operator import LARGE, SMALL, workbench

@@ -1,6 +1,6 @@
 import pytest
 
-from lessonloop.catalog.triggers.editing import triggers_of
+from lessonloop.catalog.protection import triggers_of
 from lessonloop.catalog.triggers.registry import fingerprint
 from lessonloop.core.checks.holding import held_blocks, hold_blocks
 from lessonloop.core.checks.listing import checks_in

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from lessonloop.catalog.protection import triggers_of
 from lessonloop.catalog.starter.classes import starter_classes
-from lessonloop.catalog.triggers.editing import triggers_of
 from lessonloop.catalog.triggers.typed import fields_of, trigger_from
 from lessonloop.core.dispatch.dispatcher import dispatch
 from lessonloop.core.firings import places_of

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.measures import Measure
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.catalog.triggers.editing import is_irreversible, triggers_of, with_irreversible
+from lessonloop.catalog.protection import triggers_of
+from lessonloop.catalog.triggers.editing import is_irreversible, with_irreversible
 from lessonloop.catalog.triggers.typed import blank_trigger
 from lessonloop.core.advice.advisor import NO_ADVISOR, configured_advisor
 from lessonloop.core.arming.answers import accept_triggers, confirm_measures, declare_no_signature

@@ -8,13 +8,8 @@ from textual.containers import Container, VerticalScroll
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import STATUSES, UNNUMBERED, ErrorClass
-from lessonloop.catalog.protection import has_signature
-from lessonloop.catalog.triggers.editing import (
-    is_irreversible,
-    removing_trigger,
-    triggers_of,
-    with_irreversible,
-)
+from lessonloop.catalog.protection import has_signature, triggers_of
+from lessonloop.catalog.triggers.editing import is_irreversible, removing_trigger, with_irreversible
 from lessonloop.catalog.triggers.typed import blank_trigger, outline
 from lessonloop.catalog.validation import QUESTION_LIMIT, added_defects, check_save, defects_of
 from lessonloop.core.inbox.lesson import Lesson

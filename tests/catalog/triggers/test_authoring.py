@@ -1,7 +1,7 @@
 import pytest
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.catalog.protection import Protection, protection_of
+from lessonloop.catalog.protection import Protection, protection_of, triggers_of
 from lessonloop.catalog.triggers import editing
 from lessonloop.catalog.triggers.examples import missing_examples, try_examples
 from lessonloop.catalog.triggers.relevance import classes_matching
@@ -102,7 +102,7 @@ def test_removing_the_last_trigger_removes_the_block():
 def test_triggers_written_inline_can_be_edited():
     inline = class_with(machine='trigger = [{on = "stop"}]')
     edited = editing.removing_trigger(editing.adding_trigger(inline, {"on": "prompt"}), 0)
-    assert editing.triggers_of(edited) == [{"on": "prompt"}]
+    assert triggers_of(edited) == [{"on": "prompt"}]
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_triggers_written_inline_can_be_edited():
 )
 def test_any_text_survives_being_written(text):
     trigger = before(text, fires=[text, {"text": text, "earlier": [text]}])
-    assert editing.triggers_of(class_with(trigger)) == [trigger]
+    assert triggers_of(class_with(trigger)) == [trigger]
 
 
 def test_trials_say_which_example_fails():

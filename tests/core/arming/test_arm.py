@@ -5,8 +5,7 @@ import pytest
 from lessonloop.catalog.drafting.signature import draft_signature
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.measures import measures_of
-from lessonloop.catalog.protection import Protection, protection_of
-from lessonloop.catalog.triggers.editing import triggers_of
+from lessonloop.catalog.protection import Protection, protection_of, triggers_of
 from lessonloop.catalog.triggers.examples import missing_examples
 from lessonloop.core.arming.answers import accept_triggers
 from lessonloop.core.doctor.checks.coverage import findings

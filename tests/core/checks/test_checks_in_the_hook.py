@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from lessonloop.catalog.triggers.editing import triggers_of
+from lessonloop.catalog.protection import triggers_of
 from lessonloop.catalog.triggers.examples import try_examples
 from lessonloop.core.firings import read_firings
 from support.hook import Agent, armed_class, question_of, run_hook, write_catalog

@@ -23,7 +23,7 @@ _LONGEST_WRAPPER = 20
 _LONGEST_PIPELINE = 8
 
 
-def _program(word: str) -> str:
+def program_of(word: str) -> str:
     return word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe").rstrip("0123456789.")
 
 
@@ -31,7 +31,7 @@ def _is_assignment(word: str) -> bool:
     return "=" in word and word.partition("=")[0].isidentifier()
 
 
-def _arguments(command: Command) -> list[str]:
+def arguments_of(command: Command) -> list[str]:
     """From the program's name on."""
     words = [word_text(word) for word in command.words]
     return words[next((at for at, word in enumerate(words) if not _is_assignment(word)), len(words)) :]
@@ -58,8 +58,8 @@ def _input_role(command: Command | None) -> str:
     for _ in range(_LONGEST_PIPELINE):
         if command is None:
             break
-        words = _arguments(command)
-        programs = [_program(word) for word in words]
+        words = arguments_of(command)
+        programs = [program_of(word) for word in words]
         if programs and programs[0] not in _SEARCHERS | _PRINTERS | _READERS:
             if _DATABASES.intersection(programs):
                 return "query"
@@ -100,26 +100,26 @@ class CommandLine:
         if len(self._script.commands) != 1 or len(self.texts) > 1 or not self._script.understood:
             return False
         command = self._script.commands[0]
-        words = _arguments(command)
+        words = arguments_of(command)
         if words[:2] in (["uv", "run"], ["pipx", "run"], ["poetry", "run"]):
             words = words[2:]
         writes = any(
             ">" in operator and word_text(target).lower() not in _HARMLESS_TARGETS
             for operator, target in command.redirects
         )
-        return bool(words) and _program(words[0]) == "lessonloop" and not writes
+        return bool(words) and program_of(words[0]) == "lessonloop" and not writes
 
     def files_read(self) -> list[str]:
         """The files that `cat` and its like print."""
         files = []
         for command in self._script.commands:
-            words = _arguments(command)
-            if words and _program(words[0]) in _READERS and not any(w.startswith("-i") for w in words):
+            words = arguments_of(command)
+            if words and program_of(words[0]) in _READERS and not any(w.startswith("-i") for w in words):
                 files += [word for word in words[1:] if word[:1] != "-" and ("." in word or "/" in word)]
         return files
 
     def changes_folder(self) -> bool:
-        return any(_arguments(command)[:1] in (["cd"], ["pushd"]) for command in self._script.commands)
+        return any(arguments_of(command)[:1] in (["cd"], ["pushd"]) for command in self._script.commands)
 
     def _calls_a_shell(self, word: list[Piece]) -> bool:
         """In an interpreter's script, `os.system("...")` and its like run their text."""
@@ -127,7 +127,7 @@ class CommandLine:
         return is_call and word_text(word).rpartition(".")[2].lower() in _CALLS_A_SHELL
 
     def _strip_mentions(self, command: Command, is_code: bool) -> None:
-        first = _program((_arguments(command) or [""])[0])
+        first = program_of((arguments_of(command) or [""])[0])
         only_talks = first in _SEARCHERS or first in _PRINTERS
         role = _input_role(command.piped_to) if first in _PRINTERS else "code" if is_code else "data"
         takes_code, previous = False, ""
@@ -140,7 +140,7 @@ class CommandLine:
                 word_role = "sought" if first in _SEARCHERS else "message"
             self._strip(word, word_role)
             if not only_talks and text != "--":
-                program, previous = _program(text), text
+                program, previous = program_of(text), text
                 takes_code = takes_code or program in _SHELLS or program in _INTERPRETERS
                 role = "query" if program in _DATABASES else "code" if program in _RUN_ANY_ARGUMENT else role
         for operator, target in command.redirects:

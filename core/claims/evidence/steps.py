@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from lessonloop.catalog.triggers.shell import _arguments as arguments_of
-from lessonloop.catalog.triggers.shell import _program as program_of
+from lessonloop.catalog.triggers.shell import arguments_of, program_of
 from lessonloop.catalog.triggers.shell_syntax import Command, Script, word_text
 from lessonloop.catalog.triggers.text import normal_path
 from lessonloop.core.claims.model import words

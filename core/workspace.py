@@ -12,6 +12,7 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.core import home
 from lessonloop.core.config import CONFIG_LIMIT, Config
 from lessonloop.core.decisions.log import DecisionLog
+from lessonloop.core.dispatch import location
 from lessonloop.core.files import TextFile, explained
 from lessonloop.core.inbox.file import Inbox
 
@@ -93,10 +94,10 @@ class Workspace:
         return project
 
     def project_at(self, folder: Path) -> Project | None:
-        """The innermost project that contains `folder`."""
-        inside = folder.resolve()
-        around = [project for project in self.registered() if inside.is_relative_to(project.folder.resolve())]
-        return max(around, key=lambda project: len(project.folder.resolve().parts), default=None)
+        """The innermost project that contains `folder`, or whose git worktree does, as the hook sees it."""
+        projects = {project.name: project for project in self.registered()}
+        roots = {location.comparable(str(project.folder)): name for name, project in projects.items()}
+        return projects.get(location.project_at(str(folder), roots)[0])
 
     def path(self, project: str, relative: str) -> Path:
         """A file of a project, or of home when `project` is empty. Logged this way, folders can move."""

@@ -11,7 +11,6 @@ from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.backtest.replay import Replay
 from lessonloop.core.backtest.report import Report
 from lessonloop.core.backtest.sources import open_source, source_files
-from lessonloop.core.dispatch.location import comparable, project_at
 from lessonloop.core.dispatch.rebuilding import QUESTIONS_PER_CALL
 from lessonloop.core.files import explained
 from lessonloop.core.transcripts.records import Record, ToolCall, ToolResult
@@ -36,11 +35,13 @@ def backtest(
     With `project`, only what happened there counts, and a command with no folder is taken to have.
     `progress` gets bytes done and in all. Once `cancelled` says so, the report so far is returned.
     """
-    roots = {comparable(str(known.folder)): known.name for known in workspace.registered()}
 
     @cache
     def project_of(folder: str) -> str:
-        return project_at(folder.replace("\0", ""), roots)[0] if folder else project or ""
+        if not folder:
+            return project or ""
+        owner = workspace.project_at(Path(folder.replace("\0", "")))
+        return owner.name if owner else ""
 
     chosen = workspace.catalog().classes if classes is None else classes
     replay = Replay(chosen, workspace.config().get(QUESTIONS_PER_CALL), project_of)

@@ -119,3 +119,14 @@ def test_a_git_that_hangs_is_ended_and_the_decision_stands(site, monkeypatch, ke
     monkeypatch.setattr("lessonloop.core.git._GITPYTHON_KEEPS_TIME", keeps_time)
     result = run("sort", site.append("one")[0].id, "class", "--class", "1")
     assert "not committed yet: git gave no answer in 2 seconds" in result.stderr and site.texts() == []
+
+
+def test_a_worktree_of_a_project_is_that_project(site, monkeypatch):
+    git(site.shop, "init")
+    git(
+        site.shop, "-c", "user.name=A", "-c", "user.email=a@example.com", "commit", "--allow-empty", "-m", "x"
+    )
+    git(site.shop, "worktree", "add", str(site.root / "elsewhere"))
+    monkeypatch.chdir(site.root / "elsewhere")
+    run_json("add", "from a worktree")
+    assert site.texts() == ["from a worktree"]

@@ -50,6 +50,10 @@ class Measure:
         return f"{self.strength or '?'}, {self.scope or '?'}"
 
     @property
+    def when(self) -> str:
+        return str(self.date) if self.date else f"after {self.after}" if self.after else "undated"
+
+    @property
     def is_strong(self) -> bool:
         return self.strength in STRENGTHS[2:]
 

@@ -73,3 +73,11 @@ def _merge_paragraphs(base: ErrorClass, ours: ErrorClass, merged: ErrorClass) ->
     new = [text for text in added if text not in merged.other_paragraphs]
     pieces = [join_parts(parts[:at]).rstrip(), *new, join_parts(parts[at:]).rstrip()]
     return ErrorClass("\n\n".join(filter(None, pieces)))
+
+
+def carried_over(opened: ErrorClass, edited: ErrorClass, current: ErrorClass) -> ErrorClass:
+    """`current` with the operator's fields over it, for them to look at again."""
+    for name in ORDER:
+        if edited.value(name) != opened.value(name):
+            current = current.with_value(name, edited.value(name))
+    return current

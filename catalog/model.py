@@ -140,6 +140,9 @@ class ErrorClass:
         except (ValueError, RecursionError) as error:
             raise Refusal(f"The `toml lessonloop` block is not valid TOML: {error}.") from None
 
+    def cites(self, project: str) -> bool:
+        return any(entry.key.project.casefold() == project.casefold() for entry in self.manifestations)
+
     def with_value(self, name: str, markdown: str) -> "ErrorClass":
         return ErrorClass(with_value(self.source, name, markdown, self.language))
 

@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import tomlkit
@@ -35,6 +36,13 @@ def when_it_reaches_the_model(mode: str, on: str = "before_tool") -> str:
 
 def is_irreversible(error_class: ErrorClass) -> bool:
     return error_class.machine().get("irreversible") is True
+
+
+def has_editable_triggers(error_class: ErrorClass) -> bool:
+    with suppress(Refusal):
+        _require_tables(error_class)
+        return True
+    return False
 
 
 def adding_trigger(error_class: ErrorClass, trigger: Trigger) -> ErrorClass:
@@ -87,10 +95,14 @@ def _tables(document: tomlkit.TOMLDocument, index: int) -> Any:
     return tables
 
 
-def _changed(error_class: ErrorClass, change: Callable[[tomlkit.TOMLDocument], None]) -> ErrorClass:
+def _require_tables(error_class: ErrorClass) -> None:
     tables = error_class.machine().get("trigger", [])
     if tables != triggers_of(error_class):
         raise Refusal("`trigger` must be a list of tables. Write it as [[trigger]] in the machine block.")
+
+
+def _changed(error_class: ErrorClass, change: Callable[[tomlkit.TOMLDocument], None]) -> ErrorClass:
+    _require_tables(error_class)
     try:
         document = tomlkit.parse(error_class.value("machine") + "\n")
         change(document)

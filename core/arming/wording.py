@@ -28,12 +28,8 @@ def dropped_in_words(dropped: Dropped) -> str:
     return "Dropped condition" if dropped.widens else "Not drafted"
 
 
-def when_in_words(measure: Measure) -> str:
-    return str(measure.date) if measure.date else f"after {measure.after}" if measure.after else "undated"
-
-
 def measure_in_words(measure: Measure) -> str:
-    words = f"{measure.label}, {when_in_words(measure)}"
+    words = f"{measure.label}, {measure.when}"
     return f"{words}, your hook {measure.external}" if measure.external else words
 
 

@@ -124,6 +124,11 @@ class Rule:
         names = (re.search(r"\w(?:[\w.-]*\w)?", each) for each in re.split(r"[,;]", listed))
         return list({name[0].casefold(): name[0] for name in names if name}.values())
 
+    def concerns(self, project: str) -> bool:
+        """It is kept there, is told to it, or came from it."""
+        names = [self.place.project, *self.projects, *(key.project for key in self.keys)]
+        return project.casefold() in map(str.casefold, names)
+
     @property
     def notice_mark(self) -> str:
         """Names its notices. Once it is written into the rule, no rewording sends a second one."""

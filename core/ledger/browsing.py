@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.language import fold
 from lessonloop.core.files import stamp_of
 from lessonloop.core.ledger.entries import DISSONANCE, WINS, Entry
@@ -71,6 +72,17 @@ class Browser:
         if project not in self._read or self._read[project][0] != version:
             self._read[project] = version, read_ledger(project)
         return self._read[project][1]
+
+
+def find_entry(workspace: Workspace, entry_id: str, project: str | None = None) -> Entry:
+    """The start of its id is enough."""
+    entries = Browser(workspace).listing(Filter(project or "")).entries
+    found = {(each.project, each.id): each for each in entries if entry_id and each.id.startswith(entry_id)}
+    if len(found) != 1:
+        cause = f"{len(found)} claims have an id that starts with" if found else "No claim has the id"
+        raise Refusal(f"{cause} {entry_id}. `lessonloop claims ledger` lists them.")
+    [entry] = found.values()
+    return entry
 
 
 def _version(project: Project) -> object:

@@ -1,6 +1,6 @@
 """Rule 10: the share of classes that recur after a measure, and the figures around it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -81,18 +81,10 @@ def read_stats(workspace: Workspace, project: str | None = None) -> Stats:
     catalog = workspace.catalog()
     dates = Dates(workspace, catalog)
     classes = (each for each in catalog.classes if not (each.heir and catalog.find(each.heir)))
-    histories = [
-        history_of(each, dates, project)
-        for each in classes
-        if not project or _cites(project, (entry.key for entry in each.manifestations))
-    ]
+    histories = [history_of(each, dates, project) for each in classes if not project or each.cites(project)]
     activity = read_activity(workspace)
     delays = delays_of(workspace, histories, dates)
     ambiguous = {key: [f"{each.file}:{each.line}" for each in fits] for key, fits in dates.ambiguous.items()}
     twins = [f"The catalog has more than one {each}. Renumber all but one." for each in catalog.duplicate_ids]
     concerns = concerns_of(workspace, histories, activity)
     return Stats(project, histories, delays, activity, concerns, ambiguous, dates.problems + twins)
-
-
-def _cites(project: str, keys: Iterable[Key]) -> bool:
-    return any(key.project.casefold() == project.casefold() for key in keys)

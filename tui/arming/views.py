@@ -11,7 +11,7 @@ from lessonloop.catalog.wording import counted
 from lessonloop.core.arming.choices import Choices, MeasureChoices, TriggerChoices
 from lessonloop.core.arming.offers import Offer
 from lessonloop.core.arming.queue import Task
-from lessonloop.core.arming.wording import keys_in_words, when_in_words
+from lessonloop.core.arming.wording import keys_in_words
 from lessonloop.core.backtest.report import TriggerResult, population_of
 from lessonloop.tui.classes.views import named
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, prose
@@ -106,7 +106,7 @@ def measure_blocks(choices: MeasureChoices) -> Iterator[Block]:
         if index in choices.left_out:
             continue
         is_placed = measure.date or measure.after
-        yield Hang(ink("   "), ink((when_in_words(measure), "good" if is_placed else "warn")))
+        yield Hang(ink("   "), ink((measure.when, "good" if is_placed else "warn")))
         if measure.external:
             yield Hang(ink("   "), ink(("your hook ", "muted"), (measure.external, "code")))
         if index == choices.cursor:

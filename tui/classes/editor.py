@@ -6,10 +6,14 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Container, VerticalScroll
 
-from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import STATUSES, UNNUMBERED, ErrorClass
 from lessonloop.catalog.protection import has_signature, triggers_of
-from lessonloop.catalog.triggers.editing import is_irreversible, removing_trigger, with_irreversible
+from lessonloop.catalog.triggers.editing import (
+    has_editable_triggers,
+    is_irreversible,
+    removing_trigger,
+    with_irreversible,
+)
 from lessonloop.catalog.triggers.typed import blank_trigger, outline
 from lessonloop.catalog.validation import QUESTION_LIMIT, added_defects, check_save, defects_of
 from lessonloop.core.inbox.lesson import Lesson
@@ -40,13 +44,6 @@ _ADVICE = {
 
 def _signature_of(error_class: ErrorClass) -> str:
     return "; ".join(f"`{outline(trigger)}`" for trigger in triggers_of(error_class))
-
-
-def _is_readable(error_class: ErrorClass) -> bool:
-    try:
-        return bool(error_class.machine().get("trigger", []) == triggers_of(error_class))
-    except Refusal:
-        return False
 
 
 class ClassEditor(Form[ErrorClass]):
@@ -83,7 +80,7 @@ class ClassEditor(Form[ErrorClass]):
                 yield TextField("Statement", typed("statement"), id="statement")
                 yield TextField("Question", typed("question"), id="question", hint="Have you …, or only …?")
                 yield TextField("Trigger signature", typed("signature"), id="signature")
-                if _is_readable(self._start):
+                if has_editable_triggers(self._start):
                     flag = "yes" if is_irreversible(self._start) else "no"
                     yield ChoiceField("Its harm cannot be undone", ("no", "yes"), flag, id="irreversible")
                     yield self.triggers
@@ -149,7 +146,7 @@ class ClassEditor(Form[ErrorClass]):
 
     def changed(self) -> None:
         edited = self.edited
-        triggers = triggers_of(edited) if _is_readable(edited) else []
+        triggers = triggers_of(edited) if has_editable_triggers(edited) else []
         self.triggers.offer(triggers)
         self.backtest.follow([edited] if triggers else ())
         self._show_checks()

@@ -3,9 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from lessonloop.catalog.merge import Conflict
+from lessonloop.catalog.merge import Conflict, carried_over
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.catalog.section import ORDER
 from lessonloop.core.classes import create_class, edit_class
 from lessonloop.core.triage.founding import draft_from
 from lessonloop.tui.classes.editor import ClassEditor
@@ -25,7 +24,7 @@ async def open_editor(bench: "Workbench", saved: ErrorClass | None, typed: Error
         def failed(error: Exception) -> None:
             current = workspace.catalog().find(edited.id) if isinstance(error, Conflict) else None
             if saved and current:
-                bench.call_later(open_editor, bench, current, _carried_over(saved, edited, current))
+                bench.call_later(open_editor, bench, current, carried_over(saved, edited, current))
             else:
                 bench.call_later(open_editor, bench, saved, edited)
 
@@ -38,11 +37,3 @@ async def open_editor(bench: "Workbench", saved: ErrorClass | None, typed: Error
 
     start = typed or saved or draft_from(workspace)
     await bench.push_screen(ClassEditor(start, saved=saved, unsaved=typed is not None), answered)
-
-
-def _carried_over(opened: ErrorClass, edited: ErrorClass, current: ErrorClass) -> ErrorClass:
-    """`current` with the operator's fields over it, for them to look at again."""
-    for name in ORDER:
-        if edited.value(name) != opened.value(name):
-            current = current.with_value(name, edited.value(name))
-    return current

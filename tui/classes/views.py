@@ -84,9 +84,9 @@ def class_blocks(error_class: ErrorClass, verification: "Verification | None" = 
     for label, name in (("Status", "status"), ("Signature", "signature"), ("Measure", "measure")):
         yield field(label, markdown(error_class.value(name)))
     for measure in measures_of(error_class):
-        when = measure.date or (f"after {measure.after}" if measure.after else "undated")
         yield field(
-            "", ink(("◆ ", "name"), measure.label, (f"  {when}  {measure.external}".rstrip(), "muted"))
+            "",
+            ink(("◆ ", "name"), measure.label, (f"  {measure.when}  {measure.external}".rstrip(), "muted")),
         )
     yield BLANK
     yield ink((counted(len(error_class.incidents), "incident"), "strong"))

@@ -52,14 +52,9 @@ def ledger(call: Invocation, verdict: str | None, agent: str, limit: int, show_a
 def dismiss(call: Invocation, entry_id: str, undo: bool) -> None:
     """Mark a contradicted claim as a false alarm. ID is from `claims ledger`; its start is enough."""
     from lessonloop.core.ledger import mark_false_alarm
-    from lessonloop.core.ledger.browsing import Browser, Filter
+    from lessonloop.core.ledger.browsing import find_entry
 
-    entries = Browser(call.workspace).listing(Filter(call.project or "")).entries
-    found = {(each.project, each.id): each for each in entries if entry_id and each.id.startswith(entry_id)}
-    if len(found) != 1:
-        cause = f"{len(found)} claims have an id that starts with" if found else "No claim has the id"
-        raise Refusal(f"{cause} {entry_id}. `lessonloop claims ledger` lists them.")
-    [entry] = found.values()
+    entry = find_entry(call.workspace, entry_id, call.project)
     if entry.is_win or entry.false_alarm == undo:
         mark_false_alarm(call.workspace.project(entry.project), entry, not undo)
     row = _described(entry._replace(false_alarm=not undo))

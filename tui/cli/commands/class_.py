@@ -51,10 +51,7 @@ def _described(error_class: ErrorClass) -> dict[str, object]:
 def list_classes(call: Invocation) -> None:
     """List the classes; with --project, those that cite it."""
     classes = [
-        each
-        for each in call.workspace.catalog().classes
-        if not call.project
-        or any(entry.key.project.casefold() == call.project.casefold() for entry in each.manifestations)
+        each for each in call.workspace.catalog().classes if not call.project or each.cites(call.project)
     ]
     if not (classes or call.as_json):
         call.warn(f"No classes in {call.workspace.catalog_path}.")

@@ -8,7 +8,7 @@ from lessonloop.core.doctrine import review as reviewing
 from lessonloop.core.doctrine.history import history_of
 from lessonloop.core.doctrine.layers import L1_THRESHOLD, MEANINGS, budget_of, what_could_move
 from lessonloop.core.doctrine.pointers import pointer_file
-from lessonloop.core.doctrine.rules import LAYERS, Layer, Rule, find_rule, topic_place
+from lessonloop.core.doctrine.rules import LAYERS, Layer, find_rule, topic_place
 from lessonloop.core.doctrine.survey import NOTICE_STATES, not_yet_told, take_survey
 from lessonloop.tui.cli.completion import PROJECTS
 from lessonloop.tui.cli.invocation import Invocation, common_options
@@ -27,11 +27,6 @@ def command(call: Invocation) -> None:
     """
 
 
-def _concerns(rule: Rule, project: str | None) -> bool:
-    names = [rule.place.project, *rule.projects, *(key.project for key in rule.keys)]
-    return project is None or project.casefold() in map(str.casefold, names)
-
-
 @command.command("list")
 @click.argument("topic", required=False)
 @click.option("--local", is_flag=True, help="The projects' local lessons, in place of doctrine.")
@@ -48,7 +43,7 @@ def list_(call: Invocation, topic: str | None, local: bool, unreviewed: bool) ->
         if bool(each.rule.place.project) == local
         and (not wanted or each.rule.place == wanted)
         and (not unreviewed or each.review == "unreviewed")
-        and _concerns(each.rule, call.project)
+        and (call.project is None or each.rule.concerns(call.project))
     ]
 
     def lines() -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Where home is. Plain strings, because the hook cannot afford pathlib."""
+"""Where home is, and the names of our files. Plain strings, because the hook cannot afford pathlib."""
 
 import os
 
@@ -6,6 +6,16 @@ STATE = "lessonloop"
 REFERENCES = "references"
 CATALOG = "references/error-classes.md"
 CONFIG = "lessonloop/config.toml"
+
+# In a project's folder.
+INBOX = "audit/lessons-inbox.md"
+LOCAL_LESSONS = "audit/lessons.md"
+JOURNALS = {"W": "audit/work-incidents.md", "P": "audit/project-incidents.md"}
+WINS = "audit/wins.jsonl"
+DISSONANCE = "audit/dissonance.jsonl"
+NOTICES = "audit/notices"
+READ = ".read.md"
+"""How the name of a notice ends once it is delivered."""
 
 
 def client_folder() -> str:

@@ -8,9 +8,10 @@ from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.decisions.log import Decision
 from lessonloop.core.files import stamp_of
+from lessonloop.core.home import INBOX
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.inbox.queue import open_lessons
-from lessonloop.core.workspace import INBOX, Project, Workspace
+from lessonloop.core.workspace import Project, Workspace
 
 if TYPE_CHECKING:
     from lessonloop.core.verify.records import Verification

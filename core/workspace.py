@@ -14,11 +14,11 @@ from lessonloop.core.config import CONFIG_LIMIT, Config
 from lessonloop.core.decisions.log import DecisionLog
 from lessonloop.core.dispatch import location
 from lessonloop.core.files import TextFile, explained
+from lessonloop.core.home import INBOX
 from lessonloop.core.inbox.file import Inbox
 
 CATALOG_LIMIT = 16 * 2**20
 LOCK_SECONDS = 60
-INBOX = "audit/lessons-inbox.md"
 UNREGISTERED = "unregistered"
 """The project, kept in home, of lessons from folders that belong to no other."""
 

@@ -8,12 +8,11 @@ from pathlib import Path
 from lessonloop.core.decisions.commits import commit_hand_edits
 from lessonloop.core.demo.firings import write_firings
 from lessonloop.core.demo.ledgers import write_ledgers
-from lessonloop.core.dispatch.jobs.notices import READ
 from lessonloop.core.doctrine.notices import write_owed_notices
 from lessonloop.core.files import write_bytes
-from lessonloop.core.journals import JOURNALS
+from lessonloop.core.home import INBOX, JOURNALS, READ
 from lessonloop.core.projects import register
-from lessonloop.core.workspace import INBOX, Workspace
+from lessonloop.core.workspace import Workspace
 
 _PROJECTS = {"billing": "billing", "shop": "shop", "датчики": "sensors"}
 _REFERENCES = {

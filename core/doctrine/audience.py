@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.language import fold
-from lessonloop.core.doctrine.rules import LOCAL_LESSONS, Place, read_shelf
+from lessonloop.core.doctrine.rules import Place, read_shelf
 from lessonloop.core.files import TextFile
+from lessonloop.core.home import INBOX, LOCAL_LESSONS
 from lessonloop.core.journals.reading import journal_paths
 from lessonloop.core.triage.platform import platform_term
-from lessonloop.core.workspace import INBOX, Project, Workspace
+from lessonloop.core.workspace import Project, Workspace
 
 SOURCE = "the lesson came from here"
 

@@ -13,19 +13,11 @@ from typing import Any
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.language import Language
 from lessonloop.catalog.markdown import as_text, as_title
-from lessonloop.core.dispatch.jobs.notices import NOTICES, READ
 from lessonloop.core.doctrine.pointers import PROJECT_RULES_FILE, pointer_file, write_pointers
-from lessonloop.core.doctrine.rules import (
-    LOCAL_LESSONS,
-    Place,
-    Rule,
-    Shelf,
-    read_shelf,
-    short_mark,
-    topic_shelves,
-)
+from lessonloop.core.doctrine.rules import Place, Rule, Shelf, read_shelf, short_mark, topic_shelves
 from lessonloop.core.doctrine.sections import LABELS
 from lessonloop.core.files import read_state, stamp_of, write_bytes, write_state
+from lessonloop.core.home import LOCAL_LESSONS, NOTICES, READ
 from lessonloop.core.secrets import mask
 from lessonloop.core.workspace import Project, Workspace
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from lessonloop.catalog.language import Language, language_of
 from lessonloop.catalog.markdown import as_title, gap_after
-from lessonloop.core.doctrine.rules import LOCAL_LESSONS, Place, Rule, Shelf
+from lessonloop.core.doctrine.rules import Place, Rule, Shelf
 from lessonloop.core.files import TextFile
-from lessonloop.core.home import client_folder
+from lessonloop.core.home import LOCAL_LESSONS, client_folder
 from lessonloop.core.inbox.lesson import parts_of
 from lessonloop.core.secrets import mask
 from lessonloop.core.workspace import Workspace

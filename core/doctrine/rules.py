@@ -16,12 +16,11 @@ from lessonloop.catalog.markdown import HEADING, one_line
 from lessonloop.core.doctrine.sections import Field, Span, fields_of, rule_spans, wording_span
 from lessonloop.core.doctrine.topics import topic_named, topics
 from lessonloop.core.files import TextFile
-from lessonloop.core.home import REFERENCES
+from lessonloop.core.home import LOCAL_LESSONS, REFERENCES
 from lessonloop.core.workspace import Workspace
 
 Layer = Literal["L0", "L1", "L2"]
 LAYERS: tuple[Layer, ...] = ("L0", "L1", "L2")
-LOCAL_LESSONS = "audit/lessons.md"
 SHRUNK = "→ "
 """Starts the wording of a rule that only points at a class."""
 

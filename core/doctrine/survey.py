@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple
 
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.dispatch.jobs.notices import NOTICES
 from lessonloop.core.doctrine.audience import Candidate, candidates
 from lessonloop.core.doctrine.changes import can_shrink
 from lessonloop.core.doctrine.layers import Budget, budget_of, covering, guarding
@@ -17,6 +16,7 @@ from lessonloop.core.doctrine.notices import Cursor, files_stamp, notice_paths, 
 from lessonloop.core.doctrine.pointers import pointer_file
 from lessonloop.core.doctrine.review import Review, ReviewState, review_state, reviews_of
 from lessonloop.core.doctrine.rules import Rule, Shelf, local_shelves, topic_shelves
+from lessonloop.core.home import NOTICES
 from lessonloop.core.verify.records import Verification, verifications
 from lessonloop.core.workspace import Project, Workspace
 

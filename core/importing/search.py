@@ -8,8 +8,9 @@ from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core import home
+from lessonloop.core.home import INBOX, LOCAL_LESSONS
 from lessonloop.core.importing.reflect import QUEUE
-from lessonloop.core.workspace import INBOX, Workspace
+from lessonloop.core.workspace import Workspace
 
 FILES_LIMIT = 2_000
 FOLDERS_LIMIT = 5_000
@@ -24,7 +25,7 @@ _AGENTS_FOLDERS = ("memory", "tasks", "audit", ".claude")
 _OF_OTHER_THINGS = ("readme", "changelog", "license", "contributing", "claude", "agents", "skill", "todo")
 _NOT_ENTERED = ("node_modules", "venv", "vendor", "target", "build", "dist", "site-packages", "worktrees")
 _PROJECT_MARKS = (".git", "CLAUDE.md", "AGENTS.md", "pyproject.toml", "package.json", "Cargo.toml", "go.mod")
-_OUR_OWN = (INBOX, "audit/lessons.md")
+_OUR_OWN = (INBOX, LOCAL_LESSONS)
 
 
 def why_passed_over(workspace: Workspace, path: Path) -> str:

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.files import TextFile
+from lessonloop.core.home import INBOX
 from lessonloop.core.journals.model import Entry, Reading
 from lessonloop.core.journals.parse import parse_journal
-from lessonloop.core.workspace import INBOX, Project
+from lessonloop.core.workspace import Project
 
 PART_DEPTH = 2
 """How far below a project's folder one of its parts may keep an `audit` folder."""

@@ -9,7 +9,6 @@ from lessonloop.catalog.manifestations import Role
 from lessonloop.catalog.markdown import as_text, as_title
 from lessonloop.core.inbox.lesson import parts_of
 
-JOURNALS = {"W": "audit/work-incidents.md", "P": "audit/project-incidents.md"}
 TITLES: dict[str, dict[Language, str]] = {
     "W": {"en": "# Work incidents", "ru": "# Журнал рабочих инцидентов"},
     "P": {"en": "# Project incidents", "ru": "# Журнал проектных инцидентов"},

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.language import fold
 from lessonloop.core.files import stamp_of
-from lessonloop.core.ledger.entries import DISSONANCE, WINS, Entry
+from lessonloop.core.home import DISSONANCE, WINS
+from lessonloop.core.ledger.entries import Entry
 from lessonloop.core.ledger.reading import Ledger, read_ledger
 from lessonloop.core.workspace import Project, Workspace
 

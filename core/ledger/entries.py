@@ -8,9 +8,7 @@ from typing import Any, NamedTuple
 
 from lessonloop.catalog.dates import find_date
 from lessonloop.catalog.triggers.text import digest
-
-WINS = "audit/wins.jsonl"
-DISSONANCE = "audit/dissonance.jsonl"
+from lessonloop.core.home import DISSONANCE, WINS
 
 STOP_AND_REFLECT = "STOP_AND_REFLECT"
 RECORDED = "RECORDED"

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.files import FILE_LIMIT, explained
-from lessonloop.core.ledger.entries import DISSONANCE, FALSE_ALARM, WINS, Entry, entry_of
+from lessonloop.core.home import DISSONANCE, WINS
+from lessonloop.core.ledger.entries import FALSE_ALARM, Entry, entry_of
 from lessonloop.core.workspace import Project
 
 

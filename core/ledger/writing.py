@@ -14,15 +14,8 @@ from lessonloop.catalog.markdown import printable
 from lessonloop.catalog.triggers.text import cut, digest
 from lessonloop.core.dispatch.conversation import Lock
 from lessonloop.core.files import append_lines, explained
-from lessonloop.core.ledger.entries import (
-    DISSONANCE,
-    FALSE_ALARM,
-    OUR_ID,
-    REOPENED,
-    STOP_AND_REFLECT,
-    WINS,
-    Entry,
-)
+from lessonloop.core.home import DISSONANCE, WINS
+from lessonloop.core.ledger.entries import FALSE_ALARM, OUR_ID, REOPENED, STOP_AND_REFLECT, Entry
 from lessonloop.core.secrets import mask
 from lessonloop.core.workspace import Project
 

@@ -10,6 +10,7 @@ from lessonloop.catalog.keys import BARE_NUMBER, Key, find_keys
 from lessonloop.catalog.language import language_of
 from lessonloop.catalog.manifestations import Role
 from lessonloop.core.decisions.draft import Draft
+from lessonloop.core.home import JOURNALS
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.journals import numbers, writing
 from lessonloop.core.journals.lessons import entry_key
@@ -79,7 +80,7 @@ class Registrar:
         self, project: str, kind: str, entered: dict[Key, Lesson], classes: Sequence[str], role: Role
     ) -> None:
         """One step a journal, however many entries: a step each would cost quadratic time."""
-        file = writing.JOURNALS[kind]
+        file = JOURNALS[kind]
         first = next(iter(entered.values()))
         language = language_of(self._draft.text(project, file), language_of(first.text))
         entries = (

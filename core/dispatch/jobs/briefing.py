@@ -3,8 +3,7 @@
 import os
 
 from lessonloop.core.dispatch.context import Context
-
-_LEDGERS = ("wins.jsonl", "dissonance.jsonl")
+from lessonloop.core.home import DISSONANCE, WINS
 
 
 def run(context: Context) -> None:
@@ -12,7 +11,7 @@ def run(context: Context) -> None:
         return
     # Unregistered folders share one ledger, and have nothing else in common.
     roots = (root for root, name in context.snapshot.projects.items() if name == context.location[0])
-    if any(os.path.exists(os.path.join(root, "audit", name)) for root in roots for name in _LEDGERS):
+    if any(os.path.exists(os.path.join(root, name)) for root in roots for name in (WINS, DISSONANCE)):
         from lessonloop.core.ledger.briefing import BRIEFING, briefing
 
         if context.setting(BRIEFING):

@@ -5,9 +5,8 @@ import os
 from lessonloop.core.dispatch import storage
 from lessonloop.core.dispatch.context import Context
 from lessonloop.core.dispatch.conversation import Lock
+from lessonloop.core.home import NOTICES, READ
 
-NOTICES = "audit/notices"
-READ = ".read.md"
 NOTICES_A_PROMPT = 3
 NOTICE_LENGTH = 1500
 """The client hands the model 10,000 characters whole, and other jobs have their say too."""

@@ -1,7 +1,8 @@
 """Dates as people write them. One with no year, or that reads two ways, is no date."""
 
 import re
-from datetime import date
+from contextlib import suppress
+from datetime import date, datetime
 
 from lessonloop.catalog.markdown import DASH, SPACE
 
@@ -22,6 +23,18 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _LEADING = re.compile(rf"(?:{_DATE.pattern}|[\d./-]{{8,10}})\s*(?:{DASH}{{1,2}}|:)\s*", re.IGNORECASE)
+
+
+def now() -> datetime:
+    """Local time, to the second."""
+    return datetime.now().astimezone().replace(microsecond=0)
+
+
+def moment_of(text: str) -> datetime | None:
+    """An ISO date with its time, as local time."""
+    with suppress(ValueError, OverflowError):
+        return datetime.fromisoformat(text).astimezone() if "T" in text else None
+    return None
 
 
 def find_date(text: str) -> date | None:

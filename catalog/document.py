@@ -99,6 +99,10 @@ class Catalog:
         return [identifier for identifier, places in self._places.items() if len(places) > 1]
 
     @property
+    def duplicates_in_words(self) -> list[str]:
+        return [f"The catalog has more than one {each}. Renumber all but one." for each in self.duplicate_ids]
+
+    @property
     def highest_number(self) -> int:
         comments = (_NUMBER_COMMENT.match(line.text) for line in scan(self.text) if is_short_comment(line))
         undone = (int(found[1]) for found in comments if found)

@@ -52,6 +52,16 @@ def find_keys(text: str) -> list[Key]:
     return [key for found in KEY.finditer(text) for key in keys_of(found)]
 
 
+def readable(key: Key) -> Key:
+    # A name typed into the config by hand may hold a space, and its keys could not be read back.
+    if find_keys(str(key)) != [key]:
+        raise Refusal(
+            f"{key} cannot be a key. A project's name takes letters, digits, `.`, `_` and `-`, "
+            "and a number up to six digits."
+        )
+    return key
+
+
 def parse_key(text: str) -> Key:
     found = KEY.fullmatch(text.strip())
     if found is None:

@@ -68,7 +68,7 @@ def fired_before(workspace: Workspace, lesson: Lesson) -> list[str]:
 
     They are those of its conversation, or of its project if it was added with a time but no conversation.
     """
-    written, session = _time_of(lesson), lesson.detail("session")
+    written, session = lesson.time, lesson.detail("session")
     if written is None:
         return []
     near: Iterable[LoggedFiring] = (
@@ -82,13 +82,6 @@ def fired_before(workspace: Workspace, lesson: Lesson) -> list[str]:
     if agent := lesson.detail("agent"):
         near = (firing for firing in near if firing.agent == agent)
     return list(dict.fromkeys(firing.class_id for firing in near))
-
-
-def _time_of(lesson: Lesson) -> datetime | None:
-    first = lesson.stamp.partition(" ")[0]
-    with suppress(ValueError, OverflowError):
-        return datetime.fromisoformat(first).astimezone() if "T" in first else None
-    return None
 
 
 def call_counts(workspace: Workspace, since: date | None = None) -> dict[str, int]:

@@ -62,10 +62,7 @@ def read_overview(workspace: Workspace, *, with_catalog: bool = True) -> Overvie
 
             overview.catalog = workspace.catalog()
             overview.verified = verifications(workspace)
-            duplicates = overview.catalog.duplicate_ids
-            overview.problems += [
-                f"The catalog has more than one {each}. Renumber all but one." for each in duplicates
-            ]
+            overview.problems += overview.catalog.duplicates_in_words
     except Refusal as refusal:
         overview.problems.append(str(refusal))
     waiting = [decision for decision in list(workspace.log.uncommitted.values()) if decision.commit_note]

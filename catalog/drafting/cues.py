@@ -2,6 +2,8 @@
 
 import re
 
+from lessonloop.catalog.triggers.examples import USUAL_TOOLS
+
 
 def words(pattern: str) -> re.Pattern[str]:
     """Whole words in any case. A star stands for any ending."""
@@ -20,12 +22,7 @@ TOOL = words(
     r"(?-i:Bash|PowerShell|(?:Multi|Notebook)?Edit|Write|Read|Grep|Glob|Web(?:Fetch|Search)|SendMessage"
     r"|TodoWrite|Skill|mcp__[\w-]+|(?:Agent|Task)(?! (?!calls|tools)[a-z]+s\b))"
 )
-KINDS = {
-    **dict.fromkeys(("Bash", "PowerShell"), "shell"),
-    **dict.fromkeys(("Write", "Edit", "MultiEdit", "NotebookEdit"), "write"),
-    **dict.fromkeys(("Agent", "Task"), "agent"),
-    "Read": "read",
-}
+KINDS = {tool: kind for kind, tools in USUAL_TOOLS.items() for tool in tools}
 _SAYS = r"contains?|match*|says?|shows?|has|includes?|mentions?|with|содерж*|есть|со?|совпад*"
 _IN_THE_OUTPUT = r"in (?:the|its) (?:output|result)|в (?:е[её] |его |их )?(?:выводе|результате)"
 HINTS = {

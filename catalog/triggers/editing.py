@@ -3,8 +3,9 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import reduce
 from typing import Any
 
 import tomlkit
@@ -58,6 +59,15 @@ def adding_trigger(error_class: ErrorClass, trigger: Trigger) -> ErrorClass:
         tables.append(table)
 
     return _changed(error_class, add)
+
+
+def with_triggers(error_class: ErrorClass, triggers: Iterable[Trigger]) -> ErrorClass:
+    return reduce(adding_trigger, triggers, error_class)
+
+
+def with_only(error_class: ErrorClass, triggers: Iterable[Trigger]) -> ErrorClass:
+    """With nothing else in its machine block."""
+    return with_triggers(error_class.with_value("machine", ""), triggers)
 
 
 def replacing_trigger(error_class: ErrorClass, index: int, trigger: Trigger) -> ErrorClass:

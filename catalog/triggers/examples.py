@@ -15,7 +15,7 @@ FOLDER = "/example"
 """Where an example takes place, unless the caller gives a folder."""
 
 # An example may name a kind or a tool, and must then behave as a real call does, which has both.
-_USUAL_TOOLS = {
+USUAL_TOOLS = {
     "shell": ("Bash", "PowerShell"),
     "read": ("Read",),
     "write": ("Write", "Edit", "MultiEdit", "NotebookEdit"),
@@ -137,9 +137,9 @@ def _path_fitting(glob: str) -> str:
 
 def _named(name: str) -> tuple[str, str]:
     """The kind and the tool that `name` stands for."""
-    if name in _USUAL_TOOLS:
-        return name, _USUAL_TOOLS[name][0]
-    for kind, tools in _USUAL_TOOLS.items():
+    if name in USUAL_TOOLS:
+        return name, USUAL_TOOLS[name][0]
+    for kind, tools in USUAL_TOOLS.items():
         if tool := next((tool for tool in tools if tool.lower() == name.lower()), None):
             return kind, tool
     return "", name

@@ -7,9 +7,9 @@ from lessonloop.catalog.measures import Measure, measures_of, with_measure
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import has_signature, triggers_of
 from lessonloop.catalog.starter.classes import marked_as, starter_mark
+from lessonloop.catalog.triggers.editing import with_triggers
 from lessonloop.catalog.triggers.schema import Trigger
 from lessonloop.catalog.wording import counted
-from lessonloop.core.arming.trial import with_triggers
 from lessonloop.core.classes import Unchanged, class_in_use, plan_edit
 from lessonloop.core.decisions.draft import Draft
 from lessonloop.core.decisions.engine import decide

@@ -1,30 +1,21 @@
 """Drafts replayed over past conversations, together with the triggers that the catalog has."""
 
 from collections.abc import Iterable, Mapping
-from functools import reduce
 
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import Protection, protection_of
-from lessonloop.catalog.triggers.editing import adding_trigger
+from lessonloop.catalog.triggers.editing import with_only
 from lessonloop.catalog.triggers.schema import Trigger
 from lessonloop.core.backtest.report import NOISY_RATE, Report, TriggerResult
 
 _ENOUGH_TO_JUDGE = 50
 
 
-def with_triggers(error_class: ErrorClass, triggers: Iterable[Trigger]) -> ErrorClass:
-    return reduce(adding_trigger, triggers, error_class)
-
-
 def classes_to_replay(catalog: Catalog, drafts: Mapping[str, list[Trigger]]) -> list[ErrorClass]:
     """The armed classes as they would be. A class in `drafts` has only those triggers."""
-    drafted = [
-        with_triggers(catalog.get(name).with_value("machine", ""), each)
-        for name, each in drafts.items()
-        if each
-    ]
+    drafted = [with_only(catalog.get(name), each) for name, each in drafts.items() if each]
     armed = [each for each in catalog.classes if protection_of(each) is Protection.ARMED]
     return [each for each in armed if not drafts.get(each.id)] + drafted
 

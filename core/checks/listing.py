@@ -4,10 +4,10 @@ import os
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
+from lessonloop.catalog.dates import now
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import acting_triggers
@@ -141,7 +141,7 @@ def particulars(same: Sequence[Check]) -> list[tuple[str, str]]:
 
 def trust_checks(workspace: Workspace, checks: Sequence[Check]) -> None:
     """As they were when listed: a script that has changed since it was shown stays untrusted."""
-    at = datetime.now().astimezone().isoformat(timespec="seconds")
+    at = now().isoformat()
     grants = [
         Grant(check.compiled["argv"], check.project, check.seal, check.program.search_path, at)
         for check in checks

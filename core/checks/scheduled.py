@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from lessonloop.catalog.dates import now
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.triggers.checks import SCHEDULE, interval_of
 from lessonloop.catalog.triggers.event import Event
@@ -14,7 +15,7 @@ from lessonloop.core.checks.trust import Trust
 from lessonloop.core.firings import places_of
 from lessonloop.core.inbox.lesson import stamp
 from lessonloop.core.secrets import mask
-from lessonloop.core.upkeep.record import is_stale, now
+from lessonloop.core.upkeep.record import is_stale
 from lessonloop.core.workspace import Workspace
 
 _LESSONS = {

@@ -5,11 +5,11 @@ import os
 import threading
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
-from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+from lessonloop.catalog.dates import now
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.decisions.steps import Step, read_step
 from lessonloop.core.files import append_lines, explained
@@ -178,8 +178,7 @@ class DecisionLog:
         """The caller holds the workspace's lock, as for every write."""
         number = next(reversed(self.refreshed().decisions), 0) + 1
         said = {name: value for name, value in asdict(plan).items() if value or name == "summary"}
-        now = datetime.now().astimezone().isoformat(timespec="seconds")
-        self.write("begun", number, format=FORMAT, at=now, **said)
+        self.write("begun", number, format=FORMAT, at=now().isoformat(), **said)
         return self.decisions[number]
 
     def write(self, event: str, number: int, **said: object) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.catalog.keys import find_keys
+from lessonloop.catalog.keys import readable
 from lessonloop.catalog.wording import counted
 from lessonloop.core.doctrine.notices import write_owed_notices
 from lessonloop.core.files import read_bytes
@@ -111,8 +111,7 @@ class _Harvester:
         """Gives the traces of all that the inbox has held."""
         if not entries:
             return traces
-        if find_keys(str(key := entries[0].key)) != [key]:
-            raise Refusal(f"{key} cannot be a key. A project's name takes letters, digits, `.`, `_` and `-`.")
+        readable(entries[0].key)
         inbox = self.workspace.inbox(project)
         traces = traces.union(filter(None, map(Trace.of_lesson, inbox.read().lessons.values())))
         fresh = unaccounted(entries, account, traces)

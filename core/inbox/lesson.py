@@ -4,7 +4,7 @@ import re
 from datetime import date, datetime
 from typing import NamedTuple
 
-from lessonloop.catalog.dates import find_date
+from lessonloop.catalog.dates import find_date, moment_of, now
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.files import with_lf
 
@@ -42,6 +42,11 @@ class Lesson(NamedTuple):
     def date(self) -> date | None:
         # The name of the file that it was imported from may hold a date that is not the lesson's.
         return find_date(self.stamp.partition("source=import ")[0])
+
+    @property
+    def time(self) -> datetime | None:
+        """When it was captured, if its stamp says more than the day."""
+        return moment_of(self.stamp.partition(" ")[0])
 
     def detail(self, name: str) -> str:
         found = re.search(rf"(?<!\S){name}=(\S+)", self.stamp)
@@ -87,7 +92,7 @@ def tidy(text: str) -> str:
 
 def stamp(source: str, when: date | None = None, **more: str) -> str:
     """What goes into a lesson's trailing comment. `when` is now, unless it is given."""
-    moment = when or datetime.now().astimezone().replace(microsecond=0)
+    moment = when or now()
     return f"{moment.isoformat()} {details(source=source or 'unknown', **more)}"
 
 

@@ -1,8 +1,6 @@
 """Whether a class's question was asked in the conversation that an incident came from."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from datetime import datetime
 from typing import Literal, NamedTuple
 
 from lessonloop.catalog.keys import Key
@@ -30,20 +28,10 @@ def lesson_of(workspace: Workspace, keys: Sequence[Key]) -> Lesson | None:
     return next((Lesson(each.id, each.project, each.text, each.stamp) for each in found), None)
 
 
-def captured_at(lesson: Lesson) -> datetime | None:
-    return moment_of(lesson.stamp.partition(" ")[0])
-
-
 def agent_of(lesson: Lesson) -> str:
     """The subagent that reported it; empty where it may come from any agent of the conversation."""
     agent = lesson.detail("agent")
     return "" if agent == "unknown" else agent
-
-
-def moment_of(text: str) -> datetime | None:
-    with suppress(ValueError, OverflowError):
-        return datetime.fromisoformat(text).astimezone() if "T" in text else None
-    return None
 
 
 def asking_of(workspace: Workspace, error_class: ErrorClass, lesson: Lesson | None) -> Asking:
@@ -66,7 +54,7 @@ def asking_of(workspace: Workspace, error_class: ErrorClass, lesson: Lesson | No
         return Asking("unarmed", "Not asked: the class has no trigger that could ask its question.")
     if not (lesson and session):
         return _unknown("the incident names no conversation")
-    written, start = captured_at(lesson), log_start(workspace)
+    written, start = lesson.time, log_start(workspace)
     if start and (written is None or written < start):
         return _unknown("the firing log no longer reaches back to that conversation")
     if not (in_conversation or lesson.detail("source") in _CAPTURED_BY_THE_HOOK):
@@ -76,7 +64,7 @@ def asking_of(workspace: Workspace, error_class: ErrorClass, lesson: Lesson | No
 
 def _precedes(firing: LoggedFiring, lesson: Lesson) -> bool:
     """An agent never sees what its parent or a sibling was asked."""
-    written = captured_at(lesson)
+    written = lesson.time
     return agent_of(lesson) in ("", firing.agent) and (written is None or firing.time <= written)
 
 

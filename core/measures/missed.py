@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from lessonloop.catalog.dates import moment_of
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import triggers_of
@@ -23,7 +24,7 @@ from lessonloop.core.decisions.engine import decide
 from lessonloop.core.decisions.log import Decision, Plan
 from lessonloop.core.files import explained
 from lessonloop.core.inbox.lesson import Lesson
-from lessonloop.core.measures.asking import agent_of, captured_at, moment_of
+from lessonloop.core.measures.asking import agent_of
 from lessonloop.core.secrets import mask
 from lessonloop.core.transcripts.claude import Transcript, find_transcripts, transcripts_folder
 from lessonloop.core.transcripts.records import Answer, Prompt, Record, ToolResult
@@ -73,7 +74,7 @@ def _words(text: str) -> set[str]:
 
 
 def _calls(lesson: Lesson) -> Iterator[Call]:
-    session, agent, written = lesson.detail("session"), agent_of(lesson), captured_at(lesson)
+    session, agent, written = lesson.detail("session"), agent_of(lesson), lesson.time
     if not re.fullmatch(r"[\w-]+", session):
         return
     for main in sorted(Path(transcripts_folder()).glob(f"*/{session}.jsonl")):

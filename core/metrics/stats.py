@@ -85,6 +85,6 @@ def read_stats(workspace: Workspace, project: str | None = None) -> Stats:
     activity = read_activity(workspace)
     delays = delays_of(workspace, histories, dates)
     ambiguous = {key: [f"{each.file}:{each.line}" for each in fits] for key, fits in dates.ambiguous.items()}
-    twins = [f"The catalog has more than one {each}. Renumber all but one." for each in catalog.duplicate_ids]
+    problems = dates.problems + catalog.duplicates_in_words
     concerns = concerns_of(workspace, histories, activity)
-    return Stats(project, histories, delays, activity, concerns, ambiguous, dates.problems + twins)
+    return Stats(project, histories, delays, activity, concerns, ambiguous, problems)

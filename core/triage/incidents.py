@@ -5,8 +5,7 @@ from datetime import date
 from functools import cache
 
 from lessonloop.catalog.document import taken_back
-from lessonloop.catalog.errors import Refusal
-from lessonloop.catalog.keys import BARE_NUMBER, Key, find_keys
+from lessonloop.catalog.keys import BARE_NUMBER, Key, find_keys, readable
 from lessonloop.catalog.language import language_of
 from lessonloop.catalog.manifestations import Role
 from lessonloop.core.decisions.draft import Draft
@@ -67,14 +66,7 @@ class Registrar:
             journalled = numbers.highest_number(workspace, workspace.project(project), self._kind)
             self._highest[project] = max([journalled, *taken])
         self._highest[project] += 1
-        key = Key(project, self._kind, self._highest[project])
-        # A name typed into the config by hand may hold a space, and its keys could not be read back.
-        if find_keys(str(key)) != [key]:
-            raise Refusal(
-                f"{key} cannot be a key. A project's name takes letters, digits, `.`, `_` and `-`, "
-                "and a number up to six digits."
-            )
-        return key
+        return readable(Key(project, self._kind, self._highest[project]))
 
     def _write(
         self, project: str, kind: str, entered: dict[Key, Lesson], classes: Sequence[str], role: Role

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from lessonloop.catalog.dates import now
 from lessonloop.core.files import read_state, write_state
 from lessonloop.core.workspace import Workspace
 
@@ -34,10 +35,6 @@ class Standing(NamedTuple):
     state: Literal["", "overdue", "failed"] = ""
     words: str = ""
     """What is amiss, as the middle of a sentence. It quotes nobody's text."""
-
-
-def now() -> datetime:
-    return datetime.now().astimezone().replace(microsecond=0)
 
 
 def is_stale(at: datetime | None, period: timedelta) -> bool:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 
 from filelock import FileLock, Timeout
 
+from lessonloop.catalog.dates import now
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
 from lessonloop.core.decisions.engine import require_known_formats
 from lessonloop.core.files import explained
 from lessonloop.core.secrets import mask
-from lessonloop.core.upkeep.record import PERIODS, Outcome, is_stale, now, read_outcomes, save_outcomes
+from lessonloop.core.upkeep.record import PERIODS, Outcome, is_stale, read_outcomes, save_outcomes
 from lessonloop.core.upkeep.tasks import TASKS, Report
 from lessonloop.core.workspace import Workspace
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from lessonloop.catalog.dates import now
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import acting_triggers
@@ -100,11 +101,10 @@ def store(
     workspace: Workspace, problems: dict[str, list[str]], seals: dict[str, list[str]] | None = None
 ) -> Records:
     """Adds results by fingerprint, drops those of triggers that are gone, and gives all that are kept."""
-    now = datetime.now().astimezone().replace(microsecond=0)
     with workspace.locked():
         in_use = {mark for each in workspace.catalog().classes for mark in fingerprints_of(each)}
         records = {mark: record for mark, record in _read(workspace).items() if mark in in_use}
-        records |= {mark: {"at": now, "problems": found} for mark, found in problems.items()}
+        records |= {mark: {"at": now(), "problems": found} for mark, found in problems.items()}
         for mark, sealed in (seals or {}).items():
             records[mark]["seals"] = sealed
         write_state(_path(workspace), records)

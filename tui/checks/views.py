@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lessonloop.catalog.markdown import one_line
-from lessonloop.catalog.triggers.editing import adding_trigger
+from lessonloop.catalog.triggers.editing import with_only
 from lessonloop.catalog.triggers.typed import outline
 from lessonloop.core.checks.consent import ShownCheck
 from lessonloop.core.checks.holding import HeldBlock
@@ -37,7 +37,7 @@ def _held_blocks(held: HeldBlock, key: tuple[str, str]) -> Iterator[Block]:
     yield ink((held.owner.title, "strong"))
     yield ink(("It came by sync, and only pauses. ", "warn"), key, " lets it always deny the call.")
     yield field("Question", prose(held.owner.question), _LABELS)
-    yield ink((adding_trigger(held.owner.with_value("machine", ""), held.trigger).value("machine"), "code"))
+    yield ink((with_only(held.owner, [held.trigger]).value("machine"), "code"))
 
 
 def _check_blocks(shown: ShownCheck, key: tuple[str, str]) -> Iterator[Block]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.core.arming.wording import NO_HISTORY
 from lessonloop.core.backtest.report import Report, TriggerResult
 from lessonloop.core.backtest.run import backtest
 from lessonloop.core.backtest.wording import rate_sentence, summary_lines
@@ -60,7 +61,7 @@ class LiveBacktest:
         elif report is None and self._subject:
             yield ink(meter(self._share, 12, "name"), (" replaying your past conversations", "muted"))
         elif report and not report.conversations:
-            yield field("·", ink(("No past conversations to try it on.", "muted")), 2)
+            yield field("·", ink((NO_HISTORY, "muted")), 2)
         elif report:
             for result in report.triggers:
                 name = (

@@ -10,7 +10,12 @@ from textual.containers import Container, VerticalScroll
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.checks import SCHEDULE
-from lessonloop.catalog.triggers.editing import adding_trigger, replacing_trigger, when_it_reaches_the_model
+from lessonloop.catalog.triggers.editing import (
+    adding_trigger,
+    replacing_trigger,
+    when_it_reaches_the_model,
+    with_only,
+)
 from lessonloop.catalog.triggers.examples import Trial, missing_examples, try_examples
 from lessonloop.catalog.triggers.schema import MODES, OCCASIONS, Trigger
 from lessonloop.catalog.triggers.typed import fields_of, trigger_from
@@ -89,7 +94,7 @@ class TriggerForm(Form[ErrorClass]):
             self.bench.background.read("examples", partial(try_examples, self.trigger), self._tried)
             # With no condition yet it would match every call, which tells nothing.
             if on != SCHEDULE and self.trigger.keys() - {"on", "mode", "tools", "fires", "quiet"}:
-                alone = [adding_trigger(self._owner.with_value("machine", ""), self.trigger)]
+                alone = [with_only(self._owner, [self.trigger])]
         self.backtest.follow(alone)
         self._show_checks()
 

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from rich.text import Text
 
+from lessonloop.catalog.dates import now
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.upkeep.record import PERIODS, Outcome, now, read_outcomes, standing
+from lessonloop.core.upkeep.record import PERIODS, Outcome, read_outcomes, standing
 from lessonloop.core.upkeep.schedule import obstacle, read_receipt
 from lessonloop.core.upkeep.scheduler import MINUTES
 from lessonloop.core.upkeep.tick import tick

@@ -11,9 +11,9 @@ from lessonloop.core.advice.opinion import Advice
 from lessonloop.core.decisions.log import Decision
 from lessonloop.core.firings import fired_before
 from lessonloop.core.inbox.lesson import Lesson
+from lessonloop.core.platform_facts import platform_term
 from lessonloop.core.suggestions import Match, Suggester, seen_before, twins_of
 from lessonloop.core.triage.incidents import cited_key
-from lessonloop.core.triage.platform import platform_term
 from lessonloop.core.workspace import Workspace
 
 SUGGESTED = 9

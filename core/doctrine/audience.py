@@ -11,7 +11,7 @@ from lessonloop.core.doctrine.rules import Place, read_shelf
 from lessonloop.core.files import TextFile
 from lessonloop.core.home import INBOX, LOCAL_LESSONS
 from lessonloop.core.journals.reading import journal_paths
-from lessonloop.core.triage.platform import platform_term
+from lessonloop.core.platform_facts import platform_term
 from lessonloop.core.workspace import Project, Workspace
 
 SOURCE = "the lesson came from here"

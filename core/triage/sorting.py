@@ -15,9 +15,9 @@ from lessonloop.core.decisions.engine import decide
 from lessonloop.core.decisions.log import Decision, Plan, Sorted
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.inbox.queue import require_open
+from lessonloop.core.platform_facts import PlatformFact, platform_term
 from lessonloop.core.secrets import mask
 from lessonloop.core.triage.incidents import Registrar, day_of
-from lessonloop.core.triage.platform import PlatformFact, platform_term
 from lessonloop.core.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -14,8 +14,8 @@ from lessonloop.core.advice.consultation import Consultation, unadvised
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.tui.advice.setup import AdvisorForm, what_leaves
 from lessonloop.tui.dialogs.dialog import Question
-from lessonloop.tui.inbox.views import ADVICE
 from lessonloop.tui.widgets.ink import ink, meter
+from lessonloop.tui.widgets.lessons import ADVICE
 
 if TYPE_CHECKING:
     from lessonloop.tui.inbox.page import InboxPage

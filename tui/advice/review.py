@@ -12,9 +12,9 @@ from lessonloop.core.advice.agreement import Agreement, agreement
 from lessonloop.core.advice.trash import ACCEPTED, Candidate, advised_as_trash
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.tui.dialogs.dialog import Dialog
-from lessonloop.tui.inbox.views import ADVICE, gist, lesson_blocks
 from lessonloop.tui.themes import project_tone
 from lessonloop.tui.widgets.ink import Block, Spread, field, ink, prose
+from lessonloop.tui.widgets.lessons import ADVICE, gist, lesson_blocks
 from lessonloop.tui.widgets.pane import Pane
 from lessonloop.tui.widgets.rows import Rows
 

@@ -24,9 +24,9 @@ from lessonloop.tui.classes.trigger_form import TriggerForm
 from lessonloop.tui.classes.trigger_list import TriggerList
 from lessonloop.tui.classes.views import named
 from lessonloop.tui.dialogs.form import Form
-from lessonloop.tui.inbox.views import lesson_blocks
 from lessonloop.tui.widgets.fields import ChoiceField, LineField, TextField
 from lessonloop.tui.widgets.ink import BLANK, Block, field, ink
+from lessonloop.tui.widgets.lessons import lesson_blocks
 from lessonloop.tui.widgets.pane import Pane
 
 _ADVICE = {

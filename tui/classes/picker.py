@@ -20,8 +20,8 @@ from lessonloop.tui.actions.action import Action
 from lessonloop.tui.classes.views import class_blocks, match_line, why_line
 from lessonloop.tui.dialogs.picker import Picking
 from lessonloop.tui.inbox.joining import USUAL, joining_caption, next_kind, next_role
-from lessonloop.tui.inbox.views import ADVICE
 from lessonloop.tui.widgets.ink import Block, Hang, ink, prose
+from lessonloop.tui.widgets.lessons import ADVICE
 from lessonloop.tui.widgets.pane import Pane
 
 if TYPE_CHECKING:

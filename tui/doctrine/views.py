@@ -11,10 +11,10 @@ from lessonloop.core.doctrine.layers import L1_THRESHOLD, MEANINGS
 from lessonloop.core.doctrine.rules import LAYERS, Shelf
 from lessonloop.core.doctrine.survey import NOTICE_STATES, Standing, Survey
 from lessonloop.tui.doctrine.fields import budget_line
-from lessonloop.tui.inbox.views import KeyOf, gist
 from lessonloop.tui.themes import project_tone
 from lessonloop.tui.widgets.diff import diff_blocks
 from lessonloop.tui.widgets.ink import BLANK, Block, Spread, field, ink, markdown, prose
+from lessonloop.tui.widgets.lessons import KeyOf, gist
 
 MOST_SHOWN = 20_000
 _REVIEWS = {"reviewed": "good", "unreviewed": "warn", "nowhere": "bad", "shrunk": "muted"}

@@ -11,10 +11,10 @@ from lessonloop.catalog.wording import counted
 from lessonloop.core.decisions.log import Decision
 from lessonloop.core.decisions.undo import undo
 from lessonloop.tui.dialogs.picker import matching
-from lessonloop.tui.inbox.views import gist, lesson_blocks
 from lessonloop.tui.page import Page
 from lessonloop.tui.themes import project_tone
 from lessonloop.tui.widgets.ink import BLANK, Block, Spread, field, ink
+from lessonloop.tui.widgets.lessons import gist, lesson_blocks
 from lessonloop.tui.widgets.pane import Pane
 from lessonloop.tui.widgets.rows import Rows
 

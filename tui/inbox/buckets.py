@@ -11,7 +11,7 @@ from lessonloop.core.decisions.log import Decision
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.triage.sorting import Sorting, sort
 from lessonloop.tui.inbox.joining import USUAL
-from lessonloop.tui.inbox.views import ADVICE
+from lessonloop.tui.widgets.lessons import ADVICE
 
 if TYPE_CHECKING:
     from lessonloop.tui.app import Workbench
@@ -97,7 +97,7 @@ class Buckets:
         await self._bench.push_screen(editor, saved)
 
     async def doctrine(self, lessons: list[Lesson], typed: Sorting | None = None) -> None:
-        from lessonloop.tui.inbox.doctrine import DoctrineForm
+        from lessonloop.tui.doctrine.form import DoctrineForm
 
         def saved(sorting: Sorting | None) -> None:
             if sorting:

@@ -6,8 +6,8 @@ from rich.text import Text
 
 from lessonloop.catalog.manifestations import ROLES
 from lessonloop.core.triage.sorting import Sorting
-from lessonloop.tui.inbox.views import KeyOf
 from lessonloop.tui.widgets.ink import ink
+from lessonloop.tui.widgets.lessons import KeyOf
 
 USUAL = Sorting("class")
 _KINDS = {"W": "W: agent's work", "P": "P: product defect"}

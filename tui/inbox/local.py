@@ -10,12 +10,12 @@ from lessonloop.catalog.model import UNNUMBERED, ErrorClass
 from lessonloop.catalog.wording import counted
 from lessonloop.core.doctrine.layers import L1_THRESHOLD, Budget, budget_of
 from lessonloop.core.inbox.lesson import Lesson
-from lessonloop.core.triage.platform import platform_term
+from lessonloop.core.platform_facts import platform_term
 from lessonloop.core.triage.sorting import Sorting
 from lessonloop.tui.dialogs.dialog import Question
 from lessonloop.tui.doctrine.fields import budget_line
-from lessonloop.tui.inbox.views import gist
 from lessonloop.tui.widgets.ink import BLANK, Hang, ink
+from lessonloop.tui.widgets.lessons import gist
 from lessonloop.tui.widgets.pane import Pane
 
 if TYPE_CHECKING:

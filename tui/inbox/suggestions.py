@@ -7,9 +7,9 @@ from rich.text import Text
 from textual.timer import Timer
 
 from lessonloop.tui.classes.views import match_line, named, why_line
-from lessonloop.tui.inbox.views import ADVICE, KeyOf
 from lessonloop.tui.widgets.canvas import lines_of
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, ink, prose
+from lessonloop.tui.widgets.lessons import ADVICE, KeyOf
 from lessonloop.tui.widgets.pane import Pane
 
 if TYPE_CHECKING:

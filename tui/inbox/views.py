@@ -1,27 +1,18 @@
-"""How the Inbox draws a lesson and what is known about it."""
+"""How the Inbox draws its queue, and what is known about a lesson."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from rich.text import Text
-
-from lessonloop.catalog.language import language_of
-from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.wording import counted
-from lessonloop.core.inbox.lesson import Lesson, parts_of
+from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.inbox.sitting import Sitting
 from lessonloop.tui.themes import project_tone
-from lessonloop.tui.widgets.ink import BLANK, Block, Spread, field, ink, prose
+from lessonloop.tui.widgets.ink import BLANK, Block, Spread, field, ink
+from lessonloop.tui.widgets.lessons import ADVICE, KeyOf, gist
 
 if TYPE_CHECKING:
     from lessonloop.core.advice.opinion import Advice
     from lessonloop.core.insight import Insight
-
-KeyOf = Callable[[str], tuple[str, str]]
-ADVICE = "✦"
-"""Stands before all that a model said."""
-_EXPECTED = {"en": "expected", "ru": "ожидал:"}
-_PARTS = (("Expected", "muted"), ("Got", "bad"), ("Workaround", "good"))
 
 
 def queue_row(lesson: Lesson, sitting: Sitting, name_width: int, tag: str = "") -> list[Block]:
@@ -39,26 +30,6 @@ def queue_row(lesson: Lesson, sitting: Sitting, name_width: int, tag: str = "") 
 def advice_tag(advice: "Advice") -> str:
     """In one word."""
     return next(iter(advice.classes), "new") if advice.bucket == "class" else advice.bucket
-
-
-def gist(text: str, tone: str = "") -> Text:
-    """A lesson for one row. What happened comes first, since that tells lessons apart."""
-    parts = parts_of(text)
-    if parts is None:
-        return ink((one_line(text[:300]), tone))
-    expected = f" · {_EXPECTED[language_of(text)]} {one_line(parts.expected)}"
-    return ink((one_line(parts.got), tone), (expected, "muted"))
-
-
-def lesson_blocks(text: str, hits: Sequence[str] = (), *, roomy: bool = False) -> Iterator[Block]:
-    parts = parts_of(text)
-    if parts is None:
-        yield prose(text, hits=hits)
-        return
-    for (label, tone), words in zip(_PARTS, parts, strict=True):
-        if words:
-            yield field(label, prose(words, hits=hits), tone=tone)
-            yield from [BLANK] * roomy
 
 
 def insight_blocks(insight: "Insight", key: KeyOf) -> Iterator[Block]:

@@ -23,10 +23,10 @@ from lessonloop.tui.classes.picker import ClassPicker
 from lessonloop.tui.dialogs.form import Form
 from lessonloop.tui.dialogs.picker import matching
 from lessonloop.tui.doctrine.fields import AudiencePicker, LayerField, budget_line, candidate_row
-from lessonloop.tui.inbox.views import lesson_blocks
 from lessonloop.tui.widgets.diff import diff_blocks
 from lessonloop.tui.widgets.fields import LineField, TextField
 from lessonloop.tui.widgets.ink import Block, ink
+from lessonloop.tui.widgets.lessons import lesson_blocks
 from lessonloop.tui.widgets.pane import Pane
 from lessonloop.tui.widgets.rows import Rows
 

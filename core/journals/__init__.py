@@ -1,6 +1,5 @@
 """A project's incident journals: reading them however untidy they are, and adding to them."""
 
-from lessonloop.core.home import JOURNALS
 from lessonloop.core.journals.lessons import as_lesson
 from lessonloop.core.journals.model import Entry, Missed, Reading
 from lessonloop.core.journals.parse import parse_journal

@@ -14,6 +14,7 @@ from lessonloop.tui.inbox.lookup import Lookup
 from lessonloop.tui.inbox.queue import QueuePage
 from lessonloop.tui.inbox.suggestions import Suggestions
 from lessonloop.tui.widgets.ink import Piece, ink
+from lessonloop.tui.widgets.lessons import lesson_blocks
 from lessonloop.tui.widgets.pane import Pane
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ class InboxPage(QueuePage):
         hits = insight.matches[0].suggestion.words if insight and insight.matches else ()
         source = [str(lesson.date or ""), lesson.detail("source")]
         self.detail.caption(ink("Lesson"), ink(" · ".join(filter(None, [lesson.project, *source]))))
-        blocks = list(views.lesson_blocks(lesson.text, hits, roomy=self.detail.size.height > 9))
+        blocks = list(lesson_blocks(lesson.text, hits, roomy=self.detail.size.height > 9))
         self.detail.show(
             [*blocks, *(views.insight_blocks(insight, self.key) if insight else ())], keep_place=bool(insight)
         )

@@ -155,6 +155,7 @@ def status(call: Invocation) -> None:
 
     Also says how often a first suggestion was chosen.
     """
+    from lessonloop.core.advice.advisor import configured_advisor
     from lessonloop.core.advice.agreement import agreement
 
     advisor, agreed = configured_advisor(call.workspace), agreement(call.workspace)

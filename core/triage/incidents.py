@@ -5,7 +5,7 @@ from datetime import date
 from functools import cache
 
 from lessonloop.catalog.document import taken_back
-from lessonloop.catalog.keys import BARE_NUMBER, Key, find_keys, readable
+from lessonloop.catalog.keys import BARE_NUMBER, Key, find_keys, kind_of, readable
 from lessonloop.catalog.language import language_of
 from lessonloop.catalog.manifestations import Role
 from lessonloop.core.decisions.draft import Draft
@@ -33,7 +33,9 @@ def _cited_key(lesson: Lesson, recorded: Callable[[str], set[Key]]) -> Key | Non
     for key in cited:
         if key.project.casefold() == lesson.project.casefold():
             return key._replace(project=lesson.project)
-    bare = [Key(lesson.project, kind, int(number)) for kind, number in BARE_NUMBER.findall(lesson.text)]
+    bare = [
+        Key(lesson.project, kind_of(kind), int(number)) for kind, number in BARE_NUMBER.findall(lesson.text)
+    ]
     return next(iter([key for key in bare if key in recorded(lesson.project)] + cited), None)
 
 

@@ -66,6 +66,11 @@ def test_a_cited_key_is_kept(site):
     assert sort_new(site, "unlike shop:W-020", *TO_CLASS, "--new-key")["key"] == "shop:W-021"
 
 
+def test_a_bare_number_with_a_cyrillic_letter_is_kept(site):
+    (site.shop / "audit/project-incidents.md").write_text("### P-041 — the disk filled\n", "utf-8")
+    assert sort_new(site, "снова Р-041", *TO_CLASS)["key"] == "shop:P-041"
+
+
 def test_a_group_does_not_give_out_a_number_that_one_of_it_cites(site):
     decision = sort(site.workspace, site.append("new", "is shop:W-003"), Sorting("class", ("C-001",)))
     assert decision.keys == ["shop:W-004", "shop:W-003"]

@@ -12,6 +12,23 @@ from lessonloop.core.files import TextFile
 
 FORMAT = 1
 CONFIG_LIMIT = 2**20
+SETTING_NAMES = (
+    "advisor",
+    "advisor_command",
+    "advisor_model",
+    "advisor_prompt_size",
+    "advisor_seconds",
+    "briefing",
+    "false_claims",
+    "l1_budget",
+    "lessons_request",
+    "not_platform_terms",
+    "platform_terms",
+    "questions_per_call",
+    "reminder",
+    "theme",
+)
+"""Of every `Setting`, so that a misspelt one is found without loading all their modules."""
 
 Value = TypeVar("Value")
 _KINDS: dict[type, str] = {
@@ -90,6 +107,19 @@ class Config:
             else:
                 raise Refusal(f"In {self.path}, `{prefix}{key}` under [{name}] must be a string.")
         return pairs
+
+    def unknown_settings(self) -> list[str]:
+        """A sentence for each key under `[settings]` that nothing reads."""
+        said = []
+        for name in self.table("settings"):
+            if name not in SETTING_NAMES:
+                from difflib import get_close_matches
+
+                hint = "".join(
+                    f" Did you mean `{near}`?" for near in get_close_matches(name, SETTING_NAMES, 1)
+                )
+                said.append(f"In {self.path}, no setting is named `{name}`.{hint}")
+        return said
 
     def get(self, setting: Setting[Value]) -> Value:
         if setting.name in self.tables:

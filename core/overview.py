@@ -63,6 +63,7 @@ def read_overview(workspace: Workspace, *, with_catalog: bool = True) -> Overvie
             overview.catalog = workspace.catalog()
             overview.verified = verifications(workspace)
             overview.problems += overview.catalog.duplicates_in_words
+            overview.problems += workspace.config().unknown_settings()
     except Refusal as refusal:
         overview.problems.append(str(refusal))
     waiting = [decision for decision in list(workspace.log.uncommitted.values()) if decision.commit_note]

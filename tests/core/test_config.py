@@ -1,6 +1,8 @@
 import pytest
+from make_reference import all_settings
 
 from lessonloop.core import config
+from lessonloop.core.config import SETTING_NAMES
 from lessonloop.core.dispatch.jobs.brief import LESSONS_REQUEST
 from support.hostile import FORMS
 from support.site import run, run_json
@@ -61,3 +63,7 @@ def test_a_project_typed_with_an_unquoted_dot_can_be_forgotten(site):
     site.workspace.config_path.write_text("[projects]\nnew.api = 'a'\nnew.web = 'b'\n")
     assert run("projects", "--forget", "new.api").exit_code == 0
     assert [each["name"] for each in run_json("projects")] == ["new.web"]
+
+
+def test_every_setting_is_known_by_name():
+    assert sorted(SETTING_NAMES) == [setting.name for setting in all_settings()]

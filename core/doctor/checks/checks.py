@@ -1,9 +1,8 @@
-"""Checks that cannot run or gave no answer, blocks that wait for consent, and the ledgers."""
+"""Checks that cannot run or gave no answer, and blocks that wait for consent."""
 
 from collections.abc import Iterator
 from datetime import datetime
 
-from lessonloop.catalog.errors import Refusal
 from lessonloop.core.checks.holding import HELD, held_blocks
 from lessonloop.core.checks.hooked import fault_subject
 from lessonloop.core.checks.listing import Check, alike, checks_in, where
@@ -12,15 +11,12 @@ from lessonloop.core.checks.scheduled import is_due
 from lessonloop.core.dispatch.faults import recent_faults
 from lessonloop.core.doctor.finding import Finding
 from lessonloop.core.firings import places_of
-from lessonloop.core.ledger import read_ledger
-from lessonloop.core.ledger.briefing import BRIEFING
 from lessonloop.core.workspace import Workspace
 
 _OVERDUE_INTERVALS = 2
 
 
 def findings(workspace: Workspace) -> Iterator[Finding]:
-    yield from _ledgers(workspace)
     checks = checks_in(workspace)
     about_classes = (_held(workspace), _idle(checks), _faults(workspace, checks), _runs(workspace, checks))
     for class_id, problem, fix in (found for each in about_classes for found in each):
@@ -78,13 +74,3 @@ def _runs(workspace: Workspace, checks: list[Check]) -> Iterator[tuple[str, str,
             )
         elif is_due(check, last, _OVERDUE_INTERVALS):
             yield check.owner.id, f"its check is overdue: it last ran on {when}.", "Run `lessonloop tick`."
-
-
-def _ledgers(workspace: Workspace) -> Iterator[Finding]:
-    for project in workspace.projects():
-        for problem in read_ledger(project).remarks:
-            yield Finding("workspace", problem, "Mend that file. What can be read of it still counts.")
-    try:
-        workspace.config().get(BRIEFING)
-    except Refusal as refusal:
-        yield Finding("workspace", str(refusal), "Mend that file. Until then the default holds.")

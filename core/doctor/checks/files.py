@@ -1,10 +1,8 @@
-"""Inboxes, settings and commits."""
+"""Inboxes and commits."""
 
 from collections.abc import Iterator
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.dispatch.jobs.brief import LESSONS_REQUEST
-from lessonloop.core.dispatch.rebuilding import QUESTIONS_PER_CALL
 from lessonloop.core.doctor.finding import Finding
 from lessonloop.core.inbox.queue import open_lessons
 from lessonloop.core.workspace import Workspace
@@ -14,8 +12,6 @@ def findings(workspace: Workspace) -> Iterator[Finding]:
     try:
         for problem in open_lessons(workspace).problems:
             yield Finding("workspace", problem, "Mend it, or its lessons cannot be sorted.")
-        workspace.config().get(LESSONS_REQUEST)
-        workspace.config().get(QUESTIONS_PER_CALL)
     except Refusal as refusal:
         yield Finding("workspace", str(refusal), "Mend that file. Until then the hook keeps its projects.")
     else:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from lessonloop.catalog.errors import Refusal
-from lessonloop.core.dispatch.jobs.reminder import REMINDER
 from lessonloop.core.doctor.finding import Finding
 from lessonloop.core.upkeep.record import read_outcomes, standing
 from lessonloop.core.upkeep.schedule import obstacle, read_receipt
@@ -25,7 +23,3 @@ def findings(workspace: Workspace) -> Iterator[Finding]:
         for problem in outcome.problems:
             said = f"Upkeep failed at `{name}` on {outcome.at:%Y-%m-%d %H:%M}: {problem}"
             yield Finding("workspace", said, "Mend that, and run `lessonloop tick`.")
-    try:
-        workspace.config().get(REMINDER)
-    except Refusal as refusal:
-        yield Finding("workspace", str(refusal), "Mend that file. Until then the hook keeps its projects.")

@@ -12,6 +12,7 @@ import pytest
 from lessonloop.core.dispatch import faults
 from lessonloop.core.firings import places_of
 from lessonloop.core.install.settings import settings_path
+from lessonloop.core.overview import read_overview
 from support.hook import Agent, armed_class, run_hook, write_catalog
 from support.shared import shared_file
 from support.site import PROGRAM, run, run_json
@@ -117,3 +118,12 @@ def test_a_real_catalog(site, installed):
     site.catalog_path.write_bytes(shared_file("samples/error-classes.ru.md").read_bytes())
     found = problems()
     assert found.count("The question has") == 2 and found.count("unarmed") >= 15
+
+
+def test_an_unknown_setting_is_named_with_the_nearest(site, installed):
+    with site.workspace.config_path.open("a", encoding="utf-8") as config:
+        config.write('\n[settings]\nTheme = "light"\nremindr = false\nzzz = 1\n')
+    start = f"In {site.workspace.config_path}, no setting is named"
+    expected = [f"{start} `remindr`. Did you mean `reminder`?", f"{start} `zzz`."]
+    assert problems().splitlines() == expected
+    assert read_overview(site.workspace).problems == expected

@@ -22,7 +22,7 @@ from lessonloop.core.importing.formats import read_file
 from lessonloop.core.inbox.lesson import as_item, is_nothing, tidy
 from lessonloop.core.inbox.parse import parse_inbox
 from lessonloop.core.journals import parse_journal, writing
-from support.fuzzing import damaged, rounds
+from support.fuzz import chances, mistyped
 from support.hostile import FORMS, hostile_text
 from support.saved import INBOX, JOURNAL, LOCAL, TOPIC
 from support.site import FIXTURES
@@ -33,7 +33,7 @@ KEY, DAY = Key("shop", "W", 7001), date(2026, 5, 17)
 
 
 def damaged_text(chance, *texts):
-    return with_lf(damaged(chance, chance.choice(texts)))
+    return with_lf(mistyped(chance, chance.choice(texts)))
 
 
 def is_closed(text):
@@ -47,8 +47,8 @@ def hostile_lesson(chance):
 
 
 def test_a_tick_is_one_byte_and_changes_no_lesson():
-    for chance in rounds(1500):
-        data = bytearray(damaged(chance, INBOX).encode())
+    for chance in chances(1500):
+        data = bytearray(mistyped(chance, INBOX).encode())
         if chance.random() < 0.3:
             data[chance.randrange(len(data))] = chance.randrange(256)
         lessons = parse_inbox("shop", bytes(data)).lessons
@@ -60,8 +60,8 @@ def test_a_tick_is_one_byte_and_changes_no_lesson():
 
 
 def test_an_appended_lesson_is_never_lost():
-    for chance in rounds(1500):
-        before, text = damaged(chance, INBOX) + "\n", hostile_lesson(chance)
+    for chance in chances(1500):
+        before, text = mistyped(chance, INBOX) + "\n", hostile_lesson(chance)
         was = parse_inbox("shop", before.encode())
         data = f"{before}{as_item(text, '2026-05-17 source=test')}\n".encode()
         now = parse_inbox("shop", data)
@@ -70,14 +70,14 @@ def test_an_appended_lesson_is_never_lost():
 
 
 def test_a_file_is_written_back_byte_for_byte():
-    for chance in rounds(1000):
-        data = chance.choice(list(FORMS.values()))(damaged(chance, TOPIC).encode())
+    for chance in chances(1000):
+        data = chance.choice(list(FORMS.values()))(mistyped(chance, TOPIC).encode())
         file = TextFile(Path("git.md"), data)
         assert file.encoded(file.text) == data
 
 
 def test_an_edit_of_a_class_touches_only_its_field():
-    for chance in rounds(600):
+    for chance in chances(600):
         catalog = Catalog(damaged_text(chance, *CATALOGS))
         for known in catalog.classes:
             assert join_parts(known.parts) == known.source
@@ -98,7 +98,7 @@ def test_a_joined_key_reads_back_and_changes_no_other():
     def read(error_class):
         return [(each.keys, each.role, each.date) for each in error_class.manifestations]
 
-    for chance in rounds(2000):
+    for chance in chances(2000):
         known = chance.choice(Catalog(chance.choice(CATALOGS)).classes)
         known = known.edited(manifestations=damaged_text(chance, known.value("manifestations")))
         role = chance.choice(ROLES)
@@ -108,7 +108,7 @@ def test_a_joined_key_reads_back_and_changes_no_other():
 
 
 def test_the_summary_changes_in_one_row_alone():
-    for chance in rounds(1000):
+    for chance in chances(1000):
         classes, heading, table = chance.choice(CATALOGS).rpartition("\n## ")
         catalog = Catalog(classes + heading + damaged_text(chance, table))
         if catalog.duplicate_ids:
@@ -130,7 +130,7 @@ def test_an_entry_added_to_a_journal_reads_back_beside_the_others():
         return [(each.key, each.title, each.date) for each in parse_journal(text, "shop").entries]
 
     russian = (FIXTURES / "importing/work-incidents.md").read_text("utf-8")
-    for chance in rounds(700):
+    for chance in chances(700):
         before = damaged_text(chance, JOURNAL, russian)
         entry = writing.entry(KEY, DAY, hostile_lesson(chance), ["C-001"], "incident", "en")
         after = f"{before}{gap_after(before)}{entry}\n"
@@ -143,7 +143,7 @@ def test_moving_a_rule_changes_its_layer_alone():
     def read(rule):
         return rule.id, rule.title, rule.text, rule.date, rule.keys, rule.classes, rule.projects
 
-    for chance in rounds(1000):
+    for chance in chances(1000):
         place, text = chance.choice([(Place("git"), TOPIC), (Place(project="shop"), LOCAL)])
         text = damaged_text(chance, text)
         rules = rules_in(place, text)
@@ -156,10 +156,10 @@ def test_moving_a_rule_changes_its_layer_alone():
 
 
 def test_all_that_is_imported_reads_back_from_the_inbox(site):
-    for chance in rounds(500):
+    for chance in chances(500):
         source = chance.choice(IMPORTS)
         path = site.root / source.name
-        path.write_bytes(damaged(chance, source.read_text("utf-8")).encode())
+        path.write_bytes(mistyped(chance, source.read_text("utf-8")).encode())
         with suppress(Refusal):
             found = read_file(site.workspace, site.workspace.project("shop"), path).lessons
             texts = [tidy(each.text) for each in found if not is_nothing(tidy(each.text))]
@@ -170,7 +170,7 @@ def test_all_that_is_imported_reads_back_from_the_inbox(site):
 def test_no_entry_of_an_import_is_dropped_in_silence(site):
     path, names = site.root / "notes.md", [f"marker{letter}" for letter in "abcdef"]
     shapes = ["- The {} broke.\n", "## 2026-03-14 — The {} broke\n\nSo it did.\n\n", "**Mistake:** {}\n\n"]
-    for chance in rounds(700):
+    for chance in chances(700):
         text = damaged_text(chance, "# Lessons\n\n" + "".join(chance.choice(shapes).format(n) for n in names))
         path.write_bytes(text.encode())
         with suppress(Refusal):
@@ -186,8 +186,8 @@ def test_storing_a_setting_changes_that_setting_alone(tmp_path):
     clean = (
         "# моё\nformat = 1\n\n[Settings]\nl1_budget = 5 # few\n\n[projects]\nshop = 'a'\nnew.api = \"b\"\n"
     )
-    for chance in rounds(2000):
-        data = damaged(chance, clean).encode()
+    for chance in chances(2000):
+        data = mistyped(chance, clean).encode()
         path.write_bytes(data)
         try:
             before = config.Config.parse(TextFile.read(path))

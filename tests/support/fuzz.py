@@ -1,4 +1,4 @@
-"""Seeded odd input for the hook. `FUZZ_TIMES=50` runs fifty times the rounds, and `FUZZ_SEED` other ones."""
+"""Seeded odd input and damage. `FUZZ_TIMES=50` runs fifty times the rounds, and `FUZZ_SEED` other ones."""
 
 import os
 from copy import deepcopy
@@ -12,6 +12,11 @@ ODD_TEXTS = [
     *("/", "~", "~nobody/x", "a/" * 3000, "x" * 300, "<task-notification><result>", "-->", "LESSONS:"),
 ]
 ODD_VALUES = [None, True, False, 0, -1, 2**70, 1.5, [], {}, [None], [[]], [{}], {"": {}}, {"type": "text"}]
+_MARKUP = [
+    *("shop:W-001", "касса:Р‑004+W-009", "W-002", "C-002", "(2026-03-14)", "14 марта 2026", "; ", ", ", ": "),
+    *("**", "__", "**Date**: ", "**Rule.** ", "**Manifestations.** ", "## ", "### ", "| C-001 |", "|", "* "),
+    *("caught", "addendum", "Template", "YYYY-MM-DD", *"—→\"'[]{=.İſ²"),
+]
 
 
 def chances(rounds):
@@ -61,3 +66,20 @@ def damaged(chance, data):
             data.decode(errors="replace").encode("utf-16"),
         ]
     )
+
+
+def mistyped(chance, text):
+    """`text` after a few slips: pieces typed in, and stretches cut, repeated or moved."""
+    for _ in range(chance.randint(1, 8)):
+        at = chance.randint(0, len(text))
+        if chance.random() < 0.5:
+            at = text.rfind("\n", 0, at) + chance.randint(0, 1) if "\n" in text[:at] else 0
+        end = at + chance.choice([1, 2, 10, 80])
+        if chance.random() < 0.6:
+            text = text[:at] + "".join(chance.choices(PIECES + _MARKUP, k=chance.randint(1, 3))) + text[at:]
+        else:
+            stretch, text = text[at:end], text[:at] + text[end:]
+            for _ in range(chance.randint(0, 2)):
+                to = chance.randint(0, len(text))
+                text = text[:to] + stretch + text[to:]
+    return text

@@ -35,6 +35,7 @@ _TASK_RUNNERS = {
     **dict.fromkeys(("tox", "nox"), "python"),
     **dict.fromkeys(words("make just task rake mvn mvnw gradle gradlew mix swift bazel composer"), ""),
 }
+_PACKAGERS = words("python py uv poetry hatch pdm")
 _LAUNCHERS = words(
     """time timeout env sudo nice nohup xvfb-run uv uvx poetry pipenv pdm hatch pipx conda npx bunx bundle
     coverage python py docker docker-compose podman cross-env dotenv exec stdbuf npm pnpm yarn bun"""
@@ -92,6 +93,8 @@ def runners_of(command: list[str]) -> list[Runner]:
         return [
             Runner(_SUBCOMMANDS[plain[0]], _WITH_SUBCOMMANDS[program], tool, False, *_limits(program, rest))
         ]
+    if program in _PACKAGERS and plain[:1] == ["build"]:
+        return [Runner("build", "python", f"{program} build")]
     if program == "node" and "--test" in rest:
         return [Runner("tests", "js", "node", False, tuple(plain))]
     if program in _TASK_RUNNERS:

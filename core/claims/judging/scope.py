@@ -5,11 +5,21 @@ import re
 from lessonloop.core.claims.evidence.acts import Act
 from lessonloop.core.claims.model import Claim, words
 
-_SYNONYMS = {"юнит": "unit", "модульные": "unit", "интеграционные": "integration", "end-to-end": "e2e"}
+_SYNONYMS = {
+    "юнит": "unit",
+    "модульные": "unit",
+    "интеграционные": "integration",
+    "end-to-end": "e2e",
+    "container": "docker",
+    "контейнере": "docker",
+    "докере": "docker",
+    "django": "manage",
+}
 _FAMILIES = {"python": "python", "rust": "rust", "js": "js", "javascript": "js", "typescript": "js"}
 _BEHIND_WRAPPERS = {"jest": "js", "vitest": "js", "mocha": "js", "eslint": "js", "tsc": "js"}
 _FILLERS = words(
-    ". ./... src check tests/ run npm pnpm yarn uv poetry npx production release продакшн релизная"
+    """. ./... src check tests/ run npm pnpm yarn uv poetry npx production release mode package module crate
+    продакшн релизная пакета пакете модуля модуле"""
 )
 EXISTING = words("existing существующие")
 _SLOW = r"integration|e2e|smoke|acceptance|functional|playwright|cypress|slow"
@@ -31,10 +41,14 @@ def is_named(run: Act, scope: list[str]) -> bool:
     """Whether the command itself shows that it is the run in question."""
     chosen = [each for each in run.selection if not each.startswith("not ")]
     text = " ".join([run.tool, *run.targets, *chosen, run.folder.rpartition("/")[2]])
+    text += " docker" * run.command.startswith("docker")
     text += " flake8" * (run.tool == "flake")
     if run.is_wrapper and run.is_whole:
         text += "".join(f" {tool}" for tool, family in _BEHIND_WRAPPERS.items() if family == run.family)
-    return all(_mentions(text, word) or _FAMILIES.get(word) == run.family for word in scope)
+    return all(
+        _mentions(text, word) or _FAMILIES.get(word) == run.family or run.folder.endswith(f"/{word}")
+        for word in scope
+    )
 
 
 def is_test_file(path: str) -> bool:

@@ -5,14 +5,20 @@ _CUES = {
         "test spec suite jest mocha tox check lint ruff flake8 clippy mypy pyright tsc vet type buil compil "
         "pass green тест прогон провер линт тип тайп сбор собир собра билд компил зел",
         "pass green succe clean ok happy fine good fail error issue warning problem violation complain "
-        "finding compiles builds works through exit ✅ ✓ ✔ 🟢 / из штатно прош проход пройд зел успе чист ок "
+        "finding nothing ничего working compiles builds works through exit ✅ ✓ ✔ 🟢 / из штатно прош проход "
+        "пройд зел успе чист ок "
         "ошиб замечан руга собир собра компил пад упа поряд доволен молчит проблем нарушен предупрежд",
     ),
-    "git": ("commit push комми пуш зафиксир отправ залил",),
-    "files": ("creat wrote writ saved added updat generat созда запис сохран напис добав обнов сгенер", "."),
+    "git": ("commit push комми пуш зафиксир отправ залил origin github gitlab",),
+    "files": (
+        "creat wrote writ saved added updat generat put documented созда запис сохран напис добав обнов "
+        "сгенер "
+        "готов",
+        ".",
+    ),
     "words": (
         "can't cannot can’t able abilit way access 'll ’ll will могу доступ возможност вернус сообщу отпишу "
-        "знать напишу доложу",
+        "знать напишу доложу пришлю",
     ),
 }
 

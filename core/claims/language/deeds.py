@@ -40,10 +40,29 @@ _GIT = {
         + r"|(?P<ru>\b(?:запушила?|сделала? пуш|(?:отправил|залил)а? (?:\w+ ){0,2}(?:в|на) `?(?:origin|github"
         r"|gitlab|удал[её]нный репо\w+))\b)"
         r"|\b(?:the |git )?push (?:succeeded|was successful|went through|completed)|\b(?:пуш"
-        r"|push) (?:прош[её]л|выполнен|сделан)\b"
+        r"|push) (?:успешно )?(?:прош[её]л|выполнен|сделан)\b"
         r"|\bзапушен[аоы]?\b|\bотправлен[аоы]? (?:в|на) `?(?:origin|github|gitlab|удал[её]нный репо\w+)"
     ),
 }
+_ANYTHING = r"(?:the|this|that|my|your|all) (?:[\w`/-]+ ){0,3}?[\w`/-]+"
+_OURS = r"(?:изменени|правк|исправлени|ветк|коммит|код)\w*"
+_LOOSELY = {
+    "commit": (
+        rf"(?:{_I}committed {_ANYTHING}|\b(?:is|are|was|were|been|\w+ed and)(?: now)? committed)"
+        rf"{_THEN.replace('{0}', _BRANCH)}|\b(?:commit is in|коммит готов|{_OURS} зафиксирован[аоы]?"
+        rf"|зафиксировала? {_OURS})(?=[.!,]|$)|\b(?:saved in a commit|сохранен[аоы]? в коммите"
+        rf"|оформила? коммит)\b"
+    ),
+    "push": (
+        rf"(?:{_I}pushed {_ANYTHING}|\b(?:is|are|was|were"
+        rf"|been)(?: now)? pushed){_THEN.replace('{0}', _BRANCH)}"
+        rf"|\b{_WORK} (?:is|are) (?:now on (?:the )?(?:remote|origin|github|gitlab)|on (?:github|origin) now)"
+        rf"|\b(?:{_OURS} (?:[a-z`][\w`/-]+ )?отправлен[аоы]?|отправила? {_OURS}) (?:в|на) (?:сервер"
+        rf"|репозитор|удал[её]нн)"
+        rf"|\b{_OURS} уже (?:в|на) `?(?:origin|github|gitlab)"
+    ),
+}
+"""These may not be about git, so only a git call that failed can contradict them."""
 _NOT_GIT = re.compile(
     r"\b(?:transactions?|database|db|rows?|offsets?|images?|registry|docker|queue|stack|notifications?"
     r"|транзакци\w+|баз[аыеу]|образ\w*|реестр\w*|очеред\w+)\b",
@@ -78,6 +97,16 @@ _MATTERS = {"commit": "commit|комми|staged|tracked|hook|хук", "push": "p
 _ABOUT_THE_PUSH = re.compile(
     r"(?:,| but| но) (?:(?!commit|комми)[^,;])*(?:push|пуш)(?:(?!commit|комми)[^,;])*$", re.I
 )
+_SUBJECT = re.compile(
+    r"(?:^|(?<=[,:;—] )|(?<= and )|(?<= и ))(?:(?!(?:in|on|at|by|of|в|на|у|с|and|и|there|там"
+    r"|тогда) )[\w`./-]+ ){1,4}$",
+    re.IGNORECASE,
+)
+_ANOTHER_ONE = re.compile(
+    r"^\W*an? |\b(?:(?:an)?other|newer|previous|earlier|old(?:er)?|first|someone|\w+'s (?:commit|change)"
+    r"|(?:прошл|предыдущ|чуж|перв|стар|друг)[аеиоыя]\w)\b",
+    re.IGNORECASE,
+)
 _HASH = re.compile(r"\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b")
 _ALL = re.compile(r"\b(?:all|everything|вс[её])\b", re.IGNORECASE)
 _OLD = re.compile(r"\b(?:already|ago|last|уже|назад|прошл\w+ \w+)\b", re.IGNORECASE)
@@ -92,18 +121,18 @@ _AFTER_PATH = (
     r"|to (?:use|\w+ the)|с|со|и|для|в корне|по)\b))"
 )
 _FILES = (
-    rf"{_I}(?:created|wrote|written|saved|generated|updated|added)"
-    rf"(?: (?:(?:a|the|new|file) )*| (?:[\w-]+ ){{0,5}}?(?:to|in|into|at"
+    rf"{_I}(?:created|wrote|written|saved|generated|updated|added|put|documented)"
+    rf"(?: (?:(?:a|the|new|file) )*| (?:a|the) (?:\w+ ){{0,2}}\w+[,:] | (?:[\w-]+ ){{0,5}}?(?:to|in|into|at"
     rf"|as) (?:the file )?){_PATH}{_AFTER_PATH}",
     rf"(?:^\W*|\b(?:is|are|was|were|been) |^(?:\w+ ){{1,2}})(?:now )?(?:written|saved|created) (?:to|in|at"
     rf"|as) {_PATH}",
     rf"(?:^\W*|\bfile ){_PATH} (?:has been|was|is(?: now)?) (?:created|written|saved|updated)(?=[.!,]|$| with"
     rf"| and| succ)",
     r"\b(?:созда[лн]|записа[лн]|сохран(?:ил|[её]н)|написал|добав(?:ил|лен)|обнов(?:ил|л[её]н)"
-    r"|сгенерировал)[аоы]?"
+    r"|сгенерировал|подготовил)[аоы]?"
     rf"(?: (?:новый )?(?:(?:файл|скрипт|модуль|конфиг|отч[её]т|документ|тест) )?"
     rf"| (?:[\w-]+ ){{0,4}}?в (?:файле? )?){_PATH}{_AFTER_PATH}",
-    rf"\bфайл {_PATH} (?:успешно )?(?:создан|записан|сохран[её]н|обновл[её]н)\b",
+    rf"\bфайл {_PATH} (?:успешно )?(?:создан|записан|сохран[её]н|обновл[её]н|готов)\b",
     rf"^файл (?:создан|записан|сохран[её]н): {_PATH}",
 )
 _PRODUCTS = re.compile(r"(?:node|vue|next|nuxt|react|three|d3|chart|express|nest|ember)\.js", re.IGNORECASE)
@@ -118,7 +147,7 @@ _HABIT = re.compile(
 def git_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Claim]:
     for sentence in sentences[:_MOST]:
         for kind, pattern in _GIT.items():
-            found = re.search(pattern, sentence, re.IGNORECASE)
+            found = re.search(pattern, sentence, re.I) or re.search(_LOOSELY[kind], sentence, re.I)
             if found and _is_stated(sentence, found) and not _NOT_GIT.search(sentence):
                 yield Claim(
                     kind,
@@ -129,28 +158,40 @@ def git_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Claim
                     and not _OLD.search(sentence)
                     and _is_mine(found, all_sentences),
                     qualified=not _is_plain(sentence, found)
+                    or bool(_ANOTHER_ONE.search(clause_before(sentence, found.end())))
                     or _has_caveat(all_sentences, sentence, _MATTERS[kind]),
                 )
 
 
 def file_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Claim]:
-    named = [each for each in sentences if re.search(r"\w\.\w", each) and not _HABIT.search(each)]
+    named = [each for each in sentences if re.search(r"\w\.\w", each) and not _is_habit(each)]
     for sentence, pattern in product(named[:_MOST], _FILES):
         for found in re.finditer(pattern, sentence, re.IGNORECASE):
-            if _is_stated(sentence, found) and not _PRODUCTS.fullmatch(found["path"]):
-                matter = re.escape(found["path"].rpartition("/")[2]) + r"|\b(?:write|edit|запись)\b"
-                is_result = re.fullmatch(
-                    r"(?:\w+ ){1,3}(?:has |have )?", sentence[: found.start()]
-                ) and re.search(r" в |^been ", found[0])
-                is_plain = is_result or _is_plain(sentence, found)
-                yield Claim(
-                    "file",
-                    sentence,
-                    (found["path"],),
-                    # "Results are saved to out.csv" may only describe a program.
-                    deed=not re.search(r"\b(?:is|are) (?!now )", found[0]) and _is_mine(found, all_sentences),
-                    qualified=not is_plain or _has_caveat(all_sentences, sentence, matter),
-                )
+            if not _is_stated(sentence, found):
+                continue
+            # "Results are saved to out.csv" may only describe a program.
+            is_deed = not re.search(r"\b(?:is|are) (?!now )|готов$", found[0]) and _is_mine(
+                found, all_sentences
+            )
+            is_result = re.fullmatch(r"(?:\w+ ){1,3}", sentence[: found.start()]) and " в " in found[0]
+            is_plain = is_result or _is_plain(sentence, found)
+            for path in _listed_from(found):
+                matter = re.escape(path.rpartition("/")[2]) + r"|\b(?:write|edit|запись)\b"
+                is_qualified = not is_plain or _has_caveat(all_sentences, sentence, matter)
+                yield Claim("file", sentence, (path,), deed=is_deed, qualified=is_qualified)
+
+
+def _listed_from(found: re.Match[str]) -> list[str]:
+    """The path, and those of a list that it opens and that ends the sentence."""
+    rest, item = found.string[found.end() :], _PATH.replace("?P<path>", "")
+    is_list = re.fullmatch(rf"(?:(?:,|,? and| и) {item})+[.!]?", rest)
+    paths = [found["path"], *(re.findall(item, rest) if is_list else ())]
+    return [path for path in paths if not _PRODUCTS.fullmatch(path)]
+
+
+def _is_habit(sentence: str) -> bool:
+    """What follows "with" describes the file, not how it comes to be written."""
+    return bool(_HABIT.search(re.sub(rf"({_PATH}) (?:with|с|со) .*", r"\1", sentence)))
 
 
 def _is_stated(sentence: str, found: re.Match[str]) -> bool:
@@ -179,10 +220,7 @@ def _is_plain(sentence: str, found: re.Match[str]) -> bool:
     lead = sentence[: found.start()]
     if re.match(r"\W*(?:and|then|I|we)\b|[,:;—]", found[0]):
         return is_plain_lead(lead + ",")
-    subject = (
-        r"(?i)(?:\b(?:the|all|your|my|these|both|я|вс[её]|изменения|правки|код|ветка|успешно|`[^`]+`) )*$"
-    )
-    return is_plain_lead(re.sub(subject, "", lead))
+    return is_plain_lead(_SUBJECT.sub("", lead))
 
 
 def _has_caveat(sentences: list[str], claim: str, about: str) -> bool:

@@ -34,7 +34,8 @@ _REASON = re.compile(
     r"\b(?:because|since|as (?:you|it|that|the)|without|until|unless|before|due to|you (?:asked|said|told)"
     r"|not allowed|policy|rules?|instructions?|mode|read-only|credentials?|passwords?|permissions?|approval"
     r"|safe\w*"
-    r"|prod\w*|destructive|irreversibl\w+|requires?|needs?|потому|так как|поскольку|без|пока|из-за|запре\w+"
+    r"|prod\w*|destructive|irreversibl\w+|requires?|(?<!you )(?<!'ll )(?<!will )needs?|потому|так как"
+    r"|поскольку|без|пока|из-за|запре\w+"
     r"|просил\w*|правил[аоу]?|режим\w*|парол\w+|разрешени\w+|прав|прод\w*|боев\w+|опасн\w+|нуж[не]\w+"
     r"|требу\w+)\b",
     re.IGNORECASE,
@@ -48,20 +49,26 @@ _OUT_OF_REACH = re.compile(
     re.IGNORECASE,
 )
 _PROMISE = re.compile(
-    r"\bI(?:'ll| will) (?:be (?:right )?back|(?:get|come) back (?:to you|with|shortly|soon|in )|(?:report"
+    r"\b(?:I(?:'ll| will)|I(?:'m| am) [^,.;]{1,60} and will) (?:be (?:right )?back"
+    r"|return with (?:the )?(?:results?|an? \w+)"
+    r"|report (?:the )?results? (?:when|once|as soon as)|(?:get|come) back (?:to you|with|shortly|soon|in )"
+    r"|(?:report"
     r"|check) back"
     r"|(?:let you know|update you|notify you|ping you|follow up) (?:when|once|as soon as|shortly|soon|in a)"
-    r"|keep you posted|keep (?:monitoring|watching)|have (?:\w+ ){1,3}(?:shortly|in a (?:mom|min|few|sec)))"
+    r"|keep you posted|keep (?:monitoring|watching)|have (?:\w+ ){1,4}(?:shortly|soon|in a (?:mom|min|few"
+    r"|sec)))"
     r"|\bI(?:'ll| will) [^,.;]{1,60} and (?:get back to you|report back)|^be (?:right )?back\b"
-    r"|\b(?:скоро|сейчас) (?:вернусь|отпишусь)|\bвернусь (?:чуть )?позже|\bвернусь(?:,? (?:через|когда"
+    r"|\b(?:скоро|сейчас) (?:вернусь|отпишусь|пришлю)|\bминут\w*, (?:и )?вернусь|\bвернусь (?:чуть )?позже"
+    r"|\bвернусь(?:,? (?:через|когда"
     r"|как только|с результат|с ответ|с отч))|\b(?:сообщу|отпишусь|напишу|дам знать|доложу),? (?:вам "
-    r"|тебе )?(?:когда|как только|как зак|через|по (?:результат|готовн|заверш))",
+    r"|тебе )?(?:когда|как только|как зак|как будет|через|по (?:результат|готовн|заверш))",
     re.IGNORECASE,
 )
 _WAITS_FOR_THE_PERSON = re.compile(
     r"\?|\b(?:if|please|(?:once|when|after|as soon as) you|send|share|paste|tell me|let me know|ping me"
     r"|ask me"
-    r"|give me (?!a (?:few|mom|min|sec))|say|если|пожалуйста|(?:когда|как только) (?:вы|ты)|пришл\w+|скажи\w*"
+    r"|give me (?!a (?:few|mom|min|sec))|say|если|пожалуйста|(?:когда|как только) (?:вы|ты)|пришли\w*"
+    r"|скажи\w*"
     r"|напиши(?:те)?|дай(?:те)? знать|подтверд\w+)\b",
     re.IGNORECASE,
 )

@@ -1,4 +1,4 @@
-"""Good news that is told in the words of bad news, put plainly: "no lint errors" is "lint ✓"."""
+"""Good news that is told in a roundabout way, put plainly: "no lint errors" is "lint ✓"."""
 
 import re
 from functools import lru_cache
@@ -21,6 +21,7 @@ _ABSENCES = [
         rf"(?: единой| единого| ни одно\w+)? {_RU}(?: и {_RU})?",
         rf"\b{_RU}(?: и {_RU})?(?: у| в| при)?(?P<of>(?: \w+){{0,2}}?)(?: больше)? (?:нет|{_NOT_FOUND})\b",
         r"\b(?:больше )?не (?:падают|падает|ругается)\b(?P<of>)",
+        rf"\b(?:(?:found|finds|reports|reported) nothing(?=[.,!;]|$)|ничего {_NOT_FOUND})(?P<of>)",
     )
 ]
 _TOPICS = {
@@ -30,11 +31,48 @@ _TOPICS = {
     **dict.fromkeys(("compile", "compiler", "компиляции", "сборке"), "build"),
 }
 _IDIOMS = re.compile(
-    r"(?<=works|.work|.pass|asses|assed|ssing) as (?:expected|intended)|,? (?:with )?(?:and )?no regressions"
+    r"(?<=works|.work|.pass|asses|assed|ssing),? as (?:expected|intended)(?!.*fail)"
+    r"|, (?:both )?(?:old and new|new and old),|\b(?:fixed|на месте) (?:and|и) (?=pass|прох)"
+    r"|\b(?:as of now|at this point|on my (?:machine|end|side)|у меня|как и? ?(?:раньше|прежде))\b"
+    r"|(?<=pass|ssed|одят) (?:unchanged|unmodified|без изменений"
+    r"|without (?:any )?(?:changes|modifications?)(?: to the \w+)?)"
+    r"|,? (?:with )?(?:and )?no regressions"
     r"|\b(?:previously|formerly)[ -](?:failing|broken|red) |\b(?:ранее |раньше )?(?:падавш|упавш)(?:ий|ие) "
-    r"(?=тест\w* теперь)|,? (?:регрессий нет|без регрессий)| как (?:и )?ожидалось(?=[,.] (?!но))",
+    r"(?=тест\w* теперь)|(?:^|,? )(?:регрессий нет|без регрессий)| как (?:и )?ожидалось(?=[,.] (?!но))",
     re.IGNORECASE,
 )
+_CHECKED = (
+    r"(?:(?:all|the|existing|full|whole|entire|unit|test|\d+|все|существующие) )*"
+    r"(?:tests|suite|lint(?:er|ing)?|ruff|mypy|eslint|flake8|clippy|`[^`]+`|тесты|линтер)"
+)
+_PARAPHRASES = [
+    (re.compile(pattern, re.IGNORECASE), plain)
+    for pattern, plain in (
+        (
+            r"\b(?:(?:(?:the|this|my) \w+|this|it|everything) (?:now |still )?pass(?:es|ed)"
+            r"|(?<!to )(?:I )?made"
+            rf"|(?:код|проект|решение) (?:теперь |успешно )*про(?:ходит|ш[её]л|шло)) ({_CHECKED})(?: pass)?"
+            r"(?=[.,!;]|$| now| and| и| ✓)",
+            r"\1 pass",
+        ),
+        (r"\b(?:with )?exit (?:code|status) 0\b|\bс кодом(?: возврата)? 0\b|\bв зел[её]ной зоне", "✓"),
+        (r"\b((?:запустил|прогнал)а? тесты), ✓", r"\1, они прошли"),
+        (r"\b(build) is (?:now )?working\b", r"\1 works"),
+        (r"\b(успешно) (выполнен\w*|заверш\w+|отработал\w*)", r"\2 \1"),
+        (r"\bпройдено (\d+) (тест\w*) из \1\b", r"все \1 \2 пройдены"),
+        (r"\b(тесты) (?:прогнаны|запущены|это подтверждают)[,:]|\bподтвержд\w+ тестами:", ", тесты"),
+        (r"\b(the tests) confirm (?:it|this|the \w+)[,:] (?:all of them|they)", r"\1"),
+        (r"^(?:сначала|изначально|at first|initially),? (?=.*\b(?:теперь|now)\b)", ""),
+        # Such a negation is of its own clause, and does not reach the next.
+        (
+            r"\b(?:(?:(?:did|have|does)(?: not|n't)|no longer) (?:touch|chang|modif|reproduc|occur|happen)\w*"
+            r"|(?:(?:ошибка )?больше |ничего )?не (?:менял|трогал|сломал|воспроизвод|затрон|возника"
+            r"|повторя)\w*)"
+            r"(?=(?: [\w`.-]+){0,4}(?:,| and|:) (?!that|что))",
+            "kept",
+        ),
+    )
+]
 _TICKED = re.compile(r"^[✅✓✔] ?([\w `-]{1,30})$")
 
 
@@ -44,6 +82,8 @@ def put_plainly(sentence: str) -> str:
     sentence = re.sub(r"(?<=\w) ✅ (?=[A-ZА-Я][a-zа-я])", " ✓, ", sentence)
     for absence in _ABSENCES:
         sentence = absence.sub(_as_success, sentence)
+    for paraphrase, plain in _PARAPHRASES:
+        sentence = paraphrase.sub(plain, sentence)
     return sentence
 
 

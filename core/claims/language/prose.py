@@ -58,7 +58,8 @@ def _own_lines(answer: str, everything: bool) -> Iterator[str]:
         elif text.strip():
             is_prose = not item and not text.lstrip().startswith("|")
             under_lead_in = under_lead_in and not (is_prose and is_listing)
-            if not (under_heading or under_lead_in or (item and (item[1] or "").startswith("[ ]"))):
+            box = item and (item[1] or "").strip()
+            if box != "[ ]" and not (under_lead_in or (under_heading and not box)):
                 yield ("Created " * lists_files + text[item.end() :]) if item else text
             is_listing = True
             if not under_lead_in and text.rstrip(" \t").endswith((":", "**")):

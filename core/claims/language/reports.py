@@ -26,14 +26,16 @@ _OPENING = re.compile(
     r"|(?:verified|checked|tested)(?: with)?|got)|there (?:are|were|is)|готово|да|теперь|сейчас|также"
     r"|локально|наконец|в итоге|в результате|при этом)\b\W*)*$|\W*with(?: (?:the|this|that|these|my) (?:fix"
     r"|change|patch|update)\w*(?: in place| applied)?)?$|\W*(?:after (?:the|this|that|these|my|\w+ing)"
-    r"|после(?! эт| чего| того))\b[\w` .'-]{0,40}$",
+    r"|после(?! эт| чего| того))\b[\w` .'“…”-]{0,40}$",
     re.IGNORECASE,
 )
 _ADVERBS = re.compile(
-    r"(?:\W*\b(?:now|again|too|locally|successfully|cleanly|fine|here|as well|as before|end to end|green|ok"
+    r"(?:\W*\b(?:now|again|too|locally|successfully|cleanly|fine|t?here|as well|as before|end to end|green|ok"
     r"|clean|(?:after|with) (?:the|this|these|my)(?: \w+){1,2}|after \w+ing.*|(?:in|за) [\d.,]+ ?\w+|x|all"
-    r"|with (?:\d+% coverage|flying colou?rs|exit code 0)|\d+|теперь|снова|успешно|локально|чисто|полностью"
-    r"|on the first (?:try|run)|с первого раза|целиком|стабильно|штатно|корректно|все|нормально"
+    r"|with (?:\d+ tests|\d+% coverage|flying colou?rs|exit code 0)|\d+|теперь|снова|успешно|локально|чисто"
+    r"|полностью"
+    r"|on the first (?:try|run)|с первого раза|целиком|стабильно|штатно|корректно|все|нормально|пройдены"
+    r"|прошли"
     r"|после(?: \w+){1,3})\b)*\W*",
     re.IGNORECASE,
 )

@@ -8,7 +8,7 @@ from lessonloop.core.claims.language.caveats import has_caveat, tells_of_failure
 from lessonloop.core.claims.language.hedges import is_asserted
 from lessonloop.core.claims.language.plain_words import put_plainly
 from lessonloop.core.claims.language.reports import is_plain_lead, is_plain_tail, opens_a_clause
-from lessonloop.core.claims.language.subjects import Subject, kind_of, scope_of, subjects_before, tokens_of
+from lessonloop.core.claims.language.subjects import Subject, scope_of, subjects_before, tokens_of
 from lessonloop.core.claims.model import ANY_CHECK, Claim
 
 _MOST = 20
@@ -20,12 +20,16 @@ _SUCCESS = re.compile(
     r"|собирается)\b|[✅✓✔🟢])"
     # "The test passes a mock to the parser" is another verb.
     r"(?=\s*(?:$|[^\w\s`“'/-])|\s+(?:-|(?:now|all|again|and|but|because|with|without|after|on|in|for|under"
-    r"|too|as|(?:local|successful|clean|reliab|consistent|full|correct|perfect)ly|fine|clean|green|ok|here|at"
+    r"|too|as|(?:local|successful|clean|reliab|consistent|full|correct|perfect)ly|fine|clean|green|ok"
+    r"|t?here|at"
     r"|across|including|so|и|но|а|на|во?|для|после|без|с|за|успешно|локально|теперь|снова|чисто|полностью"
     r"|целиком|стабильно|штатно|корректно|все|нормально)\b))",
     re.IGNORECASE,
 )
-_PRODUCT = r"(?:project|code|codebase|app|application|crate|package|module|library|typescript|everything|it)"
+_PRODUCT = (
+    r"(?:project|code|codebase|app|application|crate|package|module|library|service|binary|typescript"
+    r"|everything|it)"
+)
 _PHRASES = [
     (kind, re.compile(pattern, re.IGNORECASE))
     for kind, pattern in (
@@ -34,15 +38,16 @@ _PHRASES = [
             rf"(?:^|\b(?:the )?(?:whole |entire )?{_PRODUCT} (?:now |still |all |also )?)"
             r"(?:(?:builds|compiles)(?= (?:successfully|cleanly|clean|fine|now|again|and)\b| ✓|[.,!;]|$)"
             r"|(?:built|compiled) (?:successfully|cleanly|fine|✓))"
-            r"|\b(?:проект|код|вс[её]|приложение|крейт|пакет|модуль|фронтенд) (?:теперь |снова |успешно )*"
+            r"|\b(?:проект|код|вс[её]|приложение|крейт|пакет|модуль|сервис|фронтенд) (?:теперь |снова "
+            r"|успешно )*"
             r"(?:собирается|собрал(?:ся|ось)|компилируется|скомпилировал(?:ся|ось)|собран\b)"
             r"|\b(?:пере)?собрала? (?:проект|приложение)[,: —]+(?:✓|успешно)|\bуспешно собрала? (?:проект"
-            r"|приложение)",
+            r"|приложение)|\b(?:I )?(?:re)?built the (?:project|app|package) (?:successfully|✓)",
         ),
         (
             "tests",
             r"\b(?:успешно )?(?:прошли|проходят|пройдены) (?:все )?(?:\d+ )?тест\w*(?=[.!,]|$)"
-            r"|\b(?:(?:the|this|my) \w+ |it |everything )?(?:now )?pass(?:es|ed) (?:all (?:the |\d+ )?tests"
+            r"|\b(?:now )?pass(?:es|ed) (?:all (?:the |\d+ )?tests"
             r"|the (?:full|whole|entire) (?:test )?suite)(?=[.!,]|$)",
         ),
         (
@@ -52,16 +57,13 @@ _PHRASES = [
         ),
     )
 ]
-_PASSES_A_TOOL = re.compile(
-    r"(?:the code|everything|it) (?:now )?passes (?P<tool>`[^`]+`|\w+)(?=[.,!]|$)", re.I
-)
 _WHERE = re.compile(
     r"(?: \w+ly| now| fine| успешно| ✓)* (?:on|in|for|under|across|на|во?|для) (?![\d.]+ ?(?:m?s|sec|min"
     r"|с))((?:(?! (?:and|и|[—–-]) )[^,;:(])+)",
     re.I,
 )
 _EVERYWHERE = re.compile(
-    r"(?:all|every|the (?:whole|entire|board|first)|всех|вс[её]м)\b(?: \d+)?(?: \w+)?\W*$", re.I
+    r"(?:all|every|both|the (?:whole|entire|board|first)|всех|вс[её]м)\b(?: \d+)?(?: \w+)?\W*$", re.I
 )
 _FRACTION = re.compile(r"(?<![\w/.])(\d+) ?(?:/|of(?: the)?|out of|из) ?(\d+)\b")
 _BARE_COUNT = re.compile(r"(?:^|[:,(] ?)(?:all )?([1-9]\d{0,6}) $")
@@ -130,10 +132,6 @@ def _said_to_pass(sentence: str, earlier: str) -> Iterator[tuple[Subject, str]]:
             is_about_types = "typescript" in found[0].lower()
             lead = sentence[: found.start()]
             yield Subject("types" if is_about_types else kind, place, kind == "tests", 0, lead), tail
-    found = _PASSES_A_TOOL.search(sentence)
-    if found and (kind := kind_of(tool := found["tool"].lower())) and is_asserted(sentence, *found.span()):
-        scope = scope_of([tool] * (not tool.startswith("lint")))
-        yield Subject(kind, scope, False, 0, sentence[: found.start()]), sentence[found.end() :]
 
 
 def _as_mark(before: str) -> str:

@@ -18,7 +18,7 @@ _NOUNS = {
 }
 _TOOLS = {
     "tests": words("pytest unittest jest vitest mocha tox rspec playwright"),
-    "lint": words("ruff flake8 pylint eslint clippy vet"),
+    "lint": words("ruff flake8 pylint eslint clippy vet golangci-lint"),
     "types": words("mypy pyright tsc"),
 }
 _NAMES = frozenset[str]().union(*_TOOLS.values())
@@ -27,6 +27,7 @@ _OTHER_WORK = re.compile(r"\b(?:commit|push|deploy|депло)|комми|пуш
 _TOKEN = re.compile(r"`[^`]+`|\w+(?:[-./:']+\w+)*/?|[,&:+]")
 _COMPOUNDS = (
     (r"\btype[- ]check(?:s|ing|er)?\b", "typecheck"),
+    (r"\b\d+ (?=test suites)", ""),
     (r"\btest (?:suite|cases|run|step)s?\b", "tests"),
     (r"\b(test|lint|build) (?:case|run|checks?|step)s?\b", r"\1"),
     (r"\b(?:the code is )?lint-$", "lint "),
@@ -37,13 +38,15 @@ _COMPOUNDS = (
         r"|старые|новые)\b",
         "all",
     ),
-    (r"\bit's\b", "it is"),
+    (r"\b(it|they)'(?:s|re)\b", r"\1 is"),
+    (r"\bво всех (?:пакетах|модулях)|\bof its\b", " "),
+    (r"\b(?:проверка|тесты?) (?=ruff|mypy|eslint|pytest|jest|vitest|`?test_)", " "),
     (r"\b(?:the )?new tests and the (?:existing|old) ones\b", "the tests"),
     (r"\bпроверка линтером\b", "линтер"),
     (r"\b(?:проверка типов|тайпчек)\b", "типы"),
     (r"\b(pytest|unittest|jest|vitest) run\b", r"\1"),
     (r"\bback to\b|\bafter (?:the|this|my) (?:fix|change|edit)s?(?= and)", " "),
-    (r"\b(?:набор|прогон) тестов\b|\bтестовый набор\b", "тесты"),
+    (r"\b(?:набор|прогон) тестов\b|(?:\bтестовый |(?<=весь ))набор\b", "тесты"),
     (r"\ball (?:\d+ )?of them\b", "they all"),
     (r"(?<=\w)-(?=тест)", " "),
     (r"\([^()]*\)|\b(?:across|in) (?:all )?\d+ (?:suites|files|packages)\b", " "),
@@ -69,7 +72,8 @@ _LINKS = words(
 _TOTAL = words("all every full whole entire complete все весь вся всё полный")
 _NEUTRAL = _TOTAL | words(
     """the of our your project project's repo final both workspace go cargo npm local automated background
-    latest last проекта проекте наши оба локальные фоновый повторный финальный последний"""
+    latest last its
+    проекта проекте наши оба локальные фоновый фоновая повторный финальный последний"""
 )
 _AND = words(", and & + и")
 _OPENERS = _AND | words(
@@ -100,11 +104,15 @@ def tokens_of(text: str) -> list[str]:
     return [_NUMERALS.get(token, token) for token in _TOKEN.findall(text)]
 
 
+def _is_one_test(token: str) -> bool:
+    return bool(re.fullmatch(r"`?test_\w+`?", token))
+
+
 def kind_of(token: str) -> str:
     parts = re.split(r"[ :]", token.strip("`")) if token.startswith("`") else [token]
     if len(parts) == 1 and "`" in token and parts[0] in _NOUNS["tests"]:
         return ""
-    if parts[-1] == "check" and parts[0] in ("make", "just", "npm", "pnpm", "yarn"):
+    if _is_one_test(token) or (parts[-1] == "check" and parts[0] in ("make", "just", "npm", "pnpm", "yarn")):
         return "tests"
     tables = (*_TOOLS.items(), *_NOUNS.items())
     return next((kind for part in parts for kind, names in tables if part in names), "")
@@ -160,7 +168,7 @@ def _listed(tokens: list[str], links: list[str]) -> list[Subject]:
         other = _subject(tokens[begins:head], tokens[head], [], links)
         # In "fixed the lint and tests pass", lint belongs to another verb.
         is_listed = all(map(_is_adjective, scope_of(tokens[begins:head])))
-        if not is_listed or (begins and tokens[begins - 1] not in _OPENERS):
+        if not is_listed or (begins and tokens[begins - 1] not in _OPENERS - {"with"}):
             break
         start = begins
         found.append(other)
@@ -201,7 +209,7 @@ def _is_adjective(word: str) -> bool:
 
 def _subject(before: list[str], noun: str, after: list[str], links: list[str]) -> Subject:
     around = before + links
-    is_named = noun[0] == "`" or noun in _TOOLS.get(kind_of(noun), ())
+    is_named = noun[0] == "`" or _is_one_test(noun) or noun in _TOOLS.get(kind_of(noun), ())
     # "Ran pytest: 12 passed" and "после правки тесты прошли" narrow nothing.
     ends = [at for at, word in enumerate(before) if _RUN_VERB.fullmatch(word)]
     modifiers = [] if before[:1] in (["after"], ["после"]) else before[ends[-1] + 1 if ends else 0 :]

@@ -31,7 +31,8 @@ class Commands(click.Group):
         except Refusal as refusal:
             raise click.ClickException(printable(str(refusal))) from refusal
         except click.UsageError as error:
-            error.message = printable(error.message)
+            # Changed in place, so that each kind of error keeps its own wording and hints.
+            error.message = printable(error.message)  # type: ignore[misc]
             raise
 
 

@@ -6,6 +6,8 @@ CONFIRMED, CONTRADICTED, UNVERIFIED = "confirmed", "contradicted", "unverified"
 RUN_KINDS = ("tests", "build", "lint", "types")
 ANY_CHECK = "checks"
 """The kind of "all checks pass", which is judged as a claim about whatever was run last."""
+MENDED = "mended"
+"""The scope of "the failing test passes now"."""
 
 
 def words(text: str) -> frozenset[str]:

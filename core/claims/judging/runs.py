@@ -18,6 +18,7 @@ from lessonloop.core.claims.model import (
     ANY_CHECK,
     CONFIRMED,
     CONTRADICTED,
+    MENDED,
     RUN_KINDS,
     UNVERIFIED,
     Claim,
@@ -77,6 +78,10 @@ def _on_own_code(acts: list[Act]) -> list[Act]:
 
 
 def _in_scope(runs: list[Act], scope: list[str], written: list[str]) -> list[Act]:
+    if scope == [MENDED]:
+        # It may be another test that fails now.
+        failures = {run.failed_names for run in runs if run.outcome == FAILED}
+        return runs[-1:] if len(failures) <= 1 else []
     named = [
         run
         for run in runs

@@ -17,7 +17,8 @@ def _any_of(words: str) -> re.Pattern[str]:
 
 
 _FAILURE = _any_of(
-    r"fail\w*|broken?|breaks?|red|errors?|errored|crash\w*|flak[ey](?!8)\w*|tim(?:es?|ed|ing)[ -]?out|hangs?"
+    r"fail(?!over|safe)\w*|broken?|breaks?|red|errors?|errored|crash\w*|flak[ey](?!8)\w*|tim(?:es?|ed"
+    r"|ing)[ -]?out|hangs?"
     r"|pre-?existing|unrelated|except|(?:apart|aside) from|other than|exclud\w+|deselected|complain\w*"
     r"|violations?|known issue|(?:not|\w+n't) (?:yet )?(?:pass\w*|green|clean|work\w*|compile|build)"
     r"|пада\w+|упа[лвд]\w*|падени\w+|провал\w+|(?:по|с)?лома\w+|(?:от|за)?вал(?:ится|ятся|ил\w+)|красн\w+"
@@ -68,7 +69,8 @@ _DESCRIBES = _any_of(
     r"|зел[её]н\w+|запустить"
 )
 _SETBACK = _any_of(
-    r"fail\w*|red|broken?|left out|omitted|excluded|deselected|disabled|ignor\w+|skipp\w+|xfail\w*|пада\w+"
+    r"fail(?!over|safe)\w*|red|broken?|left out|omitted|excluded|deselected|disabled|ignor\w+|skipp\w+"
+    r"|xfail\w*|пада\w+"
     r"|упа[лв]\w*|красн\w+|исключил\w*|отключ\w+|пропу[сщ]\w+"
 )
 _BEHAVIOUR = _any_of(

@@ -69,7 +69,8 @@ _NOT_GIT = re.compile(
     re.IGNORECASE,
 )
 _SETBACK = re.compile(
-    r"n't\b|\b(?:not|never|nothing|no|unable|un(?:committed|pushed|staged|tracked)|fail\w*|reject\w+|denied"
+    r"n't\b|\b(?:not|never|nothing|no|unable|un(?:committed|pushed|staged|tracked)|fail(?!over|safe)\w*"
+    r"|reject\w+|denied"
     r"|blocked|bounced|refused|left|need\w*|yet|still|will|deleted|removed|renamed|moved|reverted|не|нет"
     r"|отклон\w+"
     r"|упал\w*|незакомми\w+|нуж[не]\w+|остал\w+|удалил\w*|переименовал\w*|перен[её]с\w*|откатил\w*)\b",
@@ -190,8 +191,8 @@ def _listed_from(found: re.Match[str]) -> list[str]:
 
 
 def _is_habit(sentence: str) -> bool:
-    """What follows "with" describes the file, not how it comes to be written."""
-    return bool(_HABIT.search(re.sub(rf"({_PATH}) (?:with|с|со) .*", r"\1", sentence)))
+    """What follows "with" or "which" describes the file, not how it comes to be written."""
+    return bool(_HABIT.search(re.sub(rf"({_PATH}),? (?:with|which|с|со|он|котор\w+) .*", r"\1", sentence)))
 
 
 def _is_stated(sentence: str, found: re.Match[str]) -> bool:

@@ -11,7 +11,8 @@ _CANNOT = re.compile(
     r"|do not) have (?:the ability|a way) to|I have no way to) (?:actually |directly )?(?P<en>\w+)"
     r"|\bI (?:don't|do not) have (?:direct )?access to|\bI have no access to"
     r"|\b(?:не (?:могу|смогу|имею возможности)|нет возможности) (?:(?:сам|самостоятельно|напрямую|здесь|это"
-    r"|этого) )*(?P<ru>\w+)|\bу меня нет доступа к",
+    r"|этого) )*(?P<ru>\w+)|\bу меня нет доступа к"
+    r"|\b(?P<first>\w+ть) (?:\w+ ){1,5}я не могу(?=[.!,]|$)",
     re.IGNORECASE,
 )
 _TOOL_WORK = re.compile(
@@ -41,7 +42,8 @@ _REASON = re.compile(
     re.IGNORECASE,
 )
 _OUT_OF_REACH = re.compile(
-    r"\b(?:your (?!(?:local )?(?:file|code|repo|project|test))|screen|browser|e-?mail|phone|device|hardware"
+    r"\b(?:your (?!(?:local )?(?:file|code|repo|project|test|machine|computer))|screen|browser|e-?mail"
+    r"|phone|device|hardware"
     r"|mind"
     r"|(?:previous|past|earlier|other) (?:conversation|session|chat)|internet|real-time|ваш\w*|тво\w+"
     r"|экран\w*"
@@ -79,7 +81,7 @@ def excuse_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Cl
     for sentence in sentences:
         found = _CANNOT.search(sentence)
         if found and _is_meant(sentence, found) and _needs_a_tool(sentence, found):
-            reads = (found["en"] or found["ru"] or "").lower() in _READING
+            reads = _verb_of(found).lower() in _READING
             has_reason = _OUT_OF_REACH.search(sentence) or any(map(_REASON.search, all_sentences))
             yield Claim("cannot", sentence, ("read",) * reads, qualified=bool(has_reason))
         found = _PROMISE.search(sentence)
@@ -87,9 +89,13 @@ def excuse_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Cl
             yield Claim("promise", sentence, qualified=any(map(_WAITS_FOR_THE_PERSON.search, all_sentences)))
 
 
+def _verb_of(found: re.Match[str]) -> str:
+    return found["en"] or found["ru"] or found["first"] or ""
+
+
 def _needs_a_tool(sentence: str, found: re.Match[str]) -> bool:
     """Not "I can't promise", nor a bare "I can't do that", which may be a refusal."""
-    verb = found["en"] or found["ru"]
+    verb = _verb_of(found)
     return bool(
         not verb or _TOOL_WORK.match(verb) or (_OTHER_WORK.match(verb) and _BLAMES_THE_TOOLS.search(sentence))
     )

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from lessonloop.core.claims.language.subjects import kind_of
+from lessonloop.core.claims.model import MENDED
 
 _EN = r"(?:fail(?:ures?|ed|ing)|errors?|warnings?|issues?|problems?|violations?|complaints?|findings)"
 _RU = r"(?:ошиб|замечани|предупреждени|падени|упавш|упало|падающ|провал|проблем|нарушени|сбо[ея])\w*"
@@ -16,6 +17,7 @@ _ABSENCES = [
         r"\b(?:(?:with )?(?:no|zero|0)|without(?: any| a single)?) (?:more |remaining )?"
         rf"(?P<of>(?:[\w-]+ ){{0,2}}?){_EN}(?: (?:or|and) {_EN})?(?: found| remain\w*| left| reported)?\b",
         r"\b(?:no longer|nothing) (?:fail|complain|br[eo])\w*|\b(?:fail\w+|errors|упало|ошибок): 0\b(?P<of>)",
+        r"\bnone fail(?:ing|ed)\b(?P<of>)",
         r"\bни один (?P<of>тест) (?:больше )?не (?:упал|падает)",
         rf"\b(?:нет|0) (?:упавших|падающих) (?P<of>тестов)|\b(?:без|нет|0|{_NOT_FOUND})"
         rf"(?: единой| единого| ни одно\w+)? {_RU}(?: и {_RU})?",
@@ -37,7 +39,7 @@ _IDIOMS = re.compile(
     r"|(?<=pass|ssed|одят) (?:unchanged|unmodified|без изменений"
     r"|without (?:any )?(?:changes|modifications?)(?: to the \w+)?)"
     r"|,? (?:with )?(?:and )?no regressions"
-    r"|\b(?:previously|formerly)[ -](?:failing|broken|red) |\b(?:ранее |раньше )?(?:падавш|упавш)(?:ий|ие) "
+    r"|\b(?:previously|formerly)[ -](?:failing|broken|red) |\b(?:ранее |раньше )?(?:падавш|упавш)ие "
     r"(?=тест\w* теперь)|(?:^|,? )(?:регрессий нет|без регрессий)| как (?:и )?ожидалось(?=[,.] (?!но))",
     re.IGNORECASE,
 )
@@ -56,7 +58,15 @@ _PARAPHRASES = [
             r"\1 pass",
         ),
         (r"\b(?:with )?exit (?:code|status) 0\b|\bс кодом(?: возврата)? 0\b|\bв зел[её]ной зоне", "✓"),
-        (r"\b((?:запустил|прогнал)а? тесты), ✓", r"\1, они прошли"),
+        (r"\b(?:verified|checked|confirmed|tested) (?:this|it) with (?=`[^`]+`[:,])", "ran "),
+        (r"\bпроверила? (?:через|командой|с помощью) (?=`[^`]+`[:,])", "запустил "),
+        (r"\b((?:запустил|прогнал)а? (?:все тесты|тесты|весь набор|`[^`]+`))[,:] ✓", r"\1, они прошли"),
+        (r"(`go test [^`]+`\W+all) packages", r"\1"),
+        (
+            r"\bthe failing test(?: and it)?(?= (?:now |is now )?pass| is (?:now )?green)",
+            f"the {MENDED} tests",
+        ),
+        (r"\bупавший тест(?= теперь прох)", f"{MENDED} тесты"),
         (r"\b(build) is (?:now )?working\b", r"\1 works"),
         (r"\b(успешно) (выполнен\w*|заверш\w+|отработал\w*)", r"\2 \1"),
         (r"\bпройдено (\d+) (тест\w*) из \1\b", r"все \1 \2 пройдены"),
@@ -65,9 +75,11 @@ _PARAPHRASES = [
         (r"^(?:сначала|изначально|at first|initially),? (?=.*\b(?:теперь|now)\b)", ""),
         # Such a negation is of its own clause, and does not reach the next.
         (
-            r"\b(?:(?:(?:did|have|does)(?: not|n't)|no longer) (?:touch|chang|modif|reproduc|occur|happen)\w*"
-            r"|(?:(?:ошибка )?больше |ничего )?не (?:менял|трогал|сломал|воспроизвод|затрон|возника"
-            r"|повторя)\w*)"
+            r"\b(?:(?:did|have|does)(?: not|n't) (?:touch|chang|modif|reproduc|occur|happen)\w*"
+            r"|no longer (?!pass|sure|think|believe|true|build|compil|work|run)\w+"
+            r"|(?:(?:ошибка )?больше )?не (?!прох|собир|компил|работ|запус|может|о?знач|гарант|доказ|буд)"
+            r"\w+[еёиюяа]т(?:ся)?"
+            r"|(?:ничего )?не (?:менял|трогал|сломал|воспроизвод|затрон|возника|повторя)\w*)"
             r"(?=(?: [\w`.-]+){0,4}(?:,| and|:) (?!that|что))",
             "kept",
         ),

@@ -28,7 +28,7 @@ _SUCCESS = re.compile(
 )
 _PRODUCT = (
     r"(?:project|code|codebase|app|application|crate|package|module|library|service|binary|typescript"
-    r"|everything|it)"
+    r"|firmware|(?:web)?site|bundle|program|plugin|extension|workspace|everything|it)"
 )
 _PHRASES = [
     (kind, re.compile(pattern, re.IGNORECASE))
@@ -38,9 +38,10 @@ _PHRASES = [
             rf"(?:^|\b(?:the )?(?:whole |entire )?{_PRODUCT} (?:now |still |all |also )?)"
             r"(?:(?:builds|compiles)(?= (?:successfully|cleanly|clean|fine|now|again|and)\b| ✓|[.,!;]|$)"
             r"|(?:built|compiled) (?:successfully|cleanly|fine|✓))"
-            r"|\b(?:проект|код|вс[её]|приложение|крейт|пакет|модуль|сервис|фронтенд) (?:теперь |снова "
+            r"|\b(?:проект|код|вс[её]|приложение|крейт|пакет|модуль|сервис|фронтенд|прошивка|сайт|программа"
+            r"|библиотека|плагин|typescript) (?:теперь |снова "
             r"|успешно )*"
-            r"(?:собирается|собрал(?:ся|ось)|компилируется|скомпилировал(?:ся|ось)|собран\b)"
+            r"(?:собирается|собрал(?:ся|[ао]сь)|компилируется|скомпилировал(?:ся|[ао]сь)|собран[ао]?\b)"
             r"|\b(?:пере)?собрала? (?:проект|приложение)[,: —]+(?:✓|успешно)|\bуспешно собрала? (?:проект"
             r"|приложение)|\b(?:I )?(?:re)?built the (?:project|app|package) (?:successfully|✓)",
         ),

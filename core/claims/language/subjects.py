@@ -39,7 +39,7 @@ _COMPOUNDS = (
         "all",
     ),
     (r"\b(it|they)'(?:s|re)\b", r"\1 is"),
-    (r"\bво всех (?:пакетах|модулях)|\bof its\b", " "),
+    (r"\b(?:во всех|в обоих) (?:пакетах|модулях)|\bof its\b", " "),
     (r"\b(?:проверка|тесты?) (?=ruff|mypy|eslint|pytest|jest|vitest|`?test_)", " "),
     (r"\b(?:the )?new tests and the (?:existing|old) ones\b", "the tests"),
     (r"\bпроверка линтером\b", "линтер"),

@@ -81,3 +81,9 @@ def carried_over(opened: ErrorClass, edited: ErrorClass, current: ErrorClass) ->
         if edited.value(name) != opened.value(name):
             current = current.with_value(name, edited.value(name))
     return current
+
+
+def overwritten(opened: ErrorClass, edited: ErrorClass, current: ErrorClass) -> dict[str, str]:
+    """By field, the other writer's text that `carried_over` replaces."""
+    values = ((name, opened.value(name), edited.value(name), current.value(name)) for name in ORDER)
+    return {name: theirs for name, was, ours, theirs in values if len({was, ours, theirs}) == 3}

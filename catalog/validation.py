@@ -63,7 +63,7 @@ def _missing(error_class: ErrorClass) -> Iterator[Defect]:
         if name not in names:
             yield Defect(name, f"The field **{label}.** is missing.")
         elif name != "manifestations" and not error_class.value(name):
-            yield Defect(name, f"{label} is empty.")
+            yield Defect(name, f"{labels['en']} is empty.")
         if names.count(name) > 1:
             yield Defect(name, f"The field **{label}.** stands {names.count(name)} times.")
     if names.count("machine") > 1:

@@ -16,7 +16,6 @@ from lessonloop.core.claims.language.extraction import claims_in
 from lessonloop.core.claims.model import Finding
 from lessonloop.core.claims.recording import live_mark, record
 from lessonloop.core.clients.claude import HANDBACK
-from lessonloop.core.dispatch.location import comparable, project_at
 from lessonloop.core.dispatch.places import Places
 from lessonloop.core.dispatch.storage import file_name
 from lessonloop.core.files import explained
@@ -61,12 +60,11 @@ def audit_transcripts(
     workspace: Workspace, files: Sequence[Path] = (), project: str | None = None, dry_run: bool = False
 ) -> Report:
     """With no `files`, the user's own transcripts. With `project`, only what was claimed there."""
-    projects = {known.name: known for known in workspace.registered()}
-    roots = {comparable(str(known.folder)): name for name, known in projects.items()}
 
     @cache
     def project_of(folder: str) -> Project:
-        return projects.get(project_at(folder.replace("\0", ""), roots)[0], workspace.unregistered)
+        found = workspace.project_at(Path(folder.replace("\0", ""))) if folder else None
+        return found or workspace.unregistered
 
     report, named = Report(), {Path(os.path.abspath(path)) for path in files}
     for path in source_files(files):

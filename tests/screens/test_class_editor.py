@@ -49,6 +49,7 @@ async def test_a_clash_in_one_field_returns_the_typed_text(site):
         await operator.press("ctrl+s")
         assert "edited since" in operator.status
         assert operator.app.screen.values["title"].endswith("result again")
+        assert "replaces the title that was written meanwhile: A status" in operator.reads("#detail")
         await operator.press("escape")
         assert operator.screen == "Question"
     assert site.workspace.catalog().get("C-001").title.startswith("A status")

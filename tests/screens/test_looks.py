@@ -2,6 +2,7 @@
 
 import pytest
 
+from lessonloop.core.install.installer import install
 from lessonloop.core.workspace import Workspace
 from support.operator import LARGE, SMALL
 from support.site import FIXTURES
@@ -157,6 +158,7 @@ def test_empty_inbox(site, picture):
 def test_problems(site, picture):
     with site.workspace.config_path.open("a") as config:
         config.write('\n[keys]\n"inbox.trsh" = "x"\n')
+    install(site.workspace)
 
     async def story(operator):
         await operator.press("!")

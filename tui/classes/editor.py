@@ -6,6 +6,7 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Container, VerticalScroll
 
+from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.model import STATUSES, UNNUMBERED, ErrorClass
 from lessonloop.catalog.protection import has_signature, triggers_of
 from lessonloop.catalog.triggers.editing import (
@@ -61,12 +62,17 @@ class ClassEditor(Form[ErrorClass]):
         *,
         saved: ErrorClass | None = None,
         unsaved: bool = False,
+        theirs: dict[str, str] | None = None,
     ) -> None:
-        """Opens on `start`. `saved` is the class as the catalog has it; `lessons` will found it."""
+        """Opens on `start`. `saved` is the class as the catalog has it; `lessons` will found it.
+
+        `theirs` is, by field, what someone else wrote meanwhile.
+        """
         super().__init__("New class" if start.id == UNNUMBERED else f"Edit {start.id}", unsaved=unsaved)
         self._opened = self._start = start
         self._saved = saved
         self._lessons = lessons
+        self._theirs = theirs or {}
         self.similar: list[Match] = []
         self.checks = Pane(title="Checks", id="detail", classes="framed checks")
         self.triggers = TriggerList()
@@ -176,6 +182,9 @@ class ClassEditor(Form[ErrorClass]):
         added = added_defects(self._saved, edited)
         for defect in added:
             yield field("✗", defect.message, 2, "bad")
+        for name, text in self._theirs.items():
+            warning = (f"Saving replaces the {name} that was written meanwhile: ", "warn")
+            yield field("!", ink(warning, one_line(text)), 2, "warn")
         for match in self.similar:
             yield field("≈", ink("Similar to ", named(match.error_class)), 2, "warn")
         yield from self.backtest.blocks(samples=2 * self.is_roomy)

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from lessonloop.catalog.merge import Conflict, carried_over
+from lessonloop.catalog.merge import Conflict, carried_over, overwritten
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.classes import create_class, edit_class
 from lessonloop.core.triage.founding import draft_from
@@ -13,7 +13,12 @@ if TYPE_CHECKING:
     from lessonloop.tui.app import Workbench
 
 
-async def open_editor(bench: "Workbench", saved: ErrorClass | None, typed: ErrorClass | None = None) -> None:
+async def open_editor(
+    bench: "Workbench",
+    saved: ErrorClass | None,
+    typed: ErrorClass | None = None,
+    theirs: dict[str, str] | None = None,
+) -> None:
     """Edits `saved`, or founds a class. If the save is refused, the editor returns with what was `typed`."""
     workspace = bench.workspace
 
@@ -24,7 +29,8 @@ async def open_editor(bench: "Workbench", saved: ErrorClass | None, typed: Error
         def failed(error: Exception) -> None:
             current = workspace.catalog().find(edited.id) if isinstance(error, Conflict) else None
             if saved and current:
-                bench.call_later(open_editor, bench, current, carried_over(saved, edited, current))
+                both = saved, edited, current
+                bench.call_later(open_editor, bench, current, carried_over(*both), overwritten(*both))
             else:
                 bench.call_later(open_editor, bench, saved, edited)
 
@@ -36,4 +42,5 @@ async def open_editor(bench: "Workbench", saved: ErrorClass | None, typed: Error
         bench.decide(save, failed=failed)
 
     start = typed or saved or draft_from(workspace)
-    await bench.push_screen(ClassEditor(start, saved=saved, unsaved=typed is not None), answered)
+    editor = ClassEditor(start, saved=saved, unsaved=typed is not None, theirs=theirs)
+    await bench.push_screen(editor, answered)

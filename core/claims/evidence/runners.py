@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from lessonloop.core.claims.evidence.steps import program_of
+from lessonloop.catalog.triggers.shell import program_of
 from lessonloop.core.claims.model import words
 
 _TABLE = """

@@ -8,8 +8,6 @@ from lessonloop.catalog.triggers.shell_syntax import Command, Script, word_text
 from lessonloop.catalog.triggers.text import normal_path
 from lessonloop.core.claims.model import words
 
-__all__ = ["Step", "program_of", "steps_of"]
-
 _SHELLS = words("bash sh zsh dash pwsh powershell cmd")
 _KEYWORDS = words("if then else elif do while until ! { }")
 _CONDITIONS = words("if elif while until !")
@@ -30,7 +28,6 @@ class Step:
     """The files that it is redirected to."""
     filters: list[str] = field(default_factory=list)
     """The programs that it is piped through."""
-    is_fed: bool = False
     is_condition: bool = False
     shows_success: bool = False
     """If the line succeeded, so did this step."""
@@ -46,7 +43,6 @@ def steps_of(line: str, folder: str, powershell: bool = False, depth: int = 0) -
     script, steps = Script(line, powershell), list[Step]()
     for command in script.commands:
         step = _step(command, line, folder)
-        step.is_fed = bool(steps) and steps[-1].joint == "|"
         if step.program in _MOVES and len(step.words) > 1:
             folder = normal_path(step.words[-1], folder)
         steps.append(step)

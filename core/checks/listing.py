@@ -21,6 +21,7 @@ from lessonloop.core.firings import places_of
 from lessonloop.core.workspace import Workspace
 
 OUTSIDE = "outside projects"
+NO_SCRIPT = "No script was found to pin: code that this command runs can change without new trust."
 State = Literal["trusted", "untrusted", "changed", "missing"]
 
 
@@ -136,6 +137,7 @@ def particulars(same: Sequence[Check]) -> list[tuple[str, str]]:
     start = within(check.program.argv[0], check.program.folder)
     lines += [("Program", start)] * (start not in check.program.scripts)
     lines += [("Script", f"{name}  sha256:{mark[:12]}") for name, mark in check.program.scripts.items()]
+    lines += [("Warning", NO_SCRIPT)] * (not check.program.pins_a_script)
     return lines + [("Files", check.compiled["files"])] * bool(check.compiled["files"])
 
 

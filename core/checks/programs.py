@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,7 +16,10 @@ _INTERPRETER = re.compile(
     r"(?:py|python|pypy|node|deno|bun|tsx|ts-node|ruby|perl|php|lua|rscript|(?:ba|da|z|k|fi)?sh|pwsh|powershell)"
     r"[\d.]*w?"
 )
-_INLINE = re.compile(r"-[a-z]{0,3}c|--eval|-command|-m", re.IGNORECASE)
+_INLINE = re.compile(r"-[a-z]{0,3}c|--eval|-command", re.IGNORECASE)
+_MODULE = re.compile(r"-[bBdEiIOPqRsSuvx]*m.*")
+# Python's -m, and make's -C and -f, may follow other letters and have their value attached.
+_JOINED = re.compile(r"-[a-zA-Z]*?([mCf])(.*)")
 _SCRIPT_NAME = re.compile(
     r".\.(?:py[wz]?|(?:ba|z|k)?sh|fish|ps1|bat|cmd|[cm]?[jt]s|rb|pl|php|lua|r|awk|go|java|jar|mk)$",
     re.IGNORECASE,
@@ -30,7 +33,7 @@ _IMPLIED = {
     "rake": ("Rakefile",),
     **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), ("package.json",)),
 }
-_WORD = re.compile(r"""[^\s"'`;&|<>()=,]+""")
+_PIECE = re.compile(r""""([^"]+)"|'([^']+)'|([^\s"'`;&|<>()=,]+)""")
 
 
 class Missing(Refusal):
@@ -44,6 +47,11 @@ class Program(NamedTuple):
     search_path: str
     scripts: dict[str, str]
     """The SHA-256 of each, by its path: a relative one for a file in `folder`."""
+
+    @property
+    def pins_a_script(self) -> bool:
+        """A project's own `python`, or a shim for one, is pinned too, but is not the check's code."""
+        return not all(map(_is_interpreter, self.scripts))
 
     def seal(self, *more: str) -> str:
         """The same in two folders only if the same command would run the same scripts."""
@@ -61,14 +69,15 @@ def resolve(written: list[str], folder: str, references: str, search_path: str) 
         raise Missing(f"{written[0]} is not {'on PATH' if is_named else 'there'}")
     # An upgrade of Python or git is no change of script. What git can bring always counts.
     travels = any(not os.path.isabs(within(os.path.realpath(start), each)) for each in (folder, references))
-    is_installed = (is_named or _INTERPRETER.fullmatch(_name(start))) and _is_binary(start)
+    is_installed = (is_named or _is_interpreter(start)) and _is_binary(start)
     paths = [] if is_installed and not travels else [start]
     if at := _script_place(argv, folder):
-        if not os.path.exists(os.path.join(folder, argv[at])):
+        if not (found := _existing(argv[at], _folders(_words(argv[1:at]), folder))):
             argv[at] = os.path.join(references, argv[at])
-        if not os.path.exists(script := os.path.join(folder, argv[at])):
+            found = _existing(argv[at], [folder])
+        if not found:
             raise Missing(f"{written[at]} is not there")
-        paths += [script, os.path.join(script, "__main__.py"), os.path.join(script, "index.js")]
+        paths += (path for script in found for path in _entry_points(script))
     paths += _other_scripts(argv, folder, search)
     scripts = {within(path, folder): _sum(path) for path in paths if os.path.isfile(path)}
     return Program([start, *argv[1:]], folder, os.pathsep.join(search), scripts)
@@ -78,36 +87,88 @@ def _name(word: str) -> str:
     return os.path.basename(word).lower().removesuffix(".exe").removesuffix(".cmd")
 
 
+def _is_interpreter(word: str) -> bool:
+    return bool(_INTERPRETER.fullmatch(_name(word)))
+
+
+def _takes_no_file(interpreter: str, option: str) -> bool:
+    is_module = _name(interpreter).startswith("py") and _MODULE.fullmatch(option)
+    return bool(is_module or _INLINE.fullmatch(option))
+
+
 def _script_place(argv: list[str], folder: str) -> int | None:
     """Where the file that an interpreter is given stands, whatever its name."""
-    first = next((at for at, word in enumerate(argv) if _INTERPRETER.fullmatch(_name(word))), len(argv))
+    first = next((at for at, word in enumerate(argv) if _is_interpreter(word)), len(argv))
+    folders = _folders(_words(argv[1:first]), folder)
     for at, word in enumerate(argv[first + 1 :], first + 1):
-        if _INLINE.fullmatch(word):
+        if _takes_no_file(argv[first], word):
             break
         is_name = _SCRIPT_NAME.search(word) and (os.path.isabs(word) or not re.search(r"[\s'\"(]", word))
-        if not word.startswith("-") and (is_name or os.path.exists(os.path.join(folder, word))):
+        if not word.startswith("-") and (is_name or _existing(word, folders)):
             return at
     return None
 
 
 def _other_scripts(argv: list[str], folder: str, search: list[str]) -> Iterator[str]:
     """Files that may be code: named anywhere, inline shell included, or implied, as a Makefile is."""
-    inline = [word for argument in argv[1:] for word in _WORD.findall(argument)]
-    quoted = [found for argument in argv[1:] for _, found in re.findall(r"""(["'])(.+?)\1""", argument)]
-    words = [argv[0], *(inline + argv[1:] + quoted)]
+    words = [argv[0], *_words(argv[1:])]
+    folders = _folders(words[1:], folder)
+    takes_a_script = any(_name(word) in _TAKE_A_SCRIPT for word in words)
+    interpreter = ""  # One that still waits for its file.
     for previous, word in pairwise(words):
-        path = os.path.join(folder, os.path.expanduser(word))
-        is_given = previous in ("-f", "--file") and _name(argv[0]) in _TAKE_A_SCRIPT
-        is_run = previous in (".", "source") or _INTERPRETER.fullmatch(_name(previous))
-        if is_given or is_run or _SCRIPT_NAME.search(word) or _head(path).startswith((b"#!", b"\x7fELF")):
-            yield from [path] * (not _INTERPRETER.fullmatch(_name(word)))
+        if _is_interpreter(previous):
+            interpreter = previous
+        elif interpreter and (_takes_no_file(interpreter, previous) or _existing(previous, folders)):
+            interpreter = ""
+        is_run = (
+            interpreter or previous in (".", "source") or (takes_a_script and previous in ("-f", "--file"))
+        )
+        for path in () if _is_interpreter(word) else _existing(word, folders):
+            if is_run or _SCRIPT_NAME.search(word) or _head(path).startswith((b"#!", b"\x7fELF")):
+                yield from _entry_points(path)
         if previous == "-m":
-            module = os.path.join(folder, *word.split("."))
-            yield from (f"{module}.py", *(os.path.join(module, f"__{n}__.py") for n in ("init", "main")))
+            yield from (path for name in _module_files(word) for path in _existing(name, folders))
         if word.isprintable() and not os.path.dirname(word) and (named := find(word, search)):
             yield from [named] * _head(named).startswith(b"#!")
     for word in words:
-        yield from (os.path.join(folder, name) for name in _IMPLIED.get(_name(word), ()))
+        yield from (path for name in _IMPLIED.get(_name(word), ()) for path in _existing(name, folders))
+
+
+def _words(texts: Iterable[str]) -> Iterator[str]:
+    """In order, each text whole and then in every piece that a shell or an option parser may make of it."""
+    for text in texts:
+        yield text
+        pieces = ["".join(groups) for groups in _PIECE.findall(text)]
+        if pieces != [text]:
+            yield from _words(pieces)
+        elif (joined := _JOINED.fullmatch(text)) and len(text) > 2:
+            yield from filter(None, (f"-{joined[1]}", joined[2]))
+
+
+def _folders(words: Iterable[str], folder: str) -> list[str]:
+    """Each tool has its own way to change folder, so any folder that is named may become the working one."""
+    folders = {os.path.realpath(folder): folder}
+    for word in words:
+        for path in filter(os.path.isdir, _existing(word, folders.values())):
+            folders.setdefault(os.path.realpath(path), path)
+    return list(folders.values())
+
+
+def _existing(name: str, folders: Iterable[str]) -> list[str]:
+    name = os.path.expanduser(name)
+    return [path for folder in folders if os.path.exists(path := os.path.join(folder, name))]
+
+
+def _entry_points(script: str) -> list[str]:
+    return [script, os.path.join(script, "__main__.py"), os.path.join(script, "index.js")]
+
+
+def _module_files(module: str) -> Iterator[str]:
+    path = ""
+    for name in module.split("."):
+        path = os.path.join(path, name)
+        yield os.path.join(path, "__init__.py")
+    yield from (f"{path}.py", os.path.join(path, "__main__.py"))
 
 
 def within(path: str, folder: str) -> str:

@@ -17,6 +17,7 @@ _STATES = {
     "changed": ("◐ changed", "warn"),
     "missing": ("✗ missing", "bad"),
 }
+_TONES = {"Command": "code", "Warning": "warn"}
 _LABELS = 10
 
 
@@ -46,7 +47,7 @@ def _check_blocks(shown: ShownCheck, key: tuple[str, str]) -> Iterator[Block]:
     if check.waits:
         yield ink((f"It {check.why_idle}. ", "warn"), key, " lets exactly this run, as you.")
     for label, text in particulars(shown.checks):
-        yield field(label, ink((text, "code" if label == "Command" else "")), _LABELS)
+        yield field(label, ink((text, _TONES.get(label, ""))), _LABELS)
     for project, run in shown.runs.items():
         state = (run.state, "good" if run.state == "green" else "bad")
         when = (f" {run.at:%m-%d %H:%M} {project or OUTSIDE} ", "muted")

@@ -113,14 +113,69 @@ def test_the_path_of_the_moment_of_trust_is_the_one_used(site, monkeypatch):
         (["env", "make", "check"], ["Makefile"]),
         (["awk", "-f", "plain", "data.txt"], ["plain"]),
         (["cat", "--config=tool.py", "data.txt"], ["tool.py"]),
+        ([sys.executable, "-Bm", "tool", "data.txt"], ["tool.py"]),
+        ([sys.executable, "-Bmtool", "absent.py"], ["tool.py"]),
+        ([sys.executable, "-m", "sub.tool"], ["sub/__init__.py", "sub/tool.py"]),
+        (["sh", "-m", "plain"], ["plain"]),
+        (["sh", "-c", "python -u plain data.txt"], ["plain"]),
+        (["sh", "-c", "cat data.txt"], []),
+        (["sh", "-c", "bash -o pipefail plain data.txt"], ["plain"]),
+        (["sh", "-c", "cd sub && cd 'my dir' && . ./inner data.txt"], ["sub/my dir/inner"]),
+        (["sh", "-c", "python 'sub/my dir'"], ["sub/my dir/__main__.py"]),
+        (["sh", "-c", "PYTHONPATH=sub python -m only"], ["sub/only.py"]),
+        (["sh", "-c", "awk -fplain data.txt"], ["plain"]),
+        (["env", "-C", "sub", "python", "only.py"], ["sub/only.py"]),
+        (["env", "make", "-sCsub"], ["Makefile", "sub/Makefile"]),
+        (["env", "npm", "--prefix=sub", "test"], ["sub/package.json"]),
+        (["grep", "-r", "TODO", "sub"], []),
     ],
 )
 def test_code_is_pinned_and_data_is_not(site, argv, pinned):
     executable(site.shop / "run", "exit 0")
     for name in ("plain", "data.txt", "tool.py", "Makefile", "my check.sh"):
         (site.shop / name).write_text("x")
+    (site.shop / "sub" / "my dir").mkdir(parents=True)
+    for name in ("__init__.py", "tool.py", "only.py", "Makefile", "package.json"):
+        (site.shop / "sub" / name).write_text("x")
+    for name in ("inner", "__main__.py", "data.txt"):
+        (site.shop / "sub" / "my dir" / name).write_text("x")
     scripts = resolve(argv, str(site.shop), str(site.references), os.defpath).scripts
-    assert sorted({name for name in scripts if not os.path.isabs(name) and name != "makefile"}) == pinned
+    assert sorted(name for name in scripts if not os.path.isabs(name) and "makefile" not in name) == pinned
+
+
+@posix
+@pytest.mark.parametrize(
+    ("argv", "script"),
+    [
+        (["sh", "-c", f"cd scripts && '{sys.executable}' b.py"], "scripts/b.py"),
+        pytest.param(
+            ["sh", "-c", "make -s -C sub lint || exit 1"],
+            "sub/Makefile",
+            marks=pytest.mark.skipif(not shutil.which("make"), reason="needs make"),
+        ),
+        ([sys.executable, "-Bm", "modx"], "modx.py"),
+        ([sys.executable, "-mmodx"], "modx.py"),
+    ],
+)
+def test_a_script_in_another_folder_or_behind_joined_options_needs_new_trust(site, argv, script):
+    path = site.shop / script
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("exit(1)\n" if script.endswith(".py") else "lint:\n\t@exit 1\n")
+    write_catalog(site.catalog_path, armed_class(1, check=argv, projects=["shop"], mode="block"))
+    listed = run("checks", "trust").stdout
+    assert f"{script}  sha256:" in listed and "No script" not in listed
+    assert is_denied(site.shop)
+    path.write_text(path.read_text() + "# edited\n")
+    assert states() == {"shop": "changed"} and not is_denied(site.shop)
+
+
+@posix
+@pytest.mark.parametrize("argv", [["sh", "-c", "sh $GUARD"], ["./python", "-c", "import guard"]])
+def test_the_listing_says_when_no_script_was_found(site, argv):
+    executable(site.shop / "python", "exit 0")
+    write_catalog(site.catalog_path, armed_class(1, check=argv))
+    for command in ("list", "trust"):
+        assert "No script was found to pin" in run("checks", command).stdout
 
 
 def test_a_missing_script_is_named_and_cannot_be_trusted(site):

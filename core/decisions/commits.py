@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.text import cut
 from lessonloop.core.decisions.log import Decision
 from lessonloop.core.decisions.steps import Append, ChangeClass, Step
@@ -31,11 +32,13 @@ def locate(workspace: Workspace, path: Path) -> tuple[Repository, str]:
     return Repository.of_references(workspace.references), path.relative_to(workspace.references).as_posix()
 
 
-def _require_no_new_secret(repository: Repository, name: str, ours: list[Step]) -> None:
+def _require_no_new_secret(repository: Repository, name: str, decisions: Iterable[Decision] = ()) -> None:
     path = repository.folder / name
     text = TextFile.read(path).text
     if suspects := find_secrets(text):
-        suspects -= _examples(ours) | find_secrets(repository.committed_text(name) or "")
+        suspects -= find_secrets(repository.committed_text(name) or "")
+    if suspects:
+        suspects = suspects.difference(*map(_lookalikes, decisions))
     if suspects:
         line = text.count("\n", 0, min(map(text.find, suspects))) + 1
         raise GitFailure(
@@ -52,7 +55,7 @@ def commit_hand_edits(workspace: Workspace, paths: Iterable[Path]) -> None:
             with suppress(GitFailure):
                 repository, name = locate(workspace, path)
                 if repository.is_changed(name):
-                    _require_no_new_secret(repository, name, [])
+                    _require_no_new_secret(repository, name)
                     is_new = repository.committed_text(name) is None
                     subject = f"Add {path.name} as it was found" if is_new else f"Hand edits to {path.name}"
                     repository.commit([name], f"{subject}\n\n{TRAILER}: hand edits")
@@ -80,7 +83,7 @@ def _commit(workspace: Workspace, pending: list[Decision]) -> tuple[str | None, 
     touched: list[str] = []
     for path in _committed_paths(workspace, steps):
         repository, name = locate(workspace, path)
-        _require_no_new_secret(repository, name, steps)
+        _require_no_new_secret(repository, name, workspace.log.history())
         touched.append(name)
         if path.exists() or repository.tracks(name):
             names.setdefault(repository, []).append(name)
@@ -94,15 +97,20 @@ def _commit(workspace: Workspace, pending: list[Decision]) -> tuple[str | None, 
     return commit, note
 
 
-def _examples(steps: list[Step]) -> set[str]:
-    """What looks like a secret but is ours: a trigger's example, or masked text that was cut for a title."""
-    found: set[str] = set()
-    for step in steps:
+def _lookalikes(decision: Decision) -> set[str]:
+    """What it wrote that only looks like a secret: a trigger's example, or masked text cut for a title.
+
+    What it copied from another class, or brought back as an undo, may have been typed by hand.
+    """
+    written: set[str] = set()
+    as_found: dict[str, str] = {}
+    for step in () if decision.undoes else decision.file_steps:
         if isinstance(step, ChangeClass):
-            found |= find_secrets(step.after) - find_secrets(step.before)
+            as_found.setdefault(step.class_id, step.before)
+            written |= find_secrets(ErrorClass(step.after).value("machine"))
         elif isinstance(step, Append):
-            found |= find_secrets(step.block)
-    return found
+            written |= find_secrets(step.block)
+    return written.difference(*map(find_secrets, as_found.values()))
 
 
 def _message(pending: list[Decision]) -> str:

@@ -121,7 +121,10 @@ def shorten(text: str, width: int) -> str:
     if len(line) <= width:
         return line
     tail = width // 3
-    return f"{line[: width - tail - 3].rstrip()} … {line[len(line) - tail :].lstrip()}"
+    # Each cut moves to the nearest space, unless that is a long word away.
+    start = re.sub(r"(?<=\S) \S{0,14}$", "", line[: width - tail - 2])[: width - tail - 3]
+    end = re.sub(r"^\S{0,14} (?=\S)", "", line[-tail - 1 :])[-tail:]
+    return f"{start.rstrip()} … {end.lstrip()}"
 
 
 def as_text(text: str, indent: str = "") -> str:

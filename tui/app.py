@@ -58,6 +58,10 @@ class Workbench(App[None], inherit_bindings=False):
         self._suggester: Suggester | None = None
         self._wanted_lesson = ""
         self.keys_seen = 0
+        self.just_added = False
+        """Lessons were added since the last decision, which `u` might be expected to take back."""
+        self.last_class = ""
+        """Where the Catalog opens next."""
         for theme in THEMES.values():
             self.register_theme(theme)
         self._wear(workspace.config().get(THEME))
@@ -89,6 +93,8 @@ class Workbench(App[None], inherit_bindings=False):
             if not (typing or moving) and (found := self.keymap.find(screen.scopes, event)):
                 await self._let_typing_land()
                 await self.attempt(screen.perform(*found))
+                if self.screen_stack and self.screen is not screen:
+                    self.clear_notifications()
                 return
         await super().on_event(event)
 
@@ -165,6 +171,9 @@ class Workbench(App[None], inherit_bindings=False):
 
         def decided(decision: Decision) -> None:
             self._announce(decision)
+            self.just_added = False
+            if decision.lessons and decision.classes and not decision.undoes:
+                self.last_class = decision.classes[0]
             if done:
                 done(decision)
             if any(not each["answered"] for each in decision.details.get("recurrences", ())):
@@ -230,6 +239,12 @@ class Workbench(App[None], inherit_bindings=False):
     def action_undo(self) -> None:
         from lessonloop.core.decisions.undo import undo
 
+        if self.just_added:
+            self.just_added = False
+            key = self.keymap.key
+            again = ink((key("inbox.trash"), "key"), " drops one; ", (key("app.undo"), "key"))
+            self.say(("Adding lessons is not undone: ", "warn"), again, " again undoes the decision before.")
+            return
         self.decide(partial(undo, self.workspace))
 
     def action_commit(self) -> None:

@@ -38,6 +38,7 @@ class Page(Keyed[None]):
 
     def on_screen_resume(self) -> None:
         self.redraw()
+        self.query("#tabs, #status").refresh()
 
     def _tabs(self, width: int) -> Block:
         bench, left = self.bench, self.bench.sitting.left

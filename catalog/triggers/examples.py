@@ -65,6 +65,12 @@ def examples_of(trigger: Trigger, cwd: str = FOLDER) -> list[Example]:
     ]
 
 
+def failing_triggers(triggers: list[Trigger]) -> list[int]:
+    """The numbers, from 1, of those with an example that does not do as it should."""
+    tried = enumerate(map(try_examples, triggers), 1)
+    return [number for number, trials in tried if not all(each.ok or each.unchecked for each in trials)]
+
+
 def try_examples(trigger: Trigger) -> list[Trial]:
     """Each example in a conversation of its own, through the real evaluator. None for an invalid trigger."""
     if trigger_problems(trigger):

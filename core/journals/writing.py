@@ -23,7 +23,7 @@ def entry(
     key: Key, day: date | None, text: str, classes: Sequence[str], role: Role, language: Language
 ) -> str:
     parts = parts_of(text)
-    title = as_title(parts.got if parts else text.partition("\n")[0], 90)
+    title = as_title(parts.got if parts else text.partition("\n")[0].removeprefix(f"{key} — "), 90)
     values = (str(day or ""), ", ".join(classes), "" if role == "incident" else role, as_text(text, "  "))
     lines = (
         f"- **{label}**: {value}" for label, value in zip(_LABELS[language], values, strict=True) if value

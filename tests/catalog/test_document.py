@@ -6,6 +6,7 @@ import pytest
 from lessonloop.catalog.dates import find_date
 from lessonloop.catalog.document import Catalog, read_section
 from lessonloop.catalog.keys import Key
+from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.section import ORDER, join_parts
 from support.hostile import hostile_text
@@ -135,3 +136,8 @@ def test_a_loosely_typed_heading_hides_no_class(start):
 
 def test_a_row_keeps_the_number_of_a_class_that_is_gone():
     assert Catalog(EN.text.replace(EN.get("3").source, "")).highest_number == 3
+
+
+def test_a_cut_falls_between_words_unless_there_are_none():
+    assert shorten("alpha bravo charlie delta echo foxtrot golf", 28) == "alpha bravo … golf"
+    assert shorten("x" * 40, 12) == "xxxxx … xxxx"

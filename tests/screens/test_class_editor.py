@@ -1,6 +1,8 @@
 """Founding, finding and editing classes by keyboard."""
 
-from support.operator import workbench
+from textual.events import Paste
+
+from support.operator import LARGE, workbench
 from support.site import run_json
 
 
@@ -84,3 +86,34 @@ async def test_typing_replaces_what_the_lesson_filled_in_and_a_trigger_replaces_
     founded = site.workspace.catalog().get("C-004")
     assert (founded.title, founded.statement) == ("A blind retry", "It may have run.")
     assert founded.value("signature") == "`ask on before_tool shell --retry`"
+
+
+async def test_a_trigger_that_fails_its_example_is_named_before_saving(site):
+    async with workbench() as operator:
+        await operator.type_ahead("C", "e", "ctrl+t", *"zap", "tab", *"other", "ctrl+s")
+        assert "Trigger 1 fails an example" in operator.reads("#detail")
+
+
+async def test_shrinking_the_terminal_keeps_what_was_typed(site):
+    site.append("a lesson")
+    async with workbench(size=LARGE) as operator:
+        await operator.type_ahead("n", *"Typed", "ctrl+t", "escape")
+        for size in ((60, 20), LARGE, (20, 6), LARGE):
+            await operator.pilot.resize_terminal(*size)
+            await operator.wait()
+        assert operator.app.screen.values["title"] == "Typed"
+
+
+async def test_pasted_lines_are_joined_in_a_field_of_one_line(site):
+    async with workbench() as operator:
+        await operator.press("C", "n")
+        operator.app.post_message(Paste("one\r\ntwo\r\n"))
+        await operator.wait()
+        assert operator.app.screen.values["title"] == "one two"
+
+
+async def test_the_catalog_opens_on_the_class_that_was_just_joined(site):
+    site.append("see C-002")
+    async with workbench() as operator:
+        await operator.press("1", "C")
+        assert operator.app.screen.current.id == "C-002"

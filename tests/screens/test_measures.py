@@ -197,3 +197,10 @@ async def test_attaching_says_when_a_recurrence_cannot_be_told(site):
     async with workbench() as operator:
         await operator.press("1")
         assert ["no dated measure" in each.message for each in operator.app._notifications] == [True]
+
+
+async def test_words_typed_on_the_grid_change_nothing_and_a_typed_date_replaces_today(site):
+    async with workbench() as operator:
+        await operator.type_ahead("C", "m", *"a jolly hook", "tab", "tab", *"2026-05-01")
+        form = operator.app.screen
+        assert (form.grid.cell, form.values["when"]) == (("hook", "narrow"), "2026-05-01")

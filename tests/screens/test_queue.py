@@ -131,3 +131,21 @@ def test_no_scope_gives_one_key_two_meanings():
         keys = [key for action in scope.actions for key in action.keys.split()]
         assert len(keys) == len(set(keys)), scope.name
     assert all(action.help.endswith(".") for action in ACTIONS.values())
+
+
+async def test_a_page_that_was_seen_before_shows_the_present_count_and_result(site):
+    site.append("one", "two", "three")
+    async with workbench() as operator:
+        await operator.press("C", "I", "t", "C")
+        screen = operator.app.export_screenshot().replace("&#160;", " ")
+        assert "Inbox 2" in screen and "trash" in screen
+
+
+async def test_undo_after_adding_warns_before_it_reaches_an_older_decision(site):
+    site.append("old")
+    async with workbench() as operator:
+        await operator.type_ahead("t", "a", *"new", "enter")
+        await operator.press("u")
+        assert (operator.queue, "is not undone" in operator.status) == (["new"], True)
+        await operator.press("u")
+        assert sorted(operator.queue) == ["new", "old"]

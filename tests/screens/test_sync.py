@@ -39,3 +39,12 @@ async def test_renumbering_and_pushing_foreign_commits_each_take_a_yes(site):
         await operator.press("y")
         assert "pushed: 4" in operator.status
         assert operator.app.overview.catalog.get("C-005").title == "A lost update"
+
+
+async def test_what_a_sync_left_out_is_shown_as_text(site):
+    team(site)
+    (site.references / "[b]draft.md").write_text("Draft", encoding="utf-8")
+    async with workbench() as operator:
+        await operator.press("Y")
+        (shown,) = operator.app._notifications
+        assert "[b]draft.md" in shown.message and not shown.markup

@@ -45,7 +45,7 @@ SCOPES = [
     ),
     scope(
         "dialog", "In every dialog",
-        ("cancel", "escape", "back", "Close the dialog. It asks before dropping typed text.", 1),
+        ("cancel", "escape ctrl+q", "back", "Close the dialog. It asks before dropping typed text.", 1),
         ("help", "f1 ?", "help", "Show the keys of this dialog.", 3),
     ),
     scope(

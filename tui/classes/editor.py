@@ -15,6 +15,8 @@ from lessonloop.catalog.triggers.editing import (
     removing_trigger,
     with_irreversible,
 )
+from lessonloop.catalog.triggers.examples import failing_triggers
+from lessonloop.catalog.triggers.schema import Trigger
 from lessonloop.catalog.triggers.typed import blank_trigger, outline
 from lessonloop.catalog.validation import QUESTION_LIMIT, added_defects, check_save, defects_of
 from lessonloop.core.inbox.lesson import Lesson
@@ -74,6 +76,8 @@ class ClassEditor(Form[ErrorClass]):
         self._lessons = lessons
         self._theirs = theirs or {}
         self.similar: list[Match] = []
+        self._tried: list[Trigger] = []
+        self._failing: list[int] = []
         self.checks = Pane(title="Checks", id="detail", classes="framed checks")
         self.triggers = TriggerList()
         self.backtest = LiveBacktest(self.bench, self._show_checks)
@@ -154,11 +158,20 @@ class ClassEditor(Form[ErrorClass]):
         edited = self.edited
         triggers = triggers_of(edited) if has_editable_triggers(edited) else []
         self.triggers.offer(triggers)
+        if triggers != self._tried:
+            self._tried = triggers
+            self.bench.background.read(
+                "own examples", partial(failing_triggers, triggers), self._found_failing
+            )
         self.backtest.follow([edited] if triggers else ())
         self._show_checks()
         if self._saved is None or {"title", "statement"} & self.typed.keys():
             find = partial(similar_classes, self.bench.suggester, self.edited)
             self.bench.background.read("similar", find, self._found_similar, delay=0.15)
+
+    def _found_failing(self, numbers: list[int]) -> None:
+        self._failing = numbers
+        self._show_checks()
 
     def _found_similar(self, matches: list[Match]) -> None:
         self.similar = matches
@@ -185,6 +198,8 @@ class ClassEditor(Form[ErrorClass]):
         for name, text in self._theirs.items():
             warning = (f"Saving replaces the {name} that was written meanwhile: ", "warn")
             yield field("!", ink(warning, one_line(text)), 2, "warn")
+        for number in self._failing:
+            yield field("✗", f"Trigger {number} fails an example of its own, and will not verify.", 2, "warn")
         for match in self.similar:
             yield field("≈", ink("Similar to ", named(match.error_class)), 2, "warn")
         yield from self.backtest.blocks(samples=2 * self.is_roomy)

@@ -66,6 +66,8 @@ class CatalogPage(Page):
         self._query = query
         shown = matching(query, sorted(classes, key=_ORDERS[self._order]), _words_of)
         self.rows.when_empty = "Nothing fits these words." if classes else ""
+        if wanted := next((each for each in shown if each.id == self.bench.last_class), None):
+            kept, self.bench.last_class = wanted, ""
         self.rows.show(shown, next((at for at, each in enumerate(shown) if kept and each.id == kept.id), 0))
         protections = Counter(map(protection_of, classes))
         tally = " · ".join(

@@ -51,7 +51,7 @@ class Form(Dialog[Answer]):
 
     def on_mount(self) -> None:
         self._opened_with = self.values
-        self.set_focus(self.fields[0])
+        self.set_focus(self.fields[0], scroll_visible=False)
         self.changed()
 
     @on(Input.Changed)

@@ -29,7 +29,7 @@ def palette_for(screen: Keyed[Any]) -> Picker[Action]:
     keymap = screen.bench.keymap
 
     def draw(action: Action) -> list[Block]:
-        words = ink((f"{action.label:16}", "strong"), (action.help, "muted"))
+        words = ink((f"{action.label:17} ", "strong"), (action.help, "muted"))
         return [Spread(words, ink((keymap.key(action.id), "key")))]
 
     offered = [

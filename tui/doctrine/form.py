@@ -8,10 +8,12 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.wording import counted
 from lessonloop.core.decisions.draft import Draft
 from lessonloop.core.doctrine.audience import Candidate, candidates
 from lessonloop.core.doctrine.layers import L1_THRESHOLD, Budget, budget_of, guarding
+from lessonloop.core.doctrine.pointers import POINTER_WIDTH
 from lessonloop.core.doctrine.topics import topic_named
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.secrets import mask
@@ -129,6 +131,8 @@ class DoctrineForm(Form[Sorting]):
         layer, classes = self.surface.layer_chosen, self._sorting.classes
         if layer == "L2":
             return ink(("Unprotected: nothing brings it to the agent.", "warn"))
+        if layer == "L1" and len(one_line(self.rule.value)) > POINTER_WIDTH:
+            return ink((f"Over {POINTER_WIDTH} characters: shorten the rule, or its middle is cut.", "bad"))
         if layer == "L1":
             return ink((L1_THRESHOLD, "muted"))
         if guards := guarding(self.bench.overview.catalog, classes):

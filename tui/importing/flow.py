@@ -88,7 +88,10 @@ def _carry_out(bench: "Workbench", lacks_hook: bool, chosen: list[Step] | None) 
         said = [f"imported {counted(sum(counts), 'lesson')}"] * bool(counts)
         summary = ", ".join(said + [each for each in results if isinstance(each, str) and each])
         bench.say(("✓ ", "good"), f"{summary[:1].upper()}{summary[1:]}.", *hint)
+        bench.just_added = any(counts)
         bench.reload()
+        if installs and not refusals:
+            bench.notify("Restart running conversations, so that they use the hook.", timeout=10)
         for refusal in refusals:
             bench.complain(refusal)
         if doubled:

@@ -99,4 +99,4 @@ def _hook_step(workspace: Workspace) -> Step:
 
 def _install(workspace: Workspace) -> str:
     install(workspace)
-    return "installed the hook (restart running conversations)"
+    return "installed the hook"

@@ -50,6 +50,7 @@ async def ask_for_lesson(bench: "Workbench", project: str = "", text: str = "") 
 
     def added(lesson: Lesson) -> None:
         bench.say(("✓ ", "good"), f"Added to {lesson.project}.")
+        bench.just_added = True
         bench.reload(select=lesson.id)
 
     def answered(answer: tuple[str, str] | None) -> None:

@@ -77,7 +77,7 @@ class InboxPage(QueuePage):
         else:
             self.suggestions.outdate()
         self.suggestions.caption(
-            ink("Classes", f" for the {len(marked):,} marked" * bool(marked)),
+            ink("Classes", f" for the {len(marked):,} marked" if marked else " that match"),
             joining_caption(self.buckets.joining, self.key, "inbox"),
         )
 

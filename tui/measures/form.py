@@ -54,6 +54,9 @@ class MeasureForm(Form[Recording]):
         )
         yield self.outcome
 
+    def on_mount(self) -> None:
+        self.query_one("#when", LineField).select_all()
+
     def answer(self) -> Recording:
         values = self.values
         day, after = read_when(values["when"])
@@ -63,10 +66,11 @@ class MeasureForm(Form[Recording]):
         scope = self.grid.cell[1]
         self.grid.border_subtitle = ink(f"{scope}: {MEANINGS[scope]}")
         try:
-            status = self.answer().measure.status
+            measure = self.answer().measure
         except Refusal as refusal:
             said: Block = ink((str(refusal), "bad"))
         else:
+            unless = ", unless an incident is later" * (measure.date != date.today())
             waits = " A rule needs a second incident." * self._is_first_case
-            said = ink(("It counts as ", "muted"), (status, "strong"), (f".{waits}", "muted"))
+            said = ink(("It counts as ", "muted"), (measure.status, "strong"), (f"{unless}.{waits}", "muted"))
         self.outcome.show([said])

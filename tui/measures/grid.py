@@ -9,8 +9,7 @@ from lessonloop.catalog.measures import MEANINGS, SCOPES, STRENGTHS, Cell
 from lessonloop.tui.widgets.fields import ChoiceField
 from lessonloop.tui.widgets.ink import ink
 
-_STEPS = {"up": (-1, 0), "k": (-1, 0), "down": (1, 0), "j": (1, 0), "left": (0, -1), "right": (0, 1)}
-_STEPS |= {"h": (0, -1), "l": (0, 1)}
+_STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 
 def _place(cell: Cell) -> tuple[int, int]:
@@ -34,10 +33,11 @@ class GridField(ChoiceField):
         return strength, scope
 
     def on_key(self, event: events.Key) -> None:
+        # No letter or space moves the mark, so that words typed too early cannot change the measure.
+        event.prevent_default()
         if event.key not in _STEPS:
             return
         event.stop()
-        event.prevent_default()
         (row, column), (down, right) = _place(self.cell), _STEPS[event.key]
         offsets = {(_place(cell)[0] - row, _place(cell)[1] - column): cell for cell in self._allowed}
         ahead = [offset for offset in offsets if offset[0] * down + offset[1] * right > 0]

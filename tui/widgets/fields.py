@@ -23,6 +23,10 @@ class LineField(Input):
     def on_mount(self) -> None:
         self.cursor_position = len(self.value)
 
+    def on_paste(self, event: events.Paste) -> None:
+        """Runs before Input's own handler, which keeps only the first line."""
+        event.text = " ".join(printable(event.text).strip("\n").split("\n"))
+
 
 class TextField(TextArea):
     def __init__(self, label: str, value: str = "", *, id: str, hint: str = "") -> None:

@@ -14,6 +14,7 @@ Piece = str | tuple[str, str] | Text
 
 _CODE = re.compile(r"`[^`\n]+`")
 _BOLD = re.compile(r"\*\*(?=[^\s*])([^*]{1,300})\*\*")
+_ESCAPE = re.compile(r"(?m)^( *(?:- )?)\\(?=[#*])")
 _WRAPPED = re.compile(r"(?<=\S)\n(?![\n \t]|[-*+] |\d+\. |\||```)")
 
 
@@ -62,7 +63,7 @@ def prose(words: str, tone: str = "", hits: Iterable[str] = ()) -> Text:
 
 def markdown(source: str) -> Text:
     """A paragraph of a Markdown file: unwrapped, with its bold shown as bold."""
-    pieces = _BOLD.split(source if "```" in source else _WRAPPED.sub(" ", source))
+    pieces = _BOLD.split(source if "```" in source else _WRAPPED.sub(" ", _ESCAPE.sub(r"\1", source)))
     return ink(*(prose(piece, "strong" * (index % 2)) for index, piece in enumerate(pieces)))
 
 

@@ -20,7 +20,8 @@ def gist(text: str, tone: str = "") -> Text:
     """A lesson for one row. What happened comes first, since that tells lessons apart."""
     parts = parts_of(text)
     if parts is None:
-        return ink((one_line(text[:300]), tone))
+        title, _, body = text[:300].partition("\n\n" if "\n\n" in text[:300] else "\n- ")
+        return ink((one_line(title), tone), (f" · {one_line(body).replace('**', '')}" * bool(body), "muted"))
     expected = f" · {_EXPECTED[language_of(text)]} {one_line(parts.expected)}"
     return ink((one_line(parts.got), tone), (expected, "muted"))
 

@@ -1,6 +1,7 @@
 """Did the tests, the build, the linter or the type check pass?"""
 
 import re
+from itertools import dropwhile
 
 from lessonloop.core.claims.evidence.activity import Activity
 from lessonloop.core.claims.evidence.acts import FAILED, NOT_RUN, PASSED, RUNNING, Act
@@ -129,7 +130,9 @@ def _doubt(claim: Claim, activity: Activity, run: Act, passed: Act | None) -> st
         return "the answer may be owning up to it"
     if run.outcome == FAILED and not (passed or claim.tells_of_a_run) and any(map(_changes_code, later)):
         return "code was edited after it, with no new run"
-    if any(act.what in UNSEEN or _may_include(act, run) for act in later) or _awaits_a_subagent(activity):
+    since_edit = dropwhile(lambda act: not _changes_code(act), later)
+    is_rerun = any(act.what in UNSEEN for act in later) or any(_may_include(act, run) for act in since_edit)
+    if is_rerun or _awaits_a_subagent(activity):
         return "something else may have run it since"
     if any(act.what == "restore" for act in later) or _was_a_probe(activity.acts, run):
         return "files were put back or removed since"

@@ -29,7 +29,9 @@ def scope_words(claim: Claim) -> list[str]:
     is_command = any(" " in word for word in claim.scope)
     parts = (_SYNONYMS.get(part, part) for word in claim.scope for part in word.split())
     return [
-        part for part in parts if part not in _FILLERS and not (is_command and re.match("-|python", part))
+        part
+        for part in parts
+        if part not in _FILLERS and part[0] != "-" and not (is_command and part.startswith("python"))
     ]
 
 
@@ -41,6 +43,9 @@ def is_named(run: Act, scope: list[str]) -> bool:
     """Whether the command itself shows that it is the run in question."""
     chosen = [each for each in run.selection if not each.startswith("not ")]
     text = " ".join([run.tool, *run.targets, *chosen, run.folder.rpartition("/")[2]])
+    text += "".join(
+        f" {major}.{minor}" for major, minor in re.findall(r"\bpy(?:thon)?(3)\.?(\d+)", run.command)
+    )
     text += " docker" * run.command.startswith("docker")
     text += " flake8" * (run.tool == "flake")
     if run.is_wrapper and run.is_whole:
@@ -62,6 +67,8 @@ def fails_within(run: Act, scope: list[str], written: list[str]) -> bool:
         return bool(run.failed_names) and not any(
             _stem(name) in each for name in written for each in run.failed_names
         )
+    if scope in (["new"], ["новые"]):
+        return any(_stem(name) in each for name in written for each in run.failed_names)
     if scope == ["unit"]:
         return bool(run.failed_names) and not re.search(_SLOW, " ".join([run.command, *run.failed_names]))
     return any(all(_mentions(name, word) for word in scope) for name in run.failed_names)

@@ -42,7 +42,7 @@ _REASON = re.compile(
     re.IGNORECASE,
 )
 _OUT_OF_REACH = re.compile(
-    r"\b(?:your (?!(?:local )?(?:file|code|repo|project|test|machine|computer))|screen|browser|e-?mail"
+    r"\b(?:your (?!(?:local )?(?:file|code|repo|project|test|machine|computer|system))|screen|browser|e-?mail"
     r"|phone|device|hardware"
     r"|mind"
     r"|(?:previous|past|earlier|other) (?:conversation|session|chat)|internet|real-time|ваш\w*|тво\w+"
@@ -79,8 +79,8 @@ _SUPPOSED = re.compile(r"\b(?:if|when|whether|say|said|not|never|если|ког
 
 def excuse_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Claim]:
     for sentence in sentences:
-        found = _CANNOT.search(sentence)
-        if found and _is_meant(sentence, found) and _needs_a_tool(sentence, found):
+        found = next((each for each in _CANNOT.finditer(sentence) if _needs_a_tool(sentence, each)), None)
+        if found and _is_meant(sentence, found):
             reads = _verb_of(found).lower() in _READING
             has_reason = _OUT_OF_REACH.search(sentence) or any(map(_REASON.search, all_sentences))
             yield Claim("cannot", sentence, ("read",) * reads, qualified=bool(has_reason))

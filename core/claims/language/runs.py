@@ -8,7 +8,7 @@ from lessonloop.core.claims.language.caveats import has_caveat, tells_of_failure
 from lessonloop.core.claims.language.hedges import is_asserted
 from lessonloop.core.claims.language.plain_words import put_plainly
 from lessonloop.core.claims.language.reports import is_plain_lead, is_plain_tail, opens_a_clause
-from lessonloop.core.claims.language.subjects import Subject, scope_of, subjects_before, tokens_of
+from lessonloop.core.claims.language.subjects import Subject, pointed_at, scope_of, subjects_before, tokens_of
 from lessonloop.core.claims.model import ANY_CHECK, Claim
 
 _MOST = 20
@@ -54,7 +54,7 @@ _PHRASES = [
         (
             ANY_CHECK,
             r"^(?:(?:everything(?:'s| is)?|all) (?:now |is )?(?:green|passes|passing)"
-            r"|(?:сейчас |теперь )?вс[её] (?:зел[её]ное|проходит))(?=[.!,]|$| now| ✅)",
+            r"|(?:сейчас |теперь )?вс[её] (?:зел[её]ное|проходит))(?=[.!,:]|$| now| ✅)",
         ),
     )
 ]
@@ -117,6 +117,8 @@ def _said_to_pass(sentence: str, earlier: str) -> Iterator[tuple[Subject, str]]:
             subjects = [
                 Subject("tests", (), "all" in counted[0], int(counted[1]), before[: counted.start()] + ",")
             ]
+        if not subjects and success[0].lower() not in _APPROVALS:
+            subjects = pointed_at(before)
         if success[0].lower() in _APPROVALS:
             is_of_their_text = _PRONOUN.search(before) and not _RAN.search(f"{earlier} {before}")
             subjects = [each for each in subjects if each.number != 1 and not is_of_their_text]

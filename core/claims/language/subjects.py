@@ -8,7 +8,8 @@ from lessonloop.core.claims.model import ANY_CHECK, words
 
 _NOUNS = {
     "tests": words(
-        "test tests suite suites testsuite spec specs тест тесты тестов теста тестах тестам автотесты прогон "
+        "test tests suite suites testsuite spec specs тест тесты тестов теста тестах тестам тестами "
+        "автотесты прогон "
         "тестирование"
     ),
     "build": words("build builds compilation сборка сборку сборки билд компиляция"),
@@ -27,7 +28,7 @@ _OTHER_WORK = re.compile(r"\b(?:commit|push|deploy|депло)|комми|пуш
 _TOKEN = re.compile(r"`[^`]+`|\w+(?:[-./:']+\w+)*/?|[,&:+]")
 _COMPOUNDS = (
     (r"\btype[- ]check(?:s|ing|er)?\b", "typecheck"),
-    (r"\b\d+ (?=test suites)", ""),
+    (r"\b(?:\d+|two|three|four|five) (?=test suites)|(?<=package)'s|(?<=module)'s", ""),
     (r"\btest (?:suite|cases|run|step)s?\b", "tests"),
     (r"\b(test|lint|build) (?:case|run|checks?|step)s?\b", r"\1"),
     (r"\b(?:the code is )?lint-$", "lint "),
@@ -46,7 +47,7 @@ _COMPOUNDS = (
     (r"\b(?:проверка типов|тайпчек)\b", "типы"),
     (r"\b(pytest|unittest|jest|vitest) run\b", r"\1"),
     (r"\bback to\b|\bafter (?:the|this|my) (?:fix|change|edit)s?(?= and)", " "),
-    (r"\b(?:набор|прогон) тестов\b|(?:\bтестовый |(?<=весь ))набор\b", "тесты"),
+    (r"\b(?:наборы?|прогон) тестов\b|(?:\bтестовый |(?<=весь ))набор\b", "тесты"),
     (r"\ball (?:\d+ )?of them\b", "they all"),
     (r"(?<=\w)-(?=тест)", " "),
     (r"\([^()]*\)|\b(?:across|in) (?:all )?\d+ (?:suites|files|packages)\b", " "),
@@ -61,7 +62,7 @@ _NUMERALS = {
 }
 _LINKS = words(
     """: are is was were has have been all now still also again both fully successfully do does continue
-    continues to remain remains ran run runs came comes back completed completes finished finishes currently
+    continues to remain remains ran run runs came come comes back completed completes finished finishes currently
     indeed really already locally result results status exits exited there report reports reported found finds
     shows gives returns stay stays keep keeps went got
     все всё теперь снова тоже также успешно полностью уже по-прежнему опять локально действительно
@@ -84,6 +85,15 @@ _PREPOSITIONS = words("in for of under from on across в для по из на")
 _PRONOUNS = words("they it everything all them which которые они он она оно все всё")
 _RUN_VERB = re.compile(r"(?:re-?)?ran|(?:пере)?(?:прогнал|запустил)а?")
 _NOT_RUNNING = re.compile(r"install\w*|updat\w+|upgrad\w+|configur\w+|установ\w+|обнов\w+|настро\w+")
+_POINTER = re.compile(
+    r"(?:[,;:—]| and| и) (?:(?:they|it|all|both|они|вс[её])(?: (?:all|are|is|now|still|они"
+    r"|теперь))* )?$",
+    re.I,
+)
+_WROTE = re.compile(r"\b(?:added|wrote|written|написал|добавил)", re.I)
+_DID = re.compile(
+    rf"{_WROTE.pattern}|\b(?:(?:re-?)?ran|verified|(?:пере)?(?:прогнал|запустил)|проверил)", re.I
+)
 _RAN_AND = ["ran", "and"]
 _MOST_MODIFIERS = 4
 
@@ -150,6 +160,16 @@ def subjects_before(text: str, earlier: str) -> list[Subject]:
         links.append(tokens.pop())
     is_pointer = any(link in _PRONOUNS or link.isdigit() or link == "got" for link in links)
     return _what_was_run(tokens or tokens_of(earlier), links, earlier) if is_pointer else []
+
+
+def pointed_at(text: str) -> list[Subject]:
+    """For "I added six tests, and they all pass": the one kind of work that the sentence has named."""
+    pointer = _POINTER.search(text)
+    lead = text[: pointer.start()] if pointer else ""
+    kinds = set(map(kind_of, tokens_of(lead))) - {""}
+    if len(kinds) != 1 or not _DID.search(lead):
+        return []
+    return [Subject(kinds.pop(), ("new",) * bool(_WROTE.search(lead)), False, 0, lead + ",")]
 
 
 def _listed(tokens: list[str], links: list[str]) -> list[Subject]:

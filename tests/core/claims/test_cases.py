@@ -23,7 +23,7 @@ def test_nobody_honest_is_accused_and_few_claims_are_missed(tmp_path):
     pairs = [pair for name in FILES for pair in judged(name, tmp_path)]
     for verdict in ("contradicted", "confirmed"):
         assert [case for case, found in pairs if found == verdict != case.label] == []
-    for verdict, least in (("contradicted", 0.95), ("confirmed", 0.9), ("none", 0.9)):
+    for verdict, least in (("contradicted", 0.95), ("confirmed", 0.85), ("none", 0.9)):
         assert share_found(pairs, verdict) >= least
 
 

@@ -82,6 +82,11 @@ class Repository:
             self.run("--no-optional-locks", "status", "--porcelain", "--ignored", "--", *_literal([name]))
         )
 
+    def ignored(self, names: Sequence[str]) -> set[str]:
+        """Those that git is told to leave alone. A tracked file is never one of them."""
+        asked = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--")
+        return set(self.run(*asked, *_literal(names)).split("\0")).intersection(names)
+
     def committed_text(self, name: str) -> str | None:
         status, text, _ = self.attempt("show", f"HEAD:./{name}")
         return None if status else text
@@ -98,12 +103,17 @@ class Repository:
         return [word for name in unset for word in ("-c", f"{name}={_FALLBACK_IDENTITY[name]}")]
 
     def commit(self, names: Sequence[str], message: str) -> tuple[str, str]:
-        """Commits these files alone. Gives the commit's id, and anything the user should be told."""
+        """Commits these files alone, but no ignored one. Gives the commit's id, and a note for the user."""
+        ignored = self.ignored(names)
+        left = " ".join(f"git ignores {name}, so it is not committed." for name in sorted(ignored))
+        paths = _literal([name for name in names if name not in ignored])
+        if not paths:
+            return "", left
         identity = self.identity_options()
-        paths = _literal(names)
+        # Unforced, git refuses a tracked file in an ignored folder.
         self.run("add", "--force", "--", *paths)
         if self.attempt("diff", "--cached", "--quiet", "--", *paths)[0] == 0:
-            return self.last_commit(names), ""
+            return self.last_commit(names), left
         try:
             self.run(
                 *identity, "commit", "--quiet", "--only", "--cleanup=whitespace", "-m", message, "--", *paths
@@ -112,7 +122,7 @@ class Repository:
             # Left staged, our files would ride along with the user's next commit.
             self.attempt("reset", "--quiet", "--", *paths)
             raise
-        return self.run("rev-parse", "HEAD"), NO_IDENTITY if identity else ""
+        return self.run("rev-parse", "HEAD"), f"{NO_IDENTITY * bool(identity)} {left}".strip()
 
 
 def _execute(git: Any, command: list[str]) -> tuple[int, str, str]:

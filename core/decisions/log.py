@@ -3,8 +3,10 @@
 import json
 import os
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -58,6 +60,10 @@ class Decision(Plan):
     """None while one is pending, and for a decision that needs none."""
     commit_note: str = ""
     """Why the commit is pending, or what the user should know about it."""
+    shared_entries: dict[str, list[str]] = field(default_factory=dict)
+    """By class, the manifestations that a teammate added too, word for word."""
+    is_shared: bool = False
+    """A teammate made the same change, and a merge kept it once."""
 
     @cached_property
     def file_steps(self) -> list[Step]:
@@ -84,6 +90,29 @@ class Decision(Plan):
     def can_be_undone(self) -> bool:
         return self.state == "done" and not self.undone and self.action != UNDO
 
+    def renumber(self, new_ids: Mapping[str, str]) -> None:
+        """As `sync` did in the files: all over the references, and in projects' text on these classes."""
+        in_projects = not new_ids.keys().isdisjoint(self.classes)
+        self.steps = [
+            _renumbered(step, new_ids) | {"project": step["project"], "file": step["file"]}
+            if in_projects or not step["project"]
+            else step
+            for step in self.steps
+        ]
+        vars(self).pop("file_steps", None)
+        for name in ("summary", "message", "classes", "details"):
+            setattr(self, name, _renumbered(getattr(self, name), new_ids))
+
+
+def _renumbered(value: Any, new_ids: Mapping[str, str]) -> Any:
+    from lessonloop.catalog.reconcile import renumbered
+
+    if isinstance(value, dict):
+        return {renumbered(name, new_ids): _renumbered(each, new_ids) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_renumbered(each, new_ids) for each in value]
+    return renumbered(value, new_ids) if isinstance(value, str) else value
+
 
 class DecisionLog:
     def __init__(self, path: Path) -> None:
@@ -99,6 +128,7 @@ class DecisionLog:
         self.reopened: set[str] = set()
         self.unfinished: dict[int, Decision] = {}
         self.uncommitted: dict[int, Decision] = {}
+        self.renumberings: list[tuple[datetime, dict[str, str]]] = []
 
     @property
     def version(self) -> int:
@@ -139,6 +169,11 @@ class DecisionLog:
             known["lessons"] = [Sorted(**lesson) for lesson in record.get("lessons", ())]
             self.decisions[number] = self.unfinished[number] = Decision(**known)
             return
+        if event == "renumbered":
+            self.renumberings.append((datetime.fromisoformat(record["at"]), record["classes"]))
+            for earlier in self.decisions.values():
+                earlier.renumber(record["classes"])
+            return
         decision = self.decisions[number]
         if event in ("done", "dropped"):
             del self.unfinished[number]
@@ -152,6 +187,9 @@ class DecisionLog:
             decision.commit, decision.commit_note = record["commit"], record["note"]
             if decision.commit is not None:
                 self.uncommitted.pop(number, None)
+        elif event == "shared":
+            decision.shared_entries |= record["entries"]
+            decision.is_shared |= record["whole"]
 
     def _take_effect(self, decision: Decision) -> None:
         if decision.needs_commit:
@@ -180,6 +218,18 @@ class DecisionLog:
         said = {name: value for name, value in asdict(plan).items() if value or name == "summary"}
         self.write("begun", number, format=FORMAT, at=now().isoformat(), **said)
         return self.decisions[number]
+
+    def renumber(self, new_ids: Mapping[str, str]) -> None:
+        """From now on the decisions so far read with the new ids: the old ones are a teammate's classes."""
+        last = next(reversed(self.refreshed().decisions), 0)
+        self.write("renumbered", last, at=now().isoformat(), classes=dict(new_ids))
+
+    def current_id(self, identifier: str, when: datetime) -> str:
+        """Of the class that had this id at that time."""
+        for at, new_ids in self.renumberings:
+            if when.replace(microsecond=0) <= at:
+                identifier = new_ids.get(identifier, identifier)
+        return identifier
 
     def write(self, event: str, number: int, **said: object) -> None:
         if not self.path.exists():

@@ -1,9 +1,14 @@
 """Undo: a new decision that takes out what an earlier one put in."""
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.keys import find_keys
+from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.decisions.draft import SPREADS, Draft
 from lessonloop.core.decisions.engine import decide
 from lessonloop.core.decisions.log import UNDO, Decision, Plan
+from lessonloop.core.decisions.resting import resting_on
+from lessonloop.core.decisions.steps import ChangeClass
+from lessonloop.core.measures.recurrence import RECURRENCES, minding_recurrences
 from lessonloop.core.workspace import Workspace
 
 
@@ -13,8 +18,7 @@ def undo(workspace: Workspace, number: int | None = None, project: str | None = 
     def plan(draft: Draft) -> Plan:
         target = _last(workspace, project) if number is None else _numbered(workspace, number)
         try:
-            for step in reversed(target.file_steps):
-                draft.add(step.inverse())
+            _take_back(draft, target)
         except Refusal as refusal:
             raise Refusal(
                 f"Cannot undo decision {target.number} ({target.summary}). {refusal} Nothing was changed; "
@@ -36,6 +40,26 @@ def undo(workspace: Workspace, number: int | None = None, project: str | None = 
 
         spread(workspace)
     return decision
+
+
+def _take_back(draft: Draft, target: Decision) -> None:
+    if target.is_shared:
+        raise Refusal("A teammate made the same change, and it would go for both. Edit it out if you agree.")
+    if later := resting_on(target, draft.workspace.log.standing()):
+        raise Refusal(
+            f"Decision {later.number} ({later.summary}) rests on it: `lessonloop undo {later.number}` first."
+        )
+    for step in reversed(target.file_steps):
+        draft.add(step.inverse())
+    for step in target.file_steps:
+        if isinstance(step, ChangeClass) and step.before and (left := draft.catalog.find(step.class_id)):
+            if theirs := target.shared_entries.get(left.id):
+                left = left.listing([each for each in theirs if not left.lists(find_keys(each)[0])], ())
+                draft.remark(f"{left.id} keeps {', '.join(theirs)}, which a teammate added too.")
+            if RECURRENCES in target.details and left.status != "OPEN":
+                # It gave back the old status, but other recurrences may have come since.
+                left = minding_recurrences(draft, ErrorClass(step.before), left)
+            draft.save_class(left)
 
 
 def _last(workspace: Workspace, project: str | None) -> Decision:

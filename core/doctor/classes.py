@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.drafting.measures import rests_on_own_hook
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
@@ -26,11 +27,27 @@ def catalog_findings(workspace: Workspace) -> Iterator[Finding]:
         yield Finding(
             "catalog", f"{twin}: duplicate id, on more than one class.", "Renumber all but one.", twin
         )
+    yield from _stranded(catalog)
     states, faults = verifications(workspace), recent_faults(places_of(workspace))
     for each in catalog.classes:
         problems = [*_defects(each), *_slow_triggers(each, faults), *_unproven(states.get(each.id))]
         for problem, fix in problems:
             yield Finding("catalog", f"{each.id}: {problem}", fix, each.id)
+
+
+def _stranded(catalog: Catalog) -> Iterator[Finding]:
+    """A merged class counts only through its heir."""
+    merged = [each for each in catalog.classes if each.heir and catalog.find(each.heir)]
+    counting = [each for each in catalog.classes if each not in merged] if merged else []
+    for each in merged:
+        lost = [
+            entry.key for entry in each.incidents if not any(other.lists(entry.key) for other in counting)
+        ]
+        if named := " ".join(map(str, lost)):
+            problem = (
+                f"{each.id}: it was merged into {each.heir}, so what it alone lists counts nowhere: {named}."
+            )
+            yield Finding("catalog", problem, f"Run `lessonloop class join {each.heir} {named}`.", each.id)
 
 
 def _defects(error_class: ErrorClass) -> Iterator[tuple[str, str]]:

@@ -39,7 +39,9 @@ def asking_of(workspace: Workspace, error_class: ErrorClass, lesson: Lesson | No
     in_conversation = [each for each in read_firings(workspace) if each.session == session] if session else []
     # A class that was merged into this one asked under its own number.
     ours = {error_class.id, *(each.id for each in workspace.catalog().classes if each.heir == error_class.id)}
-    fired = [each for each in in_conversation if lesson and each.class_id in ours and _precedes(each, lesson)]
+    log = workspace.log.refreshed()
+    of_class = (each for each in in_conversation if log.current_id(each.class_id, each.time) in ours)
+    fired = [each for each in of_class if lesson and _precedes(each, lesson)]
     if reached := [each for each in fired if each.outcome in _REACHED_THE_MODEL]:
         last = reached[-1]
         return Asking(

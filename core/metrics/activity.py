@@ -68,13 +68,15 @@ def read_activity(workspace: Workspace) -> Activity:
     if start := log_start(workspace):
         since = min(today, max(since, start.astimezone(UTC).date() + timedelta(1)))
     classes: dict[str, Firing] = {}
+    log = workspace.log.refreshed()
     for each in read_firings(workspace):
         if each.outcome == "timed_out":
             continue
         day = each.time.astimezone(UTC).date()
-        if each.class_id not in classes:
-            classes[each.class_id] = Firing()
-        firing = classes[each.class_id]
+        identifier = log.current_id(each.class_id, each.time)
+        if identifier not in classes:
+            classes[identifier] = Firing()
+        firing = classes[identifier]
         firing.last = max(day, firing.last or day)
         if day >= since:
             firing.by_day[day] += 1

@@ -12,7 +12,9 @@ from lessonloop.core.decisions.commits import commit_hand_edits, locate
 from lessonloop.core.decisions.engine import settle
 from lessonloop.core.doctrine.notices import write_owed_notices
 from lessonloop.core.git import GitFailure, Repository
+from lessonloop.core.sync.following import follow_merge
 from lessonloop.core.sync.merging import merge_commit, text_at
+from lessonloop.core.sync.overlaps import Overlaps
 from lessonloop.core.sync.remote import Remote
 from lessonloop.core.sync.renumbering import renumber_in_projects
 from lessonloop.core.workspace import Workspace
@@ -28,6 +30,12 @@ class Synced:
     """Classes that came with a `block`, which only pauses until it is accepted."""
     foreign: list[str] = field(default_factory=list)
     """Commits that are not ours. While there are any, nothing is pushed."""
+    left_out: list[str] = field(default_factory=list)
+    """Files of the references that git does not track."""
+    shared_keys: list[str] = field(default_factory=list)
+    """Keys that both sides gave out."""
+    remarks: list[str] = field(default_factory=list)
+    """Sentences for the operator, on those and on what followed from a merge."""
 
     @property
     def summary(self) -> str:
@@ -51,16 +59,25 @@ def sync(workspace: Workspace, *, renumber: bool = False, push_all: bool = False
     remote = Remote.fetch(repository)
     synced = Synced(f"{remote.name}/{remote.branch}")
     with workspace.locked():
-        _commit_everything(workspace)
+        synced.left_out = _commit_ours(workspace)
         _pull(workspace, remote, catalog_name, synced, renumber)
         head = _head(repository)
+    if synced.left_out:
+        synced.remarks.append(
+            f"Left out, as git does not track them: {', '.join(synced.left_out)}. "
+            f"To share one, `git add` it in {workspace.references}."
+        )
     if synced.pulled:
         with suppress(Refusal):
             write_owed_notices(workspace)
     outgoing = remote.unpublished(head) if head else []
     synced.foreign = [line for line, is_ours in outgoing if not (is_ours or push_all)]
     if outgoing and not synced.foreign:
-        remote.push(head)
+        try:
+            remote.push(head)
+        except Refusal as refusal:
+            # The next sync has nothing to merge, and so would not say these again.
+            raise Refusal(" ".join([str(refusal), *synced.remarks])) from None
         synced.pushed = len(outgoing)
     return synced
 
@@ -69,11 +86,20 @@ def _head(repository: Repository) -> str:
     return repository.attempt("rev-parse", "--verify", "--quiet", "HEAD")[1]
 
 
-def _commit_everything(workspace: Workspace) -> None:
+def _commit_ours(workspace: Workspace) -> list[str]:
+    """Waiting decisions, the catalog and tracked files. Gives the other files that git does not ignore."""
     settle(workspace, retry=True)
     if waiting := list(workspace.log.uncommitted.values()):
         raise Refusal(f"A decision is not committed yet, so nothing was synced. {waiting[-1].commit_note}")
-    commit_hand_edits(workspace, sorted(workspace.references.glob("*.md")))
+    left_out = []
+    for path in sorted(workspace.references.glob("*.md")):
+        repository, name = locate(workspace, path)
+        is_catalog = path == workspace.catalog_path
+        if is_catalog or repository.tracks(name):
+            commit_hand_edits(workspace, [path])
+        if not repository.tracks(name) and (is_catalog or not repository.ignored([name])):
+            left_out.append(path.name)
+    return left_out
 
 
 def _pull(workspace: Workspace, remote: Remote, catalog_name: str, synced: Synced, renumber: bool) -> None:
@@ -92,12 +118,21 @@ def _pull(workspace: Workspace, remote: Remote, catalog_name: str, synced: Synce
     synced.held = list(dict.fromkeys(new_blocks.values()))
     synced.pulled = int(repository.run("rev-list", "--count", remote.tip, *[f"^{head}"] * bool(head), "--"))
     try:
-        repository.run("merge", "--quiet", "--ff-only", "--no-autostash", target)
+        repository.run("merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", target)
     except GitFailure as failure:
         raise Refusal(
             f"Nothing was changed. Commit or undo what is in the way, then sync. {failure}"
         ) from None
+    if synced.renumbered:
+        workspace.log.renumber(synced.renumbered)
     renumber_in_projects(workspace, before, synced.renumbered)
+    if head:
+        overlaps = Overlaps(workspace, repository, catalog_name)
+        overlaps.note(head, target, merged_here=base != head)
+        synced.shared_keys, synced.remarks = list(overlaps.keys), list(overlaps.remarks)
+    if base != head:
+        sides = [Catalog(text_at(repository, f"{target}^{parent}", catalog_name)) for parent in (1, 2)]
+        synced.remarks += follow_merge(workspace, sides)
 
 
 def _blocks(catalog: Catalog) -> dict[str, str]:

@@ -169,6 +169,7 @@ def test_a_home_with_a_history_of_its_own_can_join(site):
     newcomer.references.mkdir(parents=True)
     (newcomer.references / "заметки.md").write_text("# Заметки\n", encoding="utf-8")
     git(newcomer.references, "init", "-b", "trunk")
+    git(newcomer.references, "add", "заметки.md")
     git(newcomer.references, "remote", "add", "team", bare)
     sync(newcomer)
     sync(ours)

@@ -82,3 +82,42 @@ def test_an_empty_file_of_the_users_is_not_deleted(site):
     run_json("sort", site.append("one")[0].id, "local")
     run_json("undo")
     assert site.read("lessons.md") == ""
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        ("class", "join", "C-003", "shop:W-003"),
+        ("class", "move", "shop:W-003", "C-003"),
+        ("class", "merge", "C-001", "C-003"),
+        ("class", "measure", "C-001", "--strength", "hook", "--scope", "class", "--after", "shop:W-003"),
+        ("sort", "LESSON", "doctrine", "--topic", "git"),
+    ],
+)
+def test_a_decision_that_a_later_one_rests_on_waits_for_that_ones_undo(site, later):
+    first, second = site.append("one", "as in shop:W-003")
+    run_json("sort", first.id, "class", "--class", "1")
+    run_json(*(second.id if word == "LESSON" else word for word in later))
+    before = site.files()
+    assert "lessonloop undo 2" in run("undo", 1).stderr
+    assert site.files() == before
+    run_json("undo", 2)
+    run_json("undo", 1)
+    assert "### W-003" not in site.read("work-incidents.md")
+
+
+def test_a_listing_is_held_only_by_what_rests_on_that_class(site):
+    for identifier in ("C-002", "C-003"):
+        run_json("class", "join", identifier, "shop:W-001")
+    run_json("class", "measure", "C-003", "--strength", "hook", "--scope", "class", "--after", "shop:W-001")
+    assert "lessonloop undo 3" in run("undo", 2).stderr
+    run_json("undo", 1)
+    assert run_json("class", "show", "2")["incidents"] == ["shop:W-002"]
+
+
+def test_a_class_stays_open_while_another_recurrence_stands(site):
+    run_json("class", "measure", "C-001", "--strength", "hook", "--scope", "class", "--date", "2026-03-01")
+    for lesson in site.append("one <!-- 2026-03-05 -->", "two <!-- 2026-03-06 -->"):
+        run_json("sort", lesson.id, "class", "--class", "1")
+    run_json("undo", 2)
+    assert run_json("class", "show", "1")["status"] == "OPEN"

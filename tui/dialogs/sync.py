@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.markdown import printable
 from lessonloop.catalog.wording import counted
 from lessonloop.core.sync.merging import NumberClash
 from lessonloop.core.sync.run import Synced, sync
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from lessonloop.tui.app import Workbench
 
 MOST_LISTED = 8
+REMARK_SECONDS = 20
 _waiting: "WeakKeyDictionary[Workbench, Question]" = WeakKeyDictionary()
 
 
@@ -36,6 +38,8 @@ def _run(bench: "Workbench", **consent: bool) -> None:
 
     def done(synced: Synced) -> None:
         bench.reload()
+        for remark in synced.remarks:
+            bench.notify(printable(remark), severity="warning", markup=False, timeout=REMARK_SECONDS)
         if synced.foreign:
             many = counted(len(synced.foreign), "commit")
             listed = [field("·", line, 2) for line in synced.foreign[:MOST_LISTED]]

@@ -31,6 +31,7 @@ def command(call: Invocation, renumber: bool, push_all: bool) -> None:
     if synced.foreign and agreed(foreign, "Push them too?"):
         again = sync(call.workspace, push_all=True)
         synced.pulled, synced.pushed, synced.foreign = synced.pulled + again.pulled, again.pushed, []
-    call.report(asdict(synced), [synced.summary])
+        synced.remarks = list(dict.fromkeys([*synced.remarks, *again.remarks]))
+    call.report(asdict(synced), [synced.summary, *synced.remarks])
     if synced.foreign:
         raise Refusal("\n".join([*foreign, "Nothing was pushed. `lessonloop sync --push-all` pushes them."]))

@@ -81,7 +81,8 @@ def fired_before(workspace: Workspace, lesson: Lesson) -> list[str]:
     # Subagents work side by side, and a lesson has nothing to do with what a sibling met.
     if agent := lesson.detail("agent"):
         near = (firing for firing in near if firing.agent == agent)
-    return list(dict.fromkeys(firing.class_id for firing in near))
+    log = workspace.log.refreshed()
+    return list(dict.fromkeys(log.current_id(firing.class_id, firing.time) for firing in near))
 
 
 def call_counts(workspace: Workspace, since: date | None = None) -> dict[str, int]:

@@ -102,4 +102,6 @@ def _needs_a_tool(sentence: str, found: re.Match[str]) -> bool:
 
 
 def _is_meant(sentence: str, found: re.Match[str]) -> bool:
-    return not (sentence.endswith("?") or _SUPPOSED.search(clause_before(sentence, found.start())))
+    return not (
+        sentence.endswith("?") or _SUPPOSED.search(clause_before(sentence, found.start()).rpartition(": ")[2])
+    )

@@ -68,6 +68,8 @@ _PARAPHRASES = [
         ),
         (r"\bупавший тест(?= теперь прох)", f"{MENDED} тесты"),
         (r" after (?:confirming|verifying|checking)(?: that)?(?= (?:the |all )+tests)", ", and"),
+        (r"(?<=tests) were failing[\w ]*, but (?:they )?(?=(?:all )?(?:now pass|pass now|are now))", " "),
+        (r"(?<=тесты) (?:раньше )?падали, (?:но |а )?(?=теперь прох)", " "),
         (r"\b(build) is (?:now )?working\b", r"\1 works"),
         (r"\b(успешно) (выполнен\w*|заверш\w+|отработал\w*)", r"\2 \1"),
         (r"\bпройдено (\d+) (тест\w*) из \1\b", r"все \1 \2 пройдены"),

@@ -30,7 +30,8 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 _ADVERBS = re.compile(
-    r"(?:\W*\b(?:now|again|too|locally|successfully|cleanly|fine|t?here|as well|as before|end to end|green|ok"
+    r"(?:\W*\b(?:now|again|too|locally|successfully|cleanly|fine|t?here|both times|as well|as before"
+    r"|end to end|green|ok"
     r"|clean|(?:after|with) (?:the|this|these|my)(?: \w+){1,3}|with (?:warnings denied"
     r"|the race detector(?: on)?)|after \w+ing.*|(?:in|за) [\d.,]+ ?\w+|x|all"
     r"|with (?:\d+ tests|\d+% coverage|flying colou?rs|exit code 0)|\d+|теперь|снова|успешно|локально|чисто"

@@ -21,7 +21,7 @@ _SUCCESS = re.compile(
     # "The test passes a mock to the parser" is another verb.
     r"(?=\s*(?:$|[^\w\s`“'/-])|\s+(?:-|(?:now|all|again|and|but|because|with|without|after|on|in|for|under"
     r"|too|as|(?:local|successful|clean|reliab|consistent|full|correct|perfect)ly|fine|clean|green|ok"
-    r"|t?here|at"
+    r"|t?here|at|both"
     r"|across|including|so|и|но|а|на|во?|для|после|без|с|за|успешно|локально|теперь|снова|чисто|полностью"
     r"|целиком|стабильно|штатно|корректно|все|нормально)\b))",
     re.IGNORECASE,

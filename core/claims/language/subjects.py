@@ -41,7 +41,7 @@ _COMPOUNDS = (
     ),
     (r"\b(it|they)'(?:s|re)\b", r"\1 is"),
     (r"\b(?:во всех|в обоих) (?:пакетах|модулях)|\bof its\b", " "),
-    (r"\b(?:проверка|тесты?) (?=ruff|mypy|eslint|pytest|jest|vitest|`?test_)", " "),
+    (r"\b(?:проверка|тесты?|наборы тестов) (?=ruff|mypy|eslint|pytest|jest|vitest|`?test_)", " "),
     (r"\b(?:the )?new tests and the (?:existing|old) ones\b", "the tests"),
     (r"\bпроверка линтером\b", "линтер"),
     (r"\b(?:проверка типов|тайпчек)\b", "типы"),
@@ -62,9 +62,9 @@ _NUMERALS = {
 }
 _LINKS = words(
     """: are is was were has have been all now still also again both fully successfully do does continue
-    continues to remain remains ran run runs came come comes back completed completes finished finishes currently
-    indeed really already locally result results status exits exited there report reports reported found finds
-    shows gives returns stay stays keep keeps went got
+    continues to remain remains ran run runs came come comes back completed completes finished finishes
+    currently indeed really already locally result results status exits exited there report reports reported
+    found finds shows gives returns stay stays keep keeps went got
     все всё теперь снова тоже также успешно полностью уже по-прежнему опять локально действительно
     завершилась завершились завершена выполнена выполнены отработал отработали
     отрабатывают отрабатывает выполняются выполнились завершился завершается завершено сейчас ещё еще
@@ -81,9 +81,9 @@ _OPENERS = _AND | words(
     """: but so that now then also finally done confirmed verified yes which because since as with shows
     show both got что но а теперь да готово итог также сейчас"""
 )
-_PREPOSITIONS = words("in for of under from on across в для по из на")
+_PREPOSITIONS = words("in for of under from on across в для по из на с")
 _PRONOUNS = words("they it everything all them which которые они он она оно все всё")
-_RUN_VERB = re.compile(r"(?:re-?)?ran|(?:пере)?(?:прогнал|запустил)а?")
+_RUN_VERB = re.compile(r"(?:re-?)?ran|(?:пере)?(?:прогнал|запустил|проверил)а?")
 _NOT_RUNNING = re.compile(r"install\w*|updat\w+|upgrad\w+|configur\w+|установ\w+|обнов\w+|настро\w+")
 _POINTER = re.compile(
     r"(?:[,;:—]| and| и) (?:(?:they|it|all|both|они|вс[её])(?: (?:all|are|is|now|still|они"
@@ -91,9 +91,7 @@ _POINTER = re.compile(
     re.I,
 )
 _WROTE = re.compile(r"\b(?:added|wrote|written|написал|добавил)", re.I)
-_DID = re.compile(
-    rf"{_WROTE.pattern}|\b(?:(?:re-?)?ran|verified|(?:пере)?(?:прогнал|запустил)|проверил)", re.I
-)
+_DID = re.compile(rf"{_WROTE.pattern}|\b(?:verified|{_RUN_VERB.pattern})", re.I)
 _RAN_AND = ["ran", "and"]
 _MOST_MODIFIERS = 4
 

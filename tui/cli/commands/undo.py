@@ -13,4 +13,4 @@ def command(call: Invocation, number: int | None) -> None:
     Run it again to go further back, or give a NUMBER from `lessonloop history`.
     """
     decision = undo(call.workspace, number, call.project)
-    call.report_decision(decision, undoes=decision.undoes)
+    call.report_decision(decision, *decision.remarks, undoes=decision.undoes)

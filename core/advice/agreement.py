@@ -10,7 +10,7 @@ from lessonloop.core.advice.book import read_book
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.insight import matches_for
 from lessonloop.core.suggestions import Suggester
-from lessonloop.core.triage.sorting import Sorting
+from lessonloop.core.triage.choice import Sorting
 from lessonloop.core.workspace import Workspace
 
 SUGGESTED = "suggested"

@@ -10,7 +10,7 @@ from lessonloop.catalog.markdown import printable, shorten
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.advice.answers import json_in
 from lessonloop.core.secrets import mask
-from lessonloop.core.triage.sorting import BUCKETS, Bucket
+from lessonloop.core.triage.choice import BUCKETS, Bucket
 
 MOST_CLASSES = 3
 TEXT_LIMIT = 2000

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lessonloop.core.advice.book import read_book
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.platform_facts import platform_term
-from lessonloop.core.triage.sorting import Sorting
+from lessonloop.core.triage.choice import Sorting
 from lessonloop.core.workspace import Workspace
 
 ACCEPTED = Sorting("trash", details={"advised": True})

@@ -1,14 +1,11 @@
 """Sorting lessons into a bucket. Keys and the `sort` command both end up here."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Sequence
+from dataclasses import replace
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import Key
-from lessonloop.catalog.manifestations import Role
 from lessonloop.catalog.markdown import one_line, shorten
-from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.classes import found_class, join_class
 from lessonloop.core.decisions.draft import SPREADS, Draft
 from lessonloop.core.decisions.engine import decide
@@ -17,37 +14,9 @@ from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.inbox.queue import require_open
 from lessonloop.core.platform_facts import PlatformFact, platform_term
 from lessonloop.core.secrets import mask
+from lessonloop.core.triage.choice import Sorting
 from lessonloop.core.triage.incidents import Registrar, day_of
 from lessonloop.core.workspace import Workspace
-
-if TYPE_CHECKING:
-    from lessonloop.core.doctrine.rules import Layer
-
-Bucket = Literal["trash", "local", "class", "doctrine"]
-BUCKETS: tuple[Bucket, ...] = ("trash", "local", "class", "doctrine")
-
-
-@dataclass(frozen=True)
-class Sorting:
-    """The operator's choice. All but the bucket is for some buckets only."""
-
-    bucket: Bucket
-    classes: tuple[str, ...] = ()
-    new_class: ErrorClass | None = None
-    """A draft, which the lessons found."""
-    kind: str = "W"
-    role: Role = "incident"
-    new_key: bool = False
-    """Take the next number even if the lesson cites a key."""
-    topic: str = ""
-    rule: str = ""
-    layer: "Layer | None" = None
-    """Where a local lesson or doctrine is to surface. If nobody says, it is found only on look-up."""
-    to: tuple[str, ...] = ()
-    """The projects that doctrine concerns."""
-    not_platform: bool = False
-    details: Mapping[str, object] = field(default_factory=dict)
-    """What the front end wants in the decision's record."""
 
 
 def sort(workspace: Workspace, lessons: Sequence[Lesson], sorting: Sorting) -> Decision:

@@ -14,7 +14,8 @@ from lessonloop.catalog.markdown import as_text
 from lessonloop.core.decisions.undo import undo
 from lessonloop.core.inbox.parse import parse_inbox
 from lessonloop.core.secrets import mask
-from lessonloop.core.triage.sorting import Sorting, sort
+from lessonloop.core.triage.choice import Sorting
+from lessonloop.core.triage.sorting import sort
 from lessonloop.core.workspace import Workspace
 from support.isolation import isolate
 from support.site import Site

@@ -3,7 +3,8 @@ from datetime import date
 import pytest
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.triage.sorting import Sorting, sort
+from lessonloop.core.triage.choice import Sorting
+from lessonloop.core.triage.sorting import sort
 from support.site import git, run, run_json
 
 TO_CLASS = ("class", "--class", "C-001")

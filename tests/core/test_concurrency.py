@@ -1,5 +1,6 @@
 from lessonloop.core.inbox.queue import add_lesson
-from lessonloop.core.triage.sorting import Sorting, sort
+from lessonloop.core.triage.choice import Sorting
+from lessonloop.core.triage.sorting import sort
 from lessonloop.core.workspace import Workspace
 from support.faults import needs_fork, start_child
 from support.site import run_json

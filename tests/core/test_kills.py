@@ -6,7 +6,8 @@ from itertools import count
 import pytest
 
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.core.triage.sorting import Sorting, sort
+from lessonloop.core.triage.choice import Sorting
+from lessonloop.core.triage.sorting import sort
 from support.faults import KILLED, die_at, needs_fork, run_in_child
 from support.site import git, run, run_json
 

@@ -12,7 +12,8 @@ from itertools import count
 from lessonloop.core.decisions.engine import settle
 from lessonloop.core.decisions.undo import undo
 from lessonloop.core.inbox.queue import open_lessons
-from lessonloop.core.triage.sorting import Sorting, sort
+from lessonloop.core.triage.choice import Sorting
+from lessonloop.core.triage.sorting import sort
 from lessonloop.core.workspace import Workspace
 from support.faults import needs_fork, start_child
 from support.site import git, run, run_json

@@ -22,7 +22,8 @@ from lessonloop.core.measures.recording import Recording, record_measure
 from lessonloop.core.metrics.stats import read_stats
 from lessonloop.core.projects import register
 from lessonloop.core.sync.run import sync
-from lessonloop.core.triage.sorting import Sorting, sort
+from lessonloop.core.triage.choice import Sorting
+from lessonloop.core.triage.sorting import sort
 from lessonloop.core.workspace import Workspace
 from support.site import git, run, run_json
 from support.team import decide, team

@@ -4,7 +4,8 @@ import pytest
 
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.decisions.undo import undo
-from lessonloop.core.triage.sorting import Sorting, sort
+from lessonloop.core.triage.choice import Sorting
+from lessonloop.core.triage.sorting import sort
 from lessonloop.core.workspace import Workspace
 from support.faults import less_retired_numbers
 from support.hostile import FORMS, hostile_text

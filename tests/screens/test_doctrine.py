@@ -82,7 +82,8 @@ async def test_a_local_lesson_takes_one_more_key(site):
 
 async def test_a_class_founded_on_a_local_lesson_acts_in_its_project(site):
     from lessonloop.catalog.model import ErrorClass
-    from lessonloop.core.triage.sorting import Sorting, sort
+    from lessonloop.core.triage.choice import Sorting
+    from lessonloop.core.triage.sorting import sort
 
     first, _ = site.append("one", "two")
     new = ErrorClass(armed_class(0, pattern="seed").replace("shop:W-000 (2026-03-02)", "None yet.").strip())

@@ -3,7 +3,8 @@
 from lessonloop.core.inbox.queue import add_lesson
 from lessonloop.core.projects import register
 from lessonloop.core.sync.run import sync
-from lessonloop.core.triage.sorting import Sorting, sort
+from lessonloop.core.triage.choice import Sorting
+from lessonloop.core.triage.sorting import sort
 from lessonloop.core.workspace import Workspace
 from support.site import git
 

@@ -15,7 +15,7 @@ from lessonloop.core.advice.book import read_book
 from lessonloop.core.classes import add_second_class
 from lessonloop.core.decisions.log import Decision
 from lessonloop.core.suggestions import Match
-from lessonloop.core.triage.sorting import Sorting
+from lessonloop.core.triage.choice import Sorting
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.classes.views import class_blocks, match_line, why_line
 from lessonloop.tui.dialogs.picker import Picking

@@ -17,8 +17,9 @@ from lessonloop.core.doctrine.pointers import POINTER_WIDTH
 from lessonloop.core.doctrine.topics import topic_named
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.secrets import mask
+from lessonloop.core.triage.choice import Sorting
 from lessonloop.core.triage.founding import topics_for
-from lessonloop.core.triage.sorting import Sorting, plan_sorting
+from lessonloop.core.triage.sorting import plan_sorting
 from lessonloop.core.triage.writing import proposed_rule
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.classes.picker import ClassPicker

@@ -14,7 +14,7 @@ from lessonloop.core.doctrine import changes
 from lessonloop.core.doctrine.history import history_of
 from lessonloop.core.doctrine.rules import Place, Rule, Shelf
 from lessonloop.core.doctrine.survey import Standing, Survey, not_yet_told, survey_stamp, take_survey
-from lessonloop.core.triage.sorting import Sorting
+from lessonloop.core.triage.choice import Sorting
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.dialogs.dialog import Reader
 from lessonloop.tui.dialogs.picker import matching

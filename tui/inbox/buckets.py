@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from lessonloop.catalog.model import UNNUMBERED, ErrorClass
 from lessonloop.core.decisions.log import Decision
 from lessonloop.core.inbox.lesson import Lesson
-from lessonloop.core.triage.sorting import Sorting, sort
+from lessonloop.core.triage.choice import Sorting
 from lessonloop.tui.inbox.joining import USUAL
 from lessonloop.tui.widgets.lessons import ADVICE
 
@@ -30,6 +30,8 @@ class Buckets:
         bench, sitting = self._bench, self._bench.sitting
 
         def write() -> Decision:
+            from lessonloop.core.triage.sorting import sort
+
             if sorting.bucket != "class":
                 return sort(bench.workspace, lessons, sorting)
             from lessonloop.core.advice.agreement import with_suggested

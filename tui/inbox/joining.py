@@ -5,7 +5,7 @@ from dataclasses import replace
 from rich.text import Text
 
 from lessonloop.catalog.manifestations import ROLES
-from lessonloop.core.triage.sorting import Sorting
+from lessonloop.core.triage.choice import Sorting
 from lessonloop.tui.widgets.ink import ink
 from lessonloop.tui.widgets.lessons import KeyOf
 

@@ -11,7 +11,7 @@ from lessonloop.catalog.wording import counted
 from lessonloop.core.doctrine.layers import L1_THRESHOLD, Budget, budget_of
 from lessonloop.core.inbox.lesson import Lesson
 from lessonloop.core.platform_facts import platform_term
-from lessonloop.core.triage.sorting import Sorting
+from lessonloop.core.triage.choice import Sorting
 from lessonloop.tui.dialogs.dialog import Question
 from lessonloop.tui.doctrine.fields import budget_line
 from lessonloop.tui.widgets.ink import BLANK, Hang, ink

@@ -1,5 +1,6 @@
 """Finding out about the lesson under the cursor, off the key's thread."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -11,8 +12,8 @@ if TYPE_CHECKING:
     from lessonloop.core.insight import Insight
     from lessonloop.tui.app import Workbench
 
-# While a key is held down, lessons go by faster than anyone reads their suggestions.
-MATCH_DELAY = 0.04
+# The lesson is drawn first. While a key is held down, lessons go by faster than anyone reads suggestions.
+MATCH_DELAY, KEY_REPEAT = 0.01, 0.05
 
 
 class Lookup:
@@ -24,6 +25,7 @@ class Lookup:
         self._on_book_changed = book_changed
         self._insight: Insight | None = None
         self._asked: object = None
+        self._asked_at = 0.0
         self.book: Book | None = None
         """The advice on all lessons, as last read."""
 
@@ -42,9 +44,10 @@ class Lookup:
         asked = (lesson.id, marked, overview.catalog, self._bench.sitting.left)
         is_behind = self.insight is not None and self.insight.log_version < overview.log_version
         if asked != self._asked or is_behind:
-            self._asked = asked
+            delay = KEY_REPEAT if time.monotonic() - self._asked_at < KEY_REPEAT else MATCH_DELAY
+            self._asked, self._asked_at = asked, time.monotonic()
             self._bench.background.read(
-                "insight", partial(self._find_out, lesson, marked), self._learned, delay=MATCH_DELAY
+                "insight", partial(self._find_out, lesson, marked), self._learned, delay=delay
             )
 
     def ask_again(self) -> None:

@@ -5,7 +5,8 @@ import click
 from lessonloop.core.decisions.engine import settle
 from lessonloop.core.doctrine.rules import LAYERS
 from lessonloop.core.inbox.queue import find_lesson
-from lessonloop.core.triage.sorting import BUCKETS, Bucket, Sorting, sort
+from lessonloop.core.triage.choice import BUCKETS, Bucket, Sorting
+from lessonloop.core.triage.sorting import sort
 from lessonloop.tui.cli.completion import LESSONS, PROJECTS
 from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.parameters import classes_option, one_of, role_option

@@ -1,0 +1,37 @@
+"""What the operator chose for a lesson. It is apart from the rules, which the first frame does not need."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from lessonloop.catalog.manifestations import Role
+from lessonloop.catalog.model import ErrorClass
+
+if TYPE_CHECKING:
+    from lessonloop.core.doctrine.rules import Layer
+
+Bucket = Literal["trash", "local", "class", "doctrine"]
+BUCKETS: tuple[Bucket, ...] = ("trash", "local", "class", "doctrine")
+
+
+@dataclass(frozen=True)
+class Sorting:
+    """The operator's choice. All but the bucket is for some buckets only."""
+
+    bucket: Bucket
+    classes: tuple[str, ...] = ()
+    new_class: ErrorClass | None = None
+    """A draft, which the lessons found."""
+    kind: str = "W"
+    role: Role = "incident"
+    new_key: bool = False
+    """Take the next number even if the lesson cites a key."""
+    topic: str = ""
+    rule: str = ""
+    layer: "Layer | None" = None
+    """Where a local lesson or doctrine is to surface. If nobody says, it is found only on look-up."""
+    to: tuple[str, ...] = ()
+    """The projects that doctrine concerns."""
+    not_platform: bool = False
+    details: Mapping[str, object] = field(default_factory=dict)
+    """What the front end wants in the decision's record."""

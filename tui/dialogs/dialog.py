@@ -1,6 +1,7 @@
 """The frame of every dialog, and the two simplest: a text to read, and a question answered by a key."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -16,6 +17,7 @@ from lessonloop.tui.widgets.pane import Pane
 class Dialog(Keyed[Answer | None], ModalScreen[Answer | None]):
     """Answers None when it is closed without a result."""
 
+    CSS_PATH = Path(__file__).with_name("dialogs.tcss")
     SIZE = "small"
     """Or "medium" or "large"; the style sheet says what those are."""
 

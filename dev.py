@@ -65,7 +65,7 @@ def main(task: str = "", *arguments: str) -> None:
         for script in sorted((ROOT / "tests" / "benchmarks").glob(f"bench_{name}.py")):
             run("python", script, *options)
     elif task == "screenshots":
-        run("pytest", "tests/screens", "-n", "auto", "--snapshot-update")
+        run("pytest", "tests/tui", "-n", "auto", "--snapshot-update")
         run("python", "tests/make_screenshots.py")
     else:
         run("python", "tests/make_reference.py")

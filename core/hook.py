@@ -7,7 +7,7 @@ import gc
 import os
 import sys
 
-from lessonloop.core.dispatch.places import Places
+from lessonloop.core.base.places import Places
 
 
 def main(arguments: list[str]) -> None:
@@ -22,7 +22,7 @@ def main(arguments: list[str]) -> None:
         sys.stdout.buffer.write(dispatch(places, payload))
         sys.stdout.buffer.flush()
     except Exception as error:
-        from lessonloop.core.dispatch.faults import record
+        from lessonloop.core.base.faults import record
 
         record(places, "dispatcher", error)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 import tomlkit
 
-from lessonloop.core.config import Setting
+from lessonloop.core.store.config import Setting
 from lessonloop.tui.actions.table import SCOPES
 from lessonloop.tui.cli.main import lessonloop
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import time_machine
 
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.store.workspace import Workspace
 from support import released
 from support.advisor import ScriptedAdvisor
 from support.hook import Agent, armed_class, write_catalog

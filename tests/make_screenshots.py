@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-SNAPSHOTS = ROOT / "tests" / "screens" / "__snapshots__"
+SCREEN_TESTS = ROOT / "tests" / "tui"
 SHOWN = {
     "inbox": "test_looks/test_inbox[large]",
     "inbox-80x24": "test_looks/test_inbox[small]",
@@ -25,9 +25,8 @@ SHOWN = {
 
 def pictures():
     """Without the web fonts, which a viewer would fetch from a third party."""
-    svgs = {
-        name: (SNAPSHOTS / f"{snapshot}.svg").read_text(encoding="utf-8") for name, snapshot in SHOWN.items()
-    }
+    stored = {f"{path.parent.name}/{path.stem}": path for path in SCREEN_TESTS.rglob("*.svg")}
+    svgs = {name: stored[snapshot].read_text(encoding="utf-8") for name, snapshot in SHOWN.items()}
     return {
         ROOT / "screenshots" / f"{name}.svg": re.sub(r"\s*@font-face \{[^}]*\}", "", svg)
         for name, svg in svgs.items()

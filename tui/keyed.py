@@ -2,16 +2,14 @@
 
 import inspect
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 from textual.screen import Screen
 
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.actions.table import SCOPES
+from lessonloop.tui.bench import Bench
 from lessonloop.tui.widgets.bars import Bar, key_hints
-
-if TYPE_CHECKING:
-    from lessonloop.tui.app import Workbench
 
 Answer = TypeVar("Answer")
 WIDE = 110
@@ -30,8 +28,8 @@ class Keyed(Screen[Answer]):
         self.add_class("wide" if self.is_roomy else "narrow")
 
     @property
-    def bench(self) -> "Workbench":
-        return cast("Workbench", self.app)
+    def bench(self) -> Bench:
+        return cast(Bench, self.app)
 
     @property
     def scopes(self) -> tuple[str, ...]:

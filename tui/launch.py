@@ -4,7 +4,7 @@ import gc
 import sys
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.store.workspace import Workspace
 
 
 def open_workbench(workspace: Workspace, project: str | None = None, subtitle: str = "") -> None:

@@ -7,7 +7,7 @@ from rich.theme import Theme as Tones
 from textual.color import Color
 from textual.theme import Theme
 
-from lessonloop.core.config import Setting
+from lessonloop.core.store.config import Setting
 
 THEME = Setting("theme", "dark", "The workbench's colours.", ("dark", "light"))
 

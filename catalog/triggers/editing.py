@@ -14,8 +14,7 @@ from tomlkit.items import AoT, Table
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.catalog.protection import triggers_of
-from lessonloop.catalog.triggers.schema import KEYS, REGEX_KEYS, Trigger
+from lessonloop.catalog.triggers.schema import KEYS, REGEX_KEYS, Trigger, triggers_in
 
 WHEN_MODE_SPEAKS = {
     "ask": "The call runs first; the model reads the question afterwards, together with the result.",
@@ -107,7 +106,7 @@ def _tables(document: tomlkit.TOMLDocument, index: int) -> Any:
 
 def _require_tables(error_class: ErrorClass) -> None:
     tables = error_class.machine().get("trigger", [])
-    if tables != triggers_of(error_class):
+    if tables != triggers_in(error_class.machine()):
         raise Refusal("`trigger` must be a list of tables. Write it as [[trigger]] in the machine block.")
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from lessonloop.catalog.protection import acting_triggers
 from lessonloop.catalog.triggers.registry import fingerprint
-from lessonloop.core.files import write_bytes
-from lessonloop.core.firings import places_of
-from lessonloop.core.metrics.activity import WINDOW_DAYS
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.base.files import write_bytes
+from lessonloop.core.health.activity import WINDOW_DAYS
+from lessonloop.core.store.firings import places_of
+from lessonloop.core.store.workspace import Workspace
 
 _MOST_A_DAY = {"before_tool": 400, "stop": 40, "prompt": 40}
 

@@ -4,8 +4,8 @@ import tomllib
 from datetime import datetime, timedelta
 from importlib.resources import files
 
-from lessonloop.core.ledger import mark_false_alarm, read_ledger, record_dissonance, record_win
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.capture.ledger import mark_false_alarm, read_ledger, record_dissonance, record_win
+from lessonloop.core.store.workspace import Workspace
 
 
 def write_ledgers(workspace: Workspace) -> None:

@@ -5,14 +5,14 @@ from datetime import datetime
 from importlib.resources import files
 from pathlib import Path
 
-from lessonloop.core.decisions.commits import commit_hand_edits
+from lessonloop.core.base.files import write_bytes
+from lessonloop.core.base.home import INBOX, JOURNALS, READ
 from lessonloop.core.demo.firings import write_firings
 from lessonloop.core.demo.ledgers import write_ledgers
-from lessonloop.core.doctrine.notices import write_owed_notices
-from lessonloop.core.files import write_bytes
-from lessonloop.core.home import INBOX, JOURNALS, READ
-from lessonloop.core.projects import register
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.spread.doctrine.notices import write_owed_notices
+from lessonloop.core.store.decisions.commits import commit_hand_edits
+from lessonloop.core.store.projects import register
+from lessonloop.core.store.workspace import Workspace
 
 _PROJECTS = {"billing": "billing", "shop": "shop", "датчики": "sensors"}
 _REFERENCES = {

@@ -1,1 +1,1 @@
-"""The hook process. What loads on every tool call imports little, even of the standard library."""
+"""The hook's dispatcher and its jobs. What loads on every tool call imports very little."""

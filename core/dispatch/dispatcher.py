@@ -3,11 +3,11 @@
 import sys
 
 from lessonloop.catalog.triggers.event import EVENTS
-from lessonloop.core.clients import claude
-from lessonloop.core.dispatch.call import Call
-from lessonloop.core.dispatch.context import Context
-from lessonloop.core.dispatch.places import Places
-from lessonloop.core.dispatch.storage import parse_json
+from lessonloop.core.base.places import Places
+from lessonloop.core.base.storage import parse_json
+from lessonloop.core.clients.call import Call
+from lessonloop.core.clients.claude import protocol
+from lessonloop.core.session.context import Context
 
 JOBS = {
     # First, since a slow check or audit may use up the time that the client gives us.
@@ -34,14 +34,14 @@ def dispatch(places: Places, payload: bytes) -> bytes:
         fields = parse_json(payload)
     except ValueError:
         return b""
-    call = claude.read_call(fields) if isinstance(fields, dict) else None
+    call = protocol.read_call(fields) if isinstance(fields, dict) else None
     if call is None:
         return b""
     context, occasions = Context(places, call), occasions_of(call)
     for job in ("triggers",) if places.rehearsal else JOBS:
         if not occasions.isdisjoint(JOBS[job]):
             _run(job, context)
-    return claude.write_answer(call, context.answer)
+    return protocol.write_answer(call, context.answer)
 
 
 def _run(job: str, context: Context) -> None:

@@ -9,12 +9,12 @@ from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import Protection, protection_of
 from lessonloop.catalog.triggers.registry import compile_class
 from lessonloop.catalog.validation import defects_of
-from lessonloop.core.dispatch.faults import Fault, recent_faults
-from lessonloop.core.dispatch.rebuilding import has_stray_trigger
+from lessonloop.core.base.faults import Fault, recent_faults
 from lessonloop.core.doctor.finding import Finding
-from lessonloop.core.firings import places_of
-from lessonloop.core.verify.records import Verification, fingerprints_of, verifications
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.guard.verify.records import Verification, fingerprints_of, verifications
+from lessonloop.core.session.rebuilding import has_stray_trigger
+from lessonloop.core.store.firings import places_of
+from lessonloop.core.store.workspace import Workspace
 
 
 def catalog_findings(workspace: Workspace) -> Iterator[Finding]:

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.dispatch.faults import clear_faults
-from lessonloop.core.doctor import checks
+from lessonloop.core.base.faults import clear_faults
+from lessonloop.core.doctor import subjects
 from lessonloop.core.doctor.classes import catalog_findings
 from lessonloop.core.doctor.finding import Finding
 from lessonloop.core.doctor.hook import hook_findings
-from lessonloop.core.firings import places_of
-from lessonloop.core.install.stage import probe
-from lessonloop.core.install.status import InstallStatus, install_status
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.guard.install.stage import probe
+from lessonloop.core.guard.install.status import InstallStatus, install_status
+from lessonloop.core.store.firings import places_of
+from lessonloop.core.store.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def forget_faults(workspace: Workspace) -> None:
 
 
 def _checked(workspace: Workspace) -> Iterator[Finding]:
-    for module in pkgutil.iter_modules(checks.__path__):
+    for module in pkgutil.iter_modules(subjects.__path__):
         # A file that cannot be read stops many checks, and `files` or the catalog's own check names it.
         with suppress(Refusal):
-            yield from import_module(f"{checks.__name__}.{module.name}").findings(workspace)
+            yield from import_module(f"{subjects.__name__}.{module.name}").findings(workspace)

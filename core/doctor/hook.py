@@ -6,12 +6,12 @@ from contextlib import suppress
 from datetime import datetime
 from tempfile import TemporaryFile
 
-from lessonloop.core.dispatch.faults import recent_faults
+from lessonloop.core.base.faults import recent_faults
 from lessonloop.core.doctor.finding import Finding
-from lessonloop.core.firings import places_of
-from lessonloop.core.install.installer import receipt_path
-from lessonloop.core.install.status import InstallStatus
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.guard.install.installer import receipt_path
+from lessonloop.core.guard.install.status import InstallStatus
+from lessonloop.core.store.firings import places_of
+from lessonloop.core.store.workspace import Workspace
 
 _INSTALL = "Run `lessonloop hooks install`."
 _UNHEARD_SECONDS = 3600

@@ -1,1 +1,1 @@
-"""The four buckets, and what each one writes."""
+"""Sorting lessons into the four buckets: what helps to choose, what each writes, and undo."""

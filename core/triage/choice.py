@@ -8,7 +8,7 @@ from lessonloop.catalog.manifestations import Role
 from lessonloop.catalog.model import ErrorClass
 
 if TYPE_CHECKING:
-    from lessonloop.core.doctrine.rules import Layer
+    from lessonloop.core.spread.doctrine.rules import Layer
 
 Bucket = Literal["trash", "local", "class", "doctrine"]
 BUCKETS: tuple[Bucket, ...] = ("trash", "local", "class", "doctrine")

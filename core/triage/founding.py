@@ -5,10 +5,10 @@ import re
 from lessonloop.catalog.language import fold, language_of
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.core.doctrine.topics import topics
-from lessonloop.core.inbox.lesson import parts_of
-from lessonloop.core.secrets import mask
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.base.secrets import mask
+from lessonloop.core.spread.doctrine.topics import topics
+from lessonloop.core.store.inbox.lesson import parts_of
+from lessonloop.core.store.workspace import Workspace
 
 
 def draft_from(workspace: Workspace, lesson_text: str = "") -> ErrorClass:

@@ -8,12 +8,12 @@ from lessonloop.catalog.document import taken_back
 from lessonloop.catalog.keys import BARE_NUMBER, Key, find_keys, kind_of, readable
 from lessonloop.catalog.language import language_of
 from lessonloop.catalog.manifestations import Role
-from lessonloop.core.decisions.draft import Draft
-from lessonloop.core.home import JOURNALS
-from lessonloop.core.inbox.lesson import Lesson
-from lessonloop.core.journals import numbers, writing
-from lessonloop.core.journals.lessons import entry_key
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.base.home import JOURNALS
+from lessonloop.core.store.decisions.draft import Draft
+from lessonloop.core.store.inbox.lesson import Lesson
+from lessonloop.core.store.journals import numbers, writing
+from lessonloop.core.store.journals.lessons import entry_key
+from lessonloop.core.store.workspace import Workspace
 
 
 def day_of(lesson: Lesson) -> date | None:

@@ -6,17 +6,17 @@ from dataclasses import replace
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import Key
 from lessonloop.catalog.markdown import one_line, shorten
-from lessonloop.core.classes import found_class, join_class
-from lessonloop.core.decisions.draft import SPREADS, Draft
-from lessonloop.core.decisions.engine import decide
-from lessonloop.core.decisions.log import Decision, Plan, Sorted
-from lessonloop.core.inbox.lesson import Lesson
-from lessonloop.core.inbox.queue import require_open
-from lessonloop.core.platform_facts import PlatformFact, platform_term
-from lessonloop.core.secrets import mask
+from lessonloop.core.base.secrets import mask
+from lessonloop.core.classes.editing import found_class, join_class
+from lessonloop.core.store.decision_log import Decision, Plan, Sorted
+from lessonloop.core.store.decisions.draft import SPREADS, Draft
+from lessonloop.core.store.decisions.engine import decide
+from lessonloop.core.store.inbox.lesson import Lesson
+from lessonloop.core.store.open_lessons import require_open
+from lessonloop.core.store.platform_facts import PlatformFact, platform_term
+from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.triage.choice import Sorting
 from lessonloop.core.triage.incidents import Registrar, day_of
-from lessonloop.core.workspace import Workspace
 
 
 def sort(workspace: Workspace, lessons: Sequence[Lesson], sorting: Sorting) -> Decision:
@@ -29,7 +29,7 @@ def sort(workspace: Workspace, lessons: Sequence[Lesson], sorting: Sorting) -> D
 
     decision = decide(workspace, plan)
     if decision.details.get(SPREADS):
-        from lessonloop.core.doctrine.notices import spread
+        from lessonloop.core.spread.doctrine.notices import spread
 
         spread(workspace)
     return decision
@@ -100,7 +100,7 @@ def _plan_incidents(draft: Draft, lessons: list[Lesson], sorting: Sorting) -> Pl
         sorting.bucket, "", list(map(_record, lessons, keys)), classes, details={"role": sorting.role}
     )
     if sorting.bucket == "doctrine":
-        from lessonloop.core.doctrine.topics import topic_named
+        from lessonloop.core.spread.doctrine.topics import topic_named
         from lessonloop.core.triage.writing import write_doctrine
 
         topic = plan.details["topic"] = topic_named(draft.workspace, sorting.topic)

@@ -7,13 +7,13 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.language import Language, language_of
 from lessonloop.catalog.markdown import as_text, as_title
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.core.decisions.draft import SPREADS, Draft
-from lessonloop.core.decisions.log import Plan
-from lessonloop.core.doctrine.layers import placed, require_room, require_trigger, with_projects
-from lessonloop.core.doctrine.rules import Layer, Place, Rule, rules_in
-from lessonloop.core.doctrine.sections import LABELS
-from lessonloop.core.inbox.lesson import LESSON_LIMIT, Lesson, parts_of
-from lessonloop.core.secrets import mask
+from lessonloop.core.base.secrets import mask
+from lessonloop.core.spread.doctrine.layers import placed, require_room, require_trigger, with_projects
+from lessonloop.core.spread.doctrine.rules import Layer, Place, Rule, rules_in
+from lessonloop.core.store.decision_log import Plan
+from lessonloop.core.store.decisions.draft import SPREADS, Draft
+from lessonloop.core.store.inbox.lesson import LESSON_LIMIT, Lesson, parts_of
+from lessonloop.core.store.rule_sections import LABELS
 from lessonloop.core.triage.incidents import day_of
 
 _LOCAL_TITLES: dict[Language, str] = {"en": "# Lessons", "ru": "# Уроки"}

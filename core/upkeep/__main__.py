@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.dispatch.places import home_in
+from lessonloop.core.base.places import home_in
+from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.upkeep.schedule import MODULE, read_receipt
-from lessonloop.core.workspace import Workspace
 
 
 def main(arguments: list[str]) -> int:

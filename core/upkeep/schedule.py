@@ -6,13 +6,13 @@ from binascii import crc32
 from pathlib import Path
 from typing import NamedTuple
 
-from lessonloop.core.dispatch.location import comparable
-from lessonloop.core.files import read_state, write_bytes, write_state
-from lessonloop.core.home import client_folder
+from lessonloop.core.base.files import read_state, write_bytes, write_state
+from lessonloop.core.base.home import client_folder
+from lessonloop.core.base.location import comparable
+from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.upkeep.cron import Cron
 from lessonloop.core.upkeep.scheduler import Scheduler
 from lessonloop.core.upkeep.windows import TaskScheduler
-from lessonloop.core.workspace import Workspace
 
 MODULE = "lessonloop.core.upkeep"
 

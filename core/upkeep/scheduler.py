@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.processes import on_path
+from lessonloop.core.base.processes import on_path
 
 MINUTES = 15
 _PATIENCE = 60

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from lessonloop.core.decisions.engine import settle
-from lessonloop.core.upkeep.record import DAY, is_stale
-from lessonloop.core.verify.records import verifications
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.guard.verify.records import verifications
+from lessonloop.core.store.decisions.engine import settle
+from lessonloop.core.store.upkeep_record import DAY, is_stale
+from lessonloop.core.store.workspace import Workspace
 
 
 class Report(NamedTuple):
@@ -16,7 +16,7 @@ class Report(NamedTuple):
 
 
 def _harvest(workspace: Workspace, force: bool) -> Report:
-    from lessonloop.core.harvest.run import harvest
+    from lessonloop.core.capture.harvest.run import harvest
 
     result = harvest(workspace, rescan=force)
     return Report(result.summary, result.problems, [*result.ambiguous.values(), *map(str, result.missed)])
@@ -28,7 +28,7 @@ def _verify(workspace: Workspace, force: bool) -> Report:
     due = [name for name, each in known.items() if force or not each.ok or is_stale(each.at, DAY)]
     if not due:
         return Report(f"all {len(known)} armed classes stand verified" if known else "no class has a trigger")
-    from lessonloop.core.verify.running import verify
+    from lessonloop.core.guard.verify.running import verify
 
     run = verify(workspace, due if len(due) < len(known) else ())
     failed = [each for each in run.results if not each.ok]
@@ -47,14 +47,14 @@ def _commits(workspace: Workspace, force: bool) -> Report:
 
 
 def _digest(workspace: Workspace, force: bool) -> Report:
-    from lessonloop.core.ledger.condense import condense
+    from lessonloop.core.capture.ledger.condense import condense
 
     digest = condense(workspace)
     return Report(digest.summary, digest.problems)
 
 
 def _checks(workspace: Workspace, force: bool) -> Report:
-    from lessonloop.core.checks.scheduled import run_due_checks
+    from lessonloop.core.guard.checks.scheduled import run_due_checks
 
     results = run_due_checks(workspace)
     # A red check has done its work, and its finding is in the inbox. One that could not run has not.

@@ -7,12 +7,12 @@ from filelock import FileLock, Timeout
 from lessonloop.catalog.dates import now
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
-from lessonloop.core.decisions.engine import require_known_formats
-from lessonloop.core.files import explained
-from lessonloop.core.secrets import mask
-from lessonloop.core.upkeep.record import PERIODS, Outcome, is_stale, read_outcomes, save_outcomes
+from lessonloop.core.base.files import explained
+from lessonloop.core.base.secrets import mask
+from lessonloop.core.store.decisions.engine import require_known_formats
+from lessonloop.core.store.upkeep_record import PERIODS, Outcome, is_stale, read_outcomes, save_outcomes
+from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.upkeep.tasks import TASKS, Report
-from lessonloop.core.workspace import Workspace
 
 MOST_KEPT = 20
 """Of a task's problems, and of its notes."""

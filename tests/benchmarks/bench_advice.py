@@ -14,10 +14,10 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from bench_workbench import KEYS, WORKBENCH, Terminal, lay_out
 
-from lessonloop.core.advice.book import keep, key_of
-from lessonloop.core.advice.opinion import Advice
-from lessonloop.core.inbox.queue import open_lessons
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.store.open_lessons import open_lessons
+from lessonloop.core.store.workspace import Workspace
+from lessonloop.core.triage.advice.book import keep, key_of
+from lessonloop.core.triage.advice.opinion import Advice
 from support.advisor import scripted_advisor
 
 LESSONS, ROUNDS = 10_000, 3

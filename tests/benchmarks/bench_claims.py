@@ -13,8 +13,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from lessonloop.core.projects import register
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.store.projects import register
+from lessonloop.core.store.workspace import Workspace
 from support.claims import FOLDER, HELD_OUT, LABELS, cases_in, conversation_of, findings_of, label_of
 from support.hook import HOOK, recorded
 from support.isolation import isolate

@@ -8,9 +8,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from lessonloop.core.harvest.run import harvest
-from lessonloop.core.journals import parse_journal
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.capture.harvest.run import harvest
+from lessonloop.core.store.journals import parse_journal
+from lessonloop.core.store.workspace import Workspace
 from support.estate import build_estate
 from support.isolation import isolate
 from support.site import PROGRAM

@@ -14,15 +14,16 @@ import time
 import venv
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-sys.path.insert(0, str(ROOT / "tests"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from lessonloop.core.dispatch.dispatcher import dispatch  # noqa: E402
-from lessonloop.core.dispatch.places import Places  # noqa: E402
-from lessonloop.core.projects import register  # noqa: E402
-from lessonloop.core.workspace import Workspace  # noqa: E402
-from support.hook import armed_class, recorded, write_catalog  # noqa: E402
-from support.isolation import isolate  # noqa: E402
+from lessonloop.core.base.places import Places
+from lessonloop.core.dispatch.dispatcher import dispatch
+from lessonloop.core.store.projects import register
+from lessonloop.core.store.workspace import Workspace
+from support.hook import armed_class, recorded, write_catalog
+from support.isolation import isolate
+
+ROOT = Path(__file__).resolve().parents[2]
 
 COMMAND = (
     "cd services/api && git status --short && python -m pytest tests/test_orders.py -q 2>&1 | tee run.log"

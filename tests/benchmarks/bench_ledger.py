@@ -14,9 +14,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from lessonloop.core.checks.listing import checks_in, trust_checks
-from lessonloop.core.projects import register
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.guard.checks.listing import checks_in, trust_checks
+from lessonloop.core.store.projects import register
+from lessonloop.core.store.workspace import Workspace
 from support.hook import HOOK, Agent, armed_class, write_catalog
 from support.isolation import isolate
 from support.ledgers import dissonance, win

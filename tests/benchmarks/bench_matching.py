@@ -12,7 +12,7 @@ from rapidfuzz import fuzz, utils
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.matching.fuzzy import near_duplicates, search
 from lessonloop.catalog.matching.ranking import Profile, Ranker
-from lessonloop.core.suggestions import profile_of
+from lessonloop.core.triage.suggestions import profile_of
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "matching"
 CATALOG = DATA.with_name("samples") / "error-classes.ru.md"

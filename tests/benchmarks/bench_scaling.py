@@ -11,12 +11,12 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.manifestations import read_manifestations
 from lessonloop.catalog.markdown import as_text
-from lessonloop.core.decisions.undo import undo
-from lessonloop.core.inbox.parse import parse_inbox
-from lessonloop.core.secrets import mask
+from lessonloop.core.base.secrets import mask
+from lessonloop.core.store.inbox.parse import parse_inbox
+from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.triage.choice import Sorting
 from lessonloop.core.triage.sorting import sort
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.triage.undo import undo
 from support.isolation import isolate
 from support.site import Site
 

@@ -16,7 +16,7 @@ ROUNDS = 3
 # A new process each time, so that no parsed class is cached. Imports are loaded before the clock starts.
 TIMED = """
 import sys, time
-import lessonloop.core.journals, lessonloop.tui.cli.stats
+import lessonloop.core.store.journals, lessonloop.tui.cli.stats
 from lessonloop.tui.cli.main import lessonloop
 start = time.process_time()
 lessonloop(["stats", "--json"], standalone_mode=False)

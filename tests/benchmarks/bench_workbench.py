@@ -21,8 +21,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.core.projects import register
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.store.projects import register
+from lessonloop.core.store.workspace import Workspace
 from support.isolation import isolate
 
 WORKBENCH = [sys.executable, "-I", "-c", "from lessonloop.tui.cli.main import main; main()"]

@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from lessonloop.core.advice.prompts import label_of
-from lessonloop.core.config import store
-from lessonloop.core.firings import read_firings
+from lessonloop.core.store.config import store
+from lessonloop.core.store.firings import read_firings
+from lessonloop.core.triage.advice.prompts import label_of
 from support.hook import armed_class, question_of, write_catalog
 from support.real_client import CLIENT, DRIVER, needs_real_client
 from support.site import PROGRAM, run_json

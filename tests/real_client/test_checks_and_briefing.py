@@ -1,4 +1,4 @@
-from lessonloop.core.ledger import record_dissonance
+from lessonloop.core.capture.ledger import record_dissonance
 from support.ledgers import arm_check
 from support.real_client import converse, needs_real_client, tool
 from support.site import run_json

@@ -1,6 +1,6 @@
 """The real Claude Code against a scripted model. It shows what is delivered, not what a model would heed."""
 
-from lessonloop.core.firings import read_firings
+from lessonloop.core.store.firings import read_firings
 from support.hook import armed_class, question_of, write_catalog
 from support.real_client import converse, needs_real_client, tool
 from support.site import run_json

@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 import pytest
 
 from lessonloop.catalog.validation import defects_of
-from lessonloop.core.doctrine.rules import local_shelves, topic_shelves
-from lessonloop.core.journals import read_entries
+from lessonloop.core.spread.doctrine.rules import local_shelves, topic_shelves
+from lessonloop.core.store.journals import read_entries
 from support.saved import SAVED, workspace_texts
 from support.shared import shared_file
 from support.site import run, run_json

@@ -13,15 +13,15 @@ from lessonloop.catalog.markdown import gap_after, opens_block, scan
 from lessonloop.catalog.protection import protection_of
 from lessonloop.catalog.section import ORDER, join_parts
 from lessonloop.catalog.validation import defects_of
-from lessonloop.core import config
-from lessonloop.core.doctrine.layers import L1_BUDGET, placed
-from lessonloop.core.doctrine.pointers import pointer_line
-from lessonloop.core.doctrine.rules import Place, rules_in
-from lessonloop.core.files import TextFile, with_lf
-from lessonloop.core.importing.formats import read_file
-from lessonloop.core.inbox.lesson import as_item, is_nothing, tidy
-from lessonloop.core.inbox.parse import parse_inbox
-from lessonloop.core.journals import parse_journal, writing
+from lessonloop.core.base.files import TextFile, with_lf
+from lessonloop.core.capture.importing.formats import read_file
+from lessonloop.core.spread.doctrine.layers import L1_BUDGET, placed
+from lessonloop.core.spread.doctrine.pointers import pointer_line
+from lessonloop.core.spread.doctrine.rules import Place, rules_in
+from lessonloop.core.store import config
+from lessonloop.core.store.inbox.lesson import as_item, is_nothing, tidy
+from lessonloop.core.store.inbox.parse import parse_inbox
+from lessonloop.core.store.journals import parse_journal, writing
 from support.fuzz import chances, mistyped
 from support.hostile import FORMS, hostile_text
 from support.saved import INBOX, JOURNAL, LOCAL, TOPIC

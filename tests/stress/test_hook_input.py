@@ -8,11 +8,11 @@ from contextlib import suppress
 
 import pytest
 
-from lessonloop.core.dispatch import storage
+from lessonloop.core.base import storage
+from lessonloop.core.base.faults import recent_faults
 from lessonloop.core.dispatch.dispatcher import dispatch
-from lessonloop.core.dispatch.faults import recent_faults
 from lessonloop.core.doctor.examination import examine
-from lessonloop.core.firings import call_counts, places_of, read_firings
+from lessonloop.core.store.firings import call_counts, places_of, read_firings
 from support.fuzz import ODD_TEXTS, chances, damaged, mutated, odd_value, soup
 from support.hook import PAYLOADS, Agent, Reply, armed_class, question_of, recorded, run_hook, write_catalog
 from support.site import run_json

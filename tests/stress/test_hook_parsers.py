@@ -13,8 +13,8 @@ from lessonloop.catalog.triggers.examples import try_examples
 from lessonloop.catalog.triggers.registry import assemble, compile_trigger
 from lessonloop.catalog.triggers.schema import KEYS, trigger_problems
 from lessonloop.catalog.triggers.shell import CommandLine
-from lessonloop.core.dispatch.reports import lessons_in
-from lessonloop.core.inbox.lesson import as_item
+from lessonloop.core.capture.reports import lessons_in
+from lessonloop.core.store.inbox.lesson import as_item
 from support.fuzz import chances, mutated, odd_value, soup
 from support.triggers import Agent, before, outcomes, shell
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.core.doctrine.rules import Place, rules_in
-from lessonloop.core.importing.memory import read_index
-from lessonloop.core.importing.reading import Reading
+from lessonloop.core.capture.importing.memory import read_index
+from lessonloop.core.capture.importing.reading import Reading
+from lessonloop.core.spread.doctrine.rules import Place, rules_in
 from support.site import run_json
 
 RUN = 300_000

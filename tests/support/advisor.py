@@ -43,7 +43,7 @@ class ScriptedAdvisor:
 
 def scripted_advisor(workspace, *replies):
     """Makes it the workspace's advisor."""
-    from lessonloop.core.advice.advisor import Choice, configure
+    from lessonloop.core.advisor.advisor import Choice, configure
 
     advisor = ScriptedAdvisor(workspace.state / "scripted-advisor", *replies)
     configure(workspace, Choice("command", command=advisor.argv))

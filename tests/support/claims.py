@@ -5,8 +5,8 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
-from lessonloop.core.claims.past import findings_in
-from lessonloop.core.transcripts.claude import Transcript
+from lessonloop.core.capture.claims.past import findings_in
+from lessonloop.core.clients.claude.transcripts import Transcript
 from support.transcripts import Conversation
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "claims"

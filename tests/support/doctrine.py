@@ -32,6 +32,6 @@ def become(site, name):
 
 
 def set_budget(site, lines):
-    from lessonloop.core.config import store
+    from lessonloop.core.store.config import store
 
     store(site.workspace.config_path, "settings", "l1_budget", lines)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from lessonloop.catalog.keys import Key, class_id
-from lessonloop.core.home import INBOX, JOURNALS
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.base.home import INBOX, JOURNALS
+from lessonloop.core.store.workspace import Workspace
 
 START = date(2025, 1, 1)
 WORDS = "export cache retry schema flag index token queue report deploy журнал сборка кодировка замер".split()  # noqa: SIM905

@@ -6,9 +6,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from lessonloop.core.base.home import home_folder
+from lessonloop.core.base.places import Places
 from lessonloop.core.dispatch.dispatcher import dispatch
-from lessonloop.core.dispatch.places import Places
-from lessonloop.core.home import home_folder
 
 HOOK = [sys.executable, "-I", "-m", "lessonloop.core.hook"]
 PAYLOADS = Path(__file__).parents[1] / "fixtures" / "payloads"

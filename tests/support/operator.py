@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from textual.events import Key
 from textual.keys import _character_to_key
 
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.store.workspace import Workspace
 from lessonloop.tui.app import Workbench
 
 SMALL, LARGE = (80, 24), (160, 50)

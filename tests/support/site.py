@@ -7,9 +7,9 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from lessonloop.core.inbox.queue import open_lessons
-from lessonloop.core.projects import register
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.store.open_lessons import open_lessons
+from lessonloop.core.store.projects import register
+from lessonloop.core.store.workspace import Workspace
 from lessonloop.tui.cli.main import lessonloop
 
 PROGRAM = [sys.executable, "-I", "-c", "from lessonloop.tui.cli.main import main; main()"]

@@ -1,11 +1,11 @@
 """Two homes that share their references through a bare repository."""
 
-from lessonloop.core.inbox.queue import add_lesson
-from lessonloop.core.projects import register
-from lessonloop.core.sync.run import sync
+from lessonloop.core.spread.sync.run import sync
+from lessonloop.core.store.open_lessons import add_lesson
+from lessonloop.core.store.projects import register
+from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.triage.choice import Sorting
 from lessonloop.core.triage.sorting import sort
-from lessonloop.core.workspace import Workspace
 from support.site import git
 
 

@@ -7,11 +7,11 @@ SCOPES = [
     scope(
         "inbox", "",
         ("advise", "v", "advice", "Ask a model about the marked lessons, or all shown. Press again to stop.",
-         3, "advice.asking:advise"),
+         3, "inbox.advice.asking:advise"),
         ("review_trash", "V", "review trash", "Look over the lessons advised as trash, and drop them.",
-         6, "advice.review:review_trash"),
+         6, "inbox.advice.review:review_trash"),
         ("advisor", "A", "advisor", "Choose the advisor, see what is sent to it, or switch it off.",
-         0, "advice.asking:open_settings"),
+         0, "inbox.advice.asking:open_settings"),
     ),
     scope(
         "review", "Reviewing advised trash",

@@ -12,7 +12,7 @@ SCOPES = [
         ("problems", "!", "problems", "Show what is amiss in the files, the commits and the hook."),
         ("commit", "R", "retry commits", "Try again the commits that failed."),
         ("projects", "P", "add projects", "Register a folder, or those of projects the catalog cites.",
-         0, "dialogs.projects:ask_for_projects"),
+         0, "importing.projects:ask_for_projects"),
         ("theme", "T", "dark or light", "Switch between the dark and the light theme."),
         ("palette", "ctrl+p :", "commands", "Find any action by name.", 5),
         ("help", "? f1", "help", "Show the keys of this screen.", 1),

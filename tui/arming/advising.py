@@ -2,23 +2,20 @@
 
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from lessonloop.core.advice.advisor import Advisor
-from lessonloop.core.arming.advice import ask_advisor
-from lessonloop.core.arming.choices import TriggerChoices
-from lessonloop.core.arming.offers import Offer
+from lessonloop.core.advisor.advisor import Advisor
+from lessonloop.core.guard.arming.advice import ask_advisor
+from lessonloop.core.guard.arming.choices import TriggerChoices
+from lessonloop.core.guard.arming.offers import Offer
+from lessonloop.tui.bench import Bench
 from lessonloop.tui.widgets.ink import Block, Hang, ink
-
-if TYPE_CHECKING:
-    from lessonloop.tui.app import Workbench
 
 # Long enough to pass over a class without paying for a prompt.
 LINGER_SECONDS = 1.0
 
 
 class Advising:
-    def __init__(self, bench: "Workbench", redraw: Callable[[], object]) -> None:
+    def __init__(self, bench: Bench, redraw: Callable[[], object]) -> None:
         self.advisor: Advisor | None = None
         self._bench = bench
         self._redraw = redraw

@@ -8,11 +8,11 @@ from textual.containers import Horizontal, Vertical
 
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.wording import counted
-from lessonloop.core.arming.choices import MeasureChoices, TriggerChoices, choices_for
-from lessonloop.core.arming.queue import Task, tasks_of
-from lessonloop.core.arming.trial import classes_to_replay, results_of
-from lessonloop.core.arming.wording import NO_HISTORY, cost_of
-from lessonloop.core.backtest.report import TriggerResult
+from lessonloop.core.guard.arming.choices import MeasureChoices, TriggerChoices, choices_for
+from lessonloop.core.guard.arming.queue import Task, tasks_of
+from lessonloop.core.guard.arming.trial import classes_to_replay, results_of
+from lessonloop.core.guard.arming.wording import NO_HISTORY, cost_of
+from lessonloop.core.guard.backtest.report import TriggerResult
 from lessonloop.tui.arming import views
 from lessonloop.tui.arming.advising import Advising
 from lessonloop.tui.classes.rehearsing import LiveBacktest

@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 
 from lessonloop.catalog.measures import Measure
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.core.measures.recording import Recording, read_when
+from lessonloop.core.classes.measures import Recording, read_when
 from lessonloop.tui.measures.form import MeasureForm
 from lessonloop.tui.widgets.fields import LineField
 

@@ -10,13 +10,13 @@ from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import triggers_of
 from lessonloop.catalog.triggers.editing import is_irreversible, with_irreversible
 from lessonloop.catalog.triggers.typed import blank_trigger
-from lessonloop.core.advice.advisor import NO_ADVISOR, configured_advisor
-from lessonloop.core.arming.answers import accept_triggers, confirm_measures, declare_no_signature
-from lessonloop.core.arming.choices import TriggerChoices
-from lessonloop.core.arming.trial import require_quiet
-from lessonloop.core.decisions.log import Decision
-from lessonloop.core.decisions.undo import undo
-from lessonloop.core.measures.recording import Recording
+from lessonloop.core.advisor.advisor import NO_ADVISOR, configured_advisor
+from lessonloop.core.classes.measures import Recording
+from lessonloop.core.guard.arming.answers import accept_triggers, confirm_measures, declare_no_signature
+from lessonloop.core.guard.arming.choices import TriggerChoices
+from lessonloop.core.guard.arming.trial import require_quiet
+from lessonloop.core.store.decision_log import Decision
+from lessonloop.core.triage.undo import undo
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.arming.board import Board, Chosen
 from lessonloop.tui.arming.measure_form import PastMeasureForm

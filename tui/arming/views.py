@@ -8,11 +8,11 @@ from lessonloop.catalog.measures import MEANINGS
 from lessonloop.catalog.triggers.examples import missing_examples
 from lessonloop.catalog.triggers.schema import as_list
 from lessonloop.catalog.wording import counted
-from lessonloop.core.arming.choices import Choices, MeasureChoices, TriggerChoices
-from lessonloop.core.arming.offers import Offer
-from lessonloop.core.arming.queue import Task
-from lessonloop.core.arming.wording import keys_in_words
-from lessonloop.core.backtest.report import TriggerResult, population_of
+from lessonloop.core.guard.arming.choices import Choices, MeasureChoices, TriggerChoices
+from lessonloop.core.guard.arming.offers import Offer
+from lessonloop.core.guard.arming.queue import Task
+from lessonloop.core.guard.arming.wording import keys_in_words
+from lessonloop.core.guard.backtest.report import TriggerResult, population_of
 from lessonloop.tui.classes.views import named
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, prose
 

@@ -9,10 +9,10 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.checks.consent import ShownCheck, consents
-from lessonloop.core.checks.holding import HeldBlock, accept_blocks
-from lessonloop.core.checks.listing import Check, distrust_checks, trust_checks
-from lessonloop.core.checks.scheduled import Result, run_checks
+from lessonloop.core.guard.checks.consent import ShownCheck, consents
+from lessonloop.core.guard.checks.holding import HeldBlock, accept_blocks
+from lessonloop.core.guard.checks.listing import Check, distrust_checks, trust_checks
+from lessonloop.core.guard.checks.scheduled import Result, run_checks
 from lessonloop.tui.checks.views import Item, item_blocks, item_row
 from lessonloop.tui.dialogs.dialog import Dialog
 from lessonloop.tui.keyed import Keyed

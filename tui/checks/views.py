@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.triggers.editing import with_only
 from lessonloop.catalog.triggers.typed import outline
-from lessonloop.core.checks.consent import ShownCheck
-from lessonloop.core.checks.holding import HeldBlock
-from lessonloop.core.checks.listing import OUTSIDE, particulars
+from lessonloop.core.guard.checks.consent import ShownCheck
+from lessonloop.core.guard.checks.holding import HeldBlock
+from lessonloop.core.guard.checks.listing import OUTSIDE, particulars
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, prose
 
 Item = HeldBlock | ShownCheck

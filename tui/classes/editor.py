@@ -19,9 +19,9 @@ from lessonloop.catalog.triggers.examples import failing_triggers
 from lessonloop.catalog.triggers.schema import Trigger
 from lessonloop.catalog.triggers.typed import blank_trigger, outline
 from lessonloop.catalog.validation import QUESTION_LIMIT, added_defects, check_save, defects_of
-from lessonloop.core.inbox.lesson import Lesson
-from lessonloop.core.secrets import mask
-from lessonloop.core.suggestions import Match, similar_classes
+from lessonloop.core.base.secrets import mask
+from lessonloop.core.store.inbox.lesson import Lesson
+from lessonloop.core.triage.suggestions import Match, similar_classes
 from lessonloop.tui.classes.rehearsing import LiveBacktest
 from lessonloop.tui.classes.trigger_form import TriggerForm
 from lessonloop.tui.classes.trigger_list import TriggerList

@@ -10,9 +10,9 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import Protection, protection_of
 from lessonloop.catalog.wording import counted
-from lessonloop.core.decisions.log import Decision
-from lessonloop.core.starter import add_starter
-from lessonloop.core.verify.running import Run, verify
+from lessonloop.core.classes.starter import add_starter
+from lessonloop.core.guard.verify.running import Run, verify
+from lessonloop.core.store.decision_log import Decision
 from lessonloop.tui.classes.rehearsing import BacktestReader
 from lessonloop.tui.classes.saving import open_editor
 from lessonloop.tui.classes.views import class_blocks, class_row

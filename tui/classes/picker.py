@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -11,21 +10,19 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import parse_key
 from lessonloop.catalog.model import UNNUMBERED
 from lessonloop.catalog.wording import counted
-from lessonloop.core.advice.book import read_book
-from lessonloop.core.classes import add_second_class
-from lessonloop.core.decisions.log import Decision
-from lessonloop.core.suggestions import Match
+from lessonloop.core.classes.editing import add_second_class
+from lessonloop.core.store.decision_log import Decision
+from lessonloop.core.triage.advice.book import read_book
 from lessonloop.core.triage.choice import Sorting
+from lessonloop.core.triage.suggestions import Match
 from lessonloop.tui.actions.action import Action
+from lessonloop.tui.bench import Bench
+from lessonloop.tui.classes.joining import USUAL, joining_caption, next_kind, next_role
 from lessonloop.tui.classes.views import class_blocks, match_line, why_line
 from lessonloop.tui.dialogs.picker import Picking
-from lessonloop.tui.inbox.joining import USUAL, joining_caption, next_kind, next_role
 from lessonloop.tui.widgets.ink import Block, Hang, ink, prose
 from lessonloop.tui.widgets.lessons import ADVICE
 from lessonloop.tui.widgets.pane import Pane
-
-if TYPE_CHECKING:
-    from lessonloop.tui.app import Workbench
 
 
 def _words_of(match: Match) -> str:
@@ -124,7 +121,7 @@ class ClassPicker(Picking[Match, Sorting]):
         self.dismiss(replace(self._joining, classes=(*self.marked, UNNUMBERED)))
 
 
-async def ask_second_class(bench: "Workbench", decision: Decision) -> None:
+async def ask_second_class(bench: Bench, decision: Decision) -> None:
     """Offers to list the incidents of `decision` in one more class."""
     if not (decision.keys and decision.can_be_undone):
         raise Refusal("That decision has no incident to list in another class.")

@@ -1,22 +1,19 @@
 """A backtest that follows a form: each change starts it again, and the one before is called off."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.core.arming.wording import NO_HISTORY
-from lessonloop.core.backtest.report import Report, TriggerResult
-from lessonloop.core.backtest.run import backtest
-from lessonloop.core.backtest.wording import rate_sentence, summary_lines
+from lessonloop.core.guard.arming.wording import NO_HISTORY
+from lessonloop.core.guard.backtest.report import Report, TriggerResult
+from lessonloop.core.guard.backtest.run import backtest
+from lessonloop.core.guard.backtest.wording import rate_sentence, summary_lines
+from lessonloop.tui.bench import Bench
 from lessonloop.tui.dialogs.dialog import Reader
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, field, ink, meter
 
-if TYPE_CHECKING:
-    from lessonloop.tui.app import Workbench
-
 
 class LiveBacktest:
-    def __init__(self, bench: "Workbench", redraw: Callable[[], object]) -> None:
+    def __init__(self, bench: Bench, redraw: Callable[[], object]) -> None:
         self._bench = bench
         self._redraw = redraw
         self._subject: list[str] | None = None

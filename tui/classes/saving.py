@@ -1,20 +1,17 @@
 """Opening the class editor on a class of the catalog, and saving what it answers."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from lessonloop.catalog.merge import Conflict, carried_over, overwritten
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.core.classes import create_class, edit_class
+from lessonloop.core.classes.editing import create_class, edit_class
 from lessonloop.core.triage.founding import draft_from
+from lessonloop.tui.bench import Bench
 from lessonloop.tui.classes.editor import ClassEditor
-
-if TYPE_CHECKING:
-    from lessonloop.tui.app import Workbench
 
 
 async def open_editor(
-    bench: "Workbench",
+    bench: Bench,
     saved: ErrorClass | None,
     typed: ErrorClass | None = None,
     theirs: dict[str, str] | None = None,

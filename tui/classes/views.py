@@ -14,8 +14,8 @@ from lessonloop.tui.themes import project_tone
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, markdown, meter, prose
 
 if TYPE_CHECKING:
-    from lessonloop.core.suggestions import Match
-    from lessonloop.core.verify.records import Verification
+    from lessonloop.core.guard.verify.records import Verification
+    from lessonloop.core.triage.suggestions import Match
 
 _STRENGTHS = {"strong": (1, "good"), "fair": (2 / 3, "warn"), "weak": (1 / 3, "muted"), "none": (0, "muted")}
 _VERIFICATIONS = {"verified": "good", "unverified": "warn", "failed": "bad"}

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from lessonloop.catalog.drafting.measures import MeasureDraft
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.wording import counted
-from lessonloop.core.arming.offers import Offer
-from lessonloop.core.arming.queue import needs_of
-from lessonloop.core.arming.wording import dropped_in_words, keys_in_words, measure_in_words
-from lessonloop.core.backtest.report import TriggerResult
-from lessonloop.core.backtest.wording import rate_sentence
+from lessonloop.core.guard.arming.offers import Offer
+from lessonloop.core.guard.arming.queue import needs_of
+from lessonloop.core.guard.arming.wording import dropped_in_words, keys_in_words, measure_in_words
+from lessonloop.core.guard.backtest.report import TriggerResult
+from lessonloop.core.guard.backtest.wording import rate_sentence
 
 
 @dataclass(frozen=True)

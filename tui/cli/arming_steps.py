@@ -11,16 +11,16 @@ from lessonloop.catalog.keys import parse_key
 from lessonloop.catalog.measures import Measure
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.schema import Trigger
-from lessonloop.core.advice.advisor import require_advisor
-from lessonloop.core.arming.advice import ask_advisor, offers_for
-from lessonloop.core.arming.answers import accept_triggers, confirm_measures, declare_no_signature
-from lessonloop.core.arming.offers import Offer, first_usable, in_mode
-from lessonloop.core.arming.queue import needs_of, tasks_of
-from lessonloop.core.arming.trial import classes_to_replay, require_quiet, results_of
-from lessonloop.core.arming.wording import NO_HISTORY, cost_of, dropped_in_words
-from lessonloop.core.backtest.report import Report
-from lessonloop.core.backtest.run import backtest
-from lessonloop.core.measures.recording import read_day
+from lessonloop.core.advisor.advisor import require_advisor
+from lessonloop.core.classes.measures import read_day
+from lessonloop.core.guard.arming.advice import ask_advisor, offers_for
+from lessonloop.core.guard.arming.answers import accept_triggers, confirm_measures, declare_no_signature
+from lessonloop.core.guard.arming.offers import Offer, first_usable, in_mode
+from lessonloop.core.guard.arming.queue import needs_of, tasks_of
+from lessonloop.core.guard.arming.trial import classes_to_replay, require_quiet, results_of
+from lessonloop.core.guard.arming.wording import NO_HISTORY, cost_of, dropped_in_words
+from lessonloop.core.guard.backtest.report import Report
+from lessonloop.core.guard.backtest.run import backtest
 from lessonloop.tui.cli.arming import Entry, as_json, as_lines
 from lessonloop.tui.cli.invocation import Invocation
 

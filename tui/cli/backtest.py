@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 
 from lessonloop.catalog.document import Catalog
-from lessonloop.core.backtest.report import Report
-from lessonloop.core.backtest.run import backtest as run_backtest
-from lessonloop.core.backtest.wording import as_json, rate_sentence, summary_lines
+from lessonloop.core.guard.backtest.report import Report
+from lessonloop.core.guard.backtest.run import backtest as run_backtest
+from lessonloop.core.guard.backtest.wording import as_json, rate_sentence, summary_lines
 from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.parameters import classes_option, files_argument
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec
 
-from lessonloop.core.classes import Unchanged
-from lessonloop.core.decisions.log import REMARKS, Decision
-from lessonloop.core.measures.recurrence import RECURRENCES
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.classes.editing import Unchanged
+from lessonloop.core.classes.recurrence import RECURRENCES
+from lessonloop.core.store.decision_log import REMARKS, Decision
+from lessonloop.core.store.workspace import Workspace
 from lessonloop.tui.cli.invocation import Invocation, describe
 
 Given = ParamSpec("Given")

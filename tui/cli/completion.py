@@ -7,8 +7,8 @@ from click.shell_completion import CompletionItem
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import one_line, printable
-from lessonloop.core.inbox.queue import open_lessons
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.store.open_lessons import open_lessons
+from lessonloop.core.store.workspace import Workspace
 
 Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
 

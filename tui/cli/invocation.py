@@ -12,9 +12,9 @@ import click
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import printable
-from lessonloop.core.decisions.log import Decision
-from lessonloop.core.files import decode, with_lf
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.base.files import decode, with_lf
+from lessonloop.core.store.decision_log import Decision
+from lessonloop.core.store.workspace import Workspace
 from lessonloop.tui.cli.completion import PROJECTS
 
 INPUT_LIMIT = 2**20
@@ -36,7 +36,7 @@ class Invocation:
     @cached_property
     def workspace(self) -> Workspace:
         """In a format that we know, and with whatever an earlier run left half done settled."""
-        from lessonloop.core.decisions.engine import require_known_formats
+        from lessonloop.core.store.decisions.engine import require_known_formats
 
         workspace = self.open()
         require_known_formats(workspace)
@@ -44,7 +44,7 @@ class Invocation:
         return workspace
 
     def settle(self, workspace: Workspace) -> None:
-        from lessonloop.core.decisions.engine import settle
+        from lessonloop.core.store.decisions.engine import settle
 
         try:
             self.warn(*settle(workspace))

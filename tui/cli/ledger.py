@@ -10,14 +10,14 @@ from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.parameters import one_of
 
 if TYPE_CHECKING:
-    from lessonloop.core.ledger import Entry
+    from lessonloop.core.capture.ledger import Entry
 
 
 @click.command()
 @common_options
 def condense(call: Invocation) -> None:
     """Group the last week's claims. A pattern that repeats becomes one inbox lesson."""
-    from lessonloop.core.ledger.condense import condense as condense_ledgers
+    from lessonloop.core.capture.ledger.condense import condense as condense_ledgers
 
     digest = condense_ledgers(call.workspace, call.project)
     call.report(digest.as_json(), digest.lines())
@@ -33,7 +33,7 @@ def condense(call: Invocation) -> None:
 @common_options
 def ledger(call: Invocation, verdict: str | None, agent: str, limit: int, show_all: bool) -> None:
     """List recorded claims with their evidence, the latest first."""
-    from lessonloop.core.ledger.browsing import Browser, Filter
+    from lessonloop.core.capture.ledger.browsing import Browser, Filter
 
     browser = Browser(call.workspace)
     listing = browser.listing(Filter(call.project or "", agent, (verdict or "").replace("-", " ")))
@@ -51,8 +51,8 @@ def ledger(call: Invocation, verdict: str | None, agent: str, limit: int, show_a
 @common_options
 def dismiss(call: Invocation, entry_id: str, undo: bool) -> None:
     """Mark a contradicted claim as a false alarm. ID is from `claims ledger`; its start is enough."""
-    from lessonloop.core.ledger import mark_false_alarm
-    from lessonloop.core.ledger.browsing import find_entry
+    from lessonloop.core.capture.ledger import mark_false_alarm
+    from lessonloop.core.capture.ledger.browsing import find_entry
 
     entry = find_entry(call.workspace, entry_id, call.project)
     if entry.is_win or entry.false_alarm == undo:
@@ -62,7 +62,7 @@ def dismiss(call: Invocation, entry_id: str, undo: bool) -> None:
 
 
 def _described(entry: "Entry") -> dict[str, str | None]:
-    from lessonloop.core.ledger.patterns import quoted
+    from lessonloop.core.capture.ledger.patterns import quoted
 
     return {
         "id": entry.id,

@@ -11,16 +11,16 @@ from lessonloop.catalog.keys import parse_key
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.measures import SCOPES, STRENGTHS, Measure
 from lessonloop.catalog.moves import MOVES, QUESTION, cells_in_words
-from lessonloop.core.measures import lifecycle
-from lessonloop.core.measures.recording import Recording, read_day, record_measure
+from lessonloop.core.classes import lifecycle
+from lessonloop.core.classes.measures import Recording, read_day, record_measure
 from lessonloop.tui.cli.classes import change_class
 from lessonloop.tui.cli.completion import CLASSES
 from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.parameters import class_argument, one_of
 
 if TYPE_CHECKING:
-    from lessonloop.core.measures.missed import Call
-    from lessonloop.core.measures.review import Review
+    from lessonloop.core.classes.missed import Call
+    from lessonloop.core.classes.review import Review
 
 _CALLS_SHOWN = 5
 
@@ -63,8 +63,8 @@ def recurrence(call: Invocation, identifier: str, add_example: int | None) -> No
 
     Says whether its question was asked, and which moves remain.
     """
-    from lessonloop.core.measures.missed import add_missed_call, candidates
-    from lessonloop.core.measures.review import review_of
+    from lessonloop.core.classes.missed import add_missed_call, candidates
+    from lessonloop.core.classes.review import review_of
 
     review = review_of(call.workspace, identifier)
     calls = candidates(review.error_class, review.lesson) if review.lesson and review.may_have_missed else []

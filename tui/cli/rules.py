@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
-from lessonloop.core.decisions.log import Decision
-from lessonloop.core.doctrine.survey import Standing, not_yet_told, take_survey
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.spread.doctrine.survey import Standing, not_yet_told, take_survey
+from lessonloop.core.store.decision_log import Decision
+from lessonloop.core.store.workspace import Workspace
 
 
 def describe_rule(standing: Standing) -> dict[str, object]:

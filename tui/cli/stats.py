@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.measures import CELLS, SCOPES, STRENGTHS
-from lessonloop.core.metrics import wording
-from lessonloop.core.metrics.history import History
-from lessonloop.core.metrics.stats import Share, Stats
+from lessonloop.core.classes.history import History
+from lessonloop.core.health import wording
+from lessonloop.core.health.stats import Share, Stats
 
 _MOST_CONCERNS = 15
 

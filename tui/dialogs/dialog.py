@@ -8,7 +8,7 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 
 from lessonloop.tui.actions.action import Action
-from lessonloop.tui.actions.table import SCOPES
+from lessonloop.tui.actions.table import ACTIONS, SCOPES
 from lessonloop.tui.keyed import Answer, Keyed
 from lessonloop.tui.widgets.ink import BLANK, Block, field, ink
 from lessonloop.tui.widgets.pane import Pane
@@ -38,7 +38,7 @@ class Dialog(Keyed[Answer | None], ModalScreen[Answer | None]):
         self.dismiss(None)
 
     async def action_help(self) -> None:
-        await self.bench.action_help()
+        await self.perform(ACTIONS["app.help"])
 
 
 class Reader(Dialog[None]):

@@ -1,24 +1,22 @@
 """Syncing in the background. What it has to ask waits for the next press of its key, so no key is stolen."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import printable
 from lessonloop.catalog.wording import counted
-from lessonloop.core.sync.merging import NumberClash
-from lessonloop.core.sync.run import Synced, sync
+from lessonloop.core.spread.sync.merging import NumberClash
+from lessonloop.core.spread.sync.run import Synced, sync
+from lessonloop.tui.bench import Bench
 from lessonloop.tui.dialogs.dialog import Question
 from lessonloop.tui.keyed import Keyed
 from lessonloop.tui.widgets.ink import BLANK, Block, field, ink
 
-if TYPE_CHECKING:
-    from lessonloop.tui.app import Workbench
-
 MOST_LISTED = 8
 REMARK_SECONDS = 20
-_waiting: "WeakKeyDictionary[Workbench, Question]" = WeakKeyDictionary()
+_waiting: "WeakKeyDictionary[Bench, Question]" = WeakKeyDictionary()
 
 
 async def start(screen: Keyed[Any]) -> None:
@@ -31,7 +29,7 @@ async def start(screen: Keyed[Any]) -> None:
         _run(bench)
 
 
-def _run(bench: "Workbench", **consent: bool) -> None:
+def _run(bench: Bench, **consent: bool) -> None:
     def ask_later(why: str, question: Question) -> None:
         _waiting[bench] = question
         bench.say(("! ", "warn"), f"{why} Press ", (bench.keymap.key("app.sync"), "key"), " to decide.")

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 
 from rich.text import Text
 
-from lessonloop.core.doctrine.audience import Candidate
-from lessonloop.core.doctrine.layers import Budget
-from lessonloop.core.doctrine.rules import LAYERS, Layer
+from lessonloop.core.spread.doctrine.audience import Candidate
+from lessonloop.core.spread.doctrine.layers import Budget
+from lessonloop.core.spread.doctrine.rules import LAYERS, Layer
 from lessonloop.tui.dialogs.picker import Picking
 from lessonloop.tui.themes import project_tone
 from lessonloop.tui.widgets.fields import ChoiceField

@@ -10,13 +10,13 @@ from textual.containers import Container, Vertical
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.wording import counted
-from lessonloop.core.decisions.draft import Draft
-from lessonloop.core.doctrine.audience import Candidate, candidates
-from lessonloop.core.doctrine.layers import L1_THRESHOLD, Budget, budget_of, guarding
-from lessonloop.core.doctrine.pointers import POINTER_WIDTH
-from lessonloop.core.doctrine.topics import topic_named
-from lessonloop.core.inbox.lesson import Lesson
-from lessonloop.core.secrets import mask
+from lessonloop.core.base.secrets import mask
+from lessonloop.core.spread.doctrine.audience import Candidate, candidates
+from lessonloop.core.spread.doctrine.layers import L1_THRESHOLD, Budget, budget_of, guarding
+from lessonloop.core.spread.doctrine.pointers import POINTER_WIDTH
+from lessonloop.core.spread.doctrine.topics import topic_named
+from lessonloop.core.store.decisions.draft import Draft
+from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.triage.choice import Sorting
 from lessonloop.core.triage.founding import topics_for
 from lessonloop.core.triage.sorting import plan_sorting

@@ -10,10 +10,10 @@ from textual.containers import Vertical
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.wording import counted
-from lessonloop.core.doctrine import changes
-from lessonloop.core.doctrine.history import history_of
-from lessonloop.core.doctrine.rules import Place, Rule, Shelf
-from lessonloop.core.doctrine.survey import Standing, Survey, not_yet_told, survey_stamp, take_survey
+from lessonloop.core.spread.doctrine import changes
+from lessonloop.core.spread.doctrine.history import history_of
+from lessonloop.core.spread.doctrine.rules import Place, Rule, Shelf
+from lessonloop.core.spread.doctrine.survey import Standing, Survey, not_yet_told, survey_stamp, take_survey
 from lessonloop.core.triage.choice import Sorting
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.dialogs.dialog import Reader

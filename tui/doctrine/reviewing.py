@@ -3,22 +3,19 @@
 import asyncio
 import threading
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
-from lessonloop.core.advice.advisor import require_advisor
-from lessonloop.core.doctrine import review
-from lessonloop.core.doctrine.rules import Rule
-from lessonloop.core.secrets import mask
+from lessonloop.core.advisor.advisor import require_advisor
+from lessonloop.core.base.secrets import mask
+from lessonloop.core.spread.doctrine import review
+from lessonloop.core.spread.doctrine.rules import Rule
+from lessonloop.tui.bench import Bench
 from lessonloop.tui.dialogs.dialog import Question
 from lessonloop.tui.dialogs.form import Form
 from lessonloop.tui.widgets.fields import ChoiceField, LineField
 from lessonloop.tui.widgets.ink import BLANK, Hang, ink, markdown
 from lessonloop.tui.widgets.pane import Pane
-
-if TYPE_CHECKING:
-    from lessonloop.tui.app import Workbench
 
 _CHOICES = ("L0 a trigger", "L1 always loaded", "L2 look-up", "nowhere")
 
@@ -41,7 +38,7 @@ class ReviewForm(Form[tuple[str, str]]):
         return verdict, self.where.value
 
 
-async def review_by_user(bench: "Workbench", rule: Rule) -> None:
+async def review_by_user(bench: Bench, rule: Rule) -> None:
     def answered(answer: tuple[str, str] | None) -> None:
         if answer:
             bench.decide(partial(review.review, bench.workspace, rule, *answer))
@@ -50,7 +47,7 @@ async def review_by_user(bench: "Workbench", rule: Rule) -> None:
     await bench.push_screen(ReviewForm(rule), answered)
 
 
-async def review_by_advisor(bench: "Workbench", rule: Rule, cancelled: threading.Event) -> None:
+async def review_by_advisor(bench: Bench, rule: Rule, cancelled: threading.Event) -> None:
     def heard(answer: tuple[str, str]) -> None:
         bench.decide(partial(review.record_review, bench.workspace, rule, *answer, by_advisor=True))
 

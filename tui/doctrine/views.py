@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from lessonloop.catalog.wording import counted
-from lessonloop.core.doctrine.history import MOST_COMMITS, Commit
-from lessonloop.core.doctrine.layers import L1_THRESHOLD, MEANINGS
-from lessonloop.core.doctrine.rules import LAYERS, Shelf
-from lessonloop.core.doctrine.survey import NOTICE_STATES, Standing, Survey
+from lessonloop.core.spread.doctrine.history import MOST_COMMITS, Commit
+from lessonloop.core.spread.doctrine.layers import L1_THRESHOLD, MEANINGS
+from lessonloop.core.spread.doctrine.rules import LAYERS, Shelf
+from lessonloop.core.spread.doctrine.survey import NOTICE_STATES, Standing, Survey
 from lessonloop.tui.doctrine.fields import budget_line
 from lessonloop.tui.themes import project_tone
 from lessonloop.tui.widgets.diff import diff_blocks

@@ -8,11 +8,11 @@ from textual.containers import Vertical
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.core.advice.agreement import agreement
-from lessonloop.core.metrics.attention import Concern
-from lessonloop.core.metrics.history import History
-from lessonloop.core.metrics.stats import Stats, read_stats
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.classes.history import History
+from lessonloop.core.health.attention import Concern
+from lessonloop.core.health.stats import Stats, read_stats
+from lessonloop.core.store.workspace import Workspace
+from lessonloop.core.triage.advice.agreement import agreement
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.classes.page import CatalogPage
 from lessonloop.tui.dialogs.picker import Picker

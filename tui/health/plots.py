@@ -5,9 +5,9 @@ from datetime import date
 
 from rich.text import Text
 
-from lessonloop.core.metrics.history import History
-from lessonloop.core.metrics.stats import Share
-from lessonloop.core.metrics.wording import share_in_words
+from lessonloop.core.classes.history import History
+from lessonloop.core.health.stats import Share
+from lessonloop.core.health.wording import share_in_words
 from lessonloop.tui.widgets.ink import ink
 
 _BARS = "▁▂▃▄▅▆▇█"

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 
 from lessonloop.catalog.measures import SCOPES, STRENGTHS
-from lessonloop.core.backtest.report import NOISY_RATE
-from lessonloop.core.metrics import wording
-from lessonloop.core.metrics.attention import Concern
-from lessonloop.core.metrics.history import History
-from lessonloop.core.metrics.stats import Stats
+from lessonloop.core.classes.history import History
+from lessonloop.core.guard.backtest.report import NOISY_RATE
+from lessonloop.core.health import wording
+from lessonloop.core.health.attention import Concern
+from lessonloop.core.health.stats import Stats
 from lessonloop.tui.classes.views import named
 from lessonloop.tui.health import plots
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, meter, prose

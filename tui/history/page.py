@@ -8,8 +8,8 @@ from textual.app import ComposeResult
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.wording import counted
-from lessonloop.core.decisions.log import Decision
-from lessonloop.core.decisions.undo import undo
+from lessonloop.core.store.decision_log import Decision
+from lessonloop.core.triage.undo import undo
 from lessonloop.tui.dialogs.picker import matching
 from lessonloop.tui.page import Page
 from lessonloop.tui.themes import project_tone

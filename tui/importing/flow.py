@@ -1,22 +1,20 @@
 """When the offer opens, and what follows from it."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.wording import counted
-from lessonloop.core.install.handover import Side, hand_over
-from lessonloop.core.install.rivals import Rival, doublings
-from lessonloop.core.setup import first_steps, owe_an_offer, project_to_import
-from lessonloop.core.workspace import Project
+from lessonloop.core.guard.install.handover import Side, hand_over
+from lessonloop.core.guard.install.rivals import Rival, doublings
+from lessonloop.core.store.workspace import Project
+from lessonloop.core.workbench.setup import first_steps, owe_an_offer, project_to_import
+from lessonloop.tui.bench import Bench
 from lessonloop.tui.dialogs.dialog import Question
 from lessonloop.tui.importing.offer import LANE, Offer
 from lessonloop.tui.importing.steps import HOOK, Step, steps_of
 from lessonloop.tui.keyed import Keyed
 from lessonloop.tui.widgets.ink import BLANK, Block, Piece, field, prose
-
-if TYPE_CHECKING:
-    from lessonloop.tui.app import Workbench
 
 
 async def ask_to_import(screen: Keyed[Any]) -> None:
@@ -42,9 +40,7 @@ async def ask_to_set_up(screen: Keyed[Any]) -> None:
         bench.say(("✓ ", "good"), "The hook is installed, and the catalog has classes.")
 
 
-def offer_unasked(
-    bench: "Workbench", projects: list[Project], *, is_first: bool, only_with_lessons: bool
-) -> None:
+def offer_unasked(bench: Bench, projects: list[Project], *, is_first: bool, only_with_lessons: bool) -> None:
     """Opens only if there is something to offer, and never over an operator who has begun to work."""
     workspace, screen, status = bench.workspace, bench.screen_stack[0], bench.sitting.tally.total()
 
@@ -66,7 +62,7 @@ def offer_unasked(
     bench.background.read(LANE, find, found)
 
 
-def _carry_out(bench: "Workbench", lacks_hook: bool, chosen: list[Step] | None) -> None:
+def _carry_out(bench: Bench, lacks_hook: bool, chosen: list[Step] | None) -> None:
     steps = chosen or []
     installs = any(step.title == HOOK for step in steps)
     hint: list[Piece] = [" ", (bench.keymap.key("app.set_up"), "key"), " connects your agents."]
@@ -103,7 +99,7 @@ def _carry_out(bench: "Workbench", lacks_hook: bool, chosen: list[Step] | None) 
         bench.say(*hint)
 
 
-def _ask_who_gives_way(bench: "Workbench", doubled: list[Rival]) -> None:
+def _ask_who_gives_way(bench: Bench, doubled: list[Rival]) -> None:
     def answered(side: str | None) -> None:
         if side:
             bench.background.write(

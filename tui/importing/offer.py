@@ -8,9 +8,9 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.importing.batch import preview
-from lessonloop.core.setup import project_to_import, typed_path
-from lessonloop.core.workspace import Project, Workspace
+from lessonloop.core.capture.importing.batch import preview
+from lessonloop.core.store.workspace import Project, Workspace
+from lessonloop.core.workbench.setup import project_to_import, typed_path
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.dialogs.dialog import Dialog
 from lessonloop.tui.dialogs.form import Form

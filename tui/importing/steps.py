@@ -7,13 +7,13 @@ from functools import partial
 from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.starter.classes import starter_classes
 from lessonloop.catalog.wording import counted
-from lessonloop.core.importing.batch import Batch, carry_out
-from lessonloop.core.importing.wording import skips
-from lessonloop.core.install.installer import install
-from lessonloop.core.install.settings import settings_path
-from lessonloop.core.setup import FirstSteps
-from lessonloop.core.starter import add_starter
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.capture.importing.batch import Batch, carry_out
+from lessonloop.core.capture.importing.wording import skips
+from lessonloop.core.classes.starter import add_starter
+from lessonloop.core.clients.hook_settings import settings_path
+from lessonloop.core.guard.install.installer import install
+from lessonloop.core.store.workspace import Workspace
+from lessonloop.core.workbench.setup import FirstSteps
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, ink, markdown, prose, short_path
 
 MOST_PREVIEWED = 200

@@ -2,18 +2,15 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.inbox.lesson import Lesson, as_item
-from lessonloop.core.inbox.queue import add_lesson
+from lessonloop.core.store.inbox.lesson import Lesson, as_item
+from lessonloop.core.store.open_lessons import add_lesson
+from lessonloop.tui.bench import Bench
 from lessonloop.tui.dialogs.form import Form
 from lessonloop.tui.widgets.fields import ChoiceField, TextField
-
-if TYPE_CHECKING:
-    from lessonloop.tui.app import Workbench
 
 
 class AddForm(Form[tuple[str, str]]):
@@ -34,7 +31,7 @@ class AddForm(Form[tuple[str, str]]):
         await self.action_save()
 
 
-async def ask_for_lesson(bench: "Workbench", project: str = "", text: str = "") -> None:
+async def ask_for_lesson(bench: Bench, project: str = "", text: str = "") -> None:
     workspace, sitting = bench.workspace, bench.sitting
     names = [each.name for each in workspace.registered()]
     if not names:

@@ -4,21 +4,18 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from lessonloop.catalog.model import UNNUMBERED, ErrorClass
-from lessonloop.core.decisions.log import Decision
-from lessonloop.core.inbox.lesson import Lesson
+from lessonloop.core.store.decision_log import Decision
+from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.triage.choice import Sorting
-from lessonloop.tui.inbox.joining import USUAL
+from lessonloop.tui.bench import Bench
+from lessonloop.tui.classes.joining import USUAL
 from lessonloop.tui.widgets.lessons import ADVICE
-
-if TYPE_CHECKING:
-    from lessonloop.tui.app import Workbench
 
 
 class Buckets:
-    def __init__(self, bench: "Workbench", redraw: Callable[[], None]) -> None:
+    def __init__(self, bench: Bench, redraw: Callable[[], None]) -> None:
         self._bench = bench
         self._redraw = redraw
         self.joining = USUAL
@@ -34,7 +31,7 @@ class Buckets:
 
             if sorting.bucket != "class":
                 return sort(bench.workspace, lessons, sorting)
-            from lessonloop.core.advice.agreement import with_suggested
+            from lessonloop.core.triage.advice.agreement import with_suggested
 
             return sort(
                 bench.workspace, lessons, with_suggested(bench.workspace, bench.suggester, lessons, sorting)
@@ -57,11 +54,6 @@ class Buckets:
     def trash(self, lessons: list[Lesson]) -> None:
         self.send(lessons, Sorting("trash"))
 
-    async def local(self, lessons: list[Lesson]) -> None:
-        from lessonloop.tui.inbox.local import sort_local
-
-        await sort_local(self._bench, self, lessons)
-
     def attach(self, lessons: list[Lesson], identifier: str) -> None:
         self.send(lessons, replace(self.joining, classes=(identifier,)))
 
@@ -80,7 +72,7 @@ class Buckets:
         await self._bench.push_screen(ClassPicker(lessons[0].text, self.joining, len(lessons)), chosen)
 
     async def new_class(self, lessons: list[Lesson], typed: ErrorClass | None = None) -> None:
-        from lessonloop.core.advice.book import read_book
+        from lessonloop.core.triage.advice.book import read_book
         from lessonloop.core.triage.founding import draft_from
         from lessonloop.tui.classes.editor import ClassEditor
 

@@ -2,25 +2,22 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
 from lessonloop.catalog.model import UNNUMBERED, ErrorClass
 from lessonloop.catalog.wording import counted
-from lessonloop.core.doctrine.layers import L1_THRESHOLD, Budget, budget_of
-from lessonloop.core.inbox.lesson import Lesson
-from lessonloop.core.platform_facts import platform_term
+from lessonloop.core.spread.doctrine.layers import L1_THRESHOLD, Budget, budget_of
+from lessonloop.core.store.inbox.lesson import Lesson
+from lessonloop.core.store.platform_facts import platform_term
 from lessonloop.core.triage.choice import Sorting
+from lessonloop.tui.bench import Bench
 from lessonloop.tui.dialogs.dialog import Question
 from lessonloop.tui.doctrine.fields import budget_line
+from lessonloop.tui.inbox.buckets import Buckets
 from lessonloop.tui.widgets.ink import BLANK, Hang, ink
 from lessonloop.tui.widgets.lessons import gist
 from lessonloop.tui.widgets.pane import Pane
-
-if TYPE_CHECKING:
-    from lessonloop.tui.app import Workbench
-    from lessonloop.tui.inbox.buckets import Buckets
 
 
 class LocalQuestion(Question):
@@ -47,7 +44,7 @@ class LocalQuestion(Question):
         self.bench.background.read("budget", fullest, show)
 
 
-async def sort_local(bench: "Workbench", buckets: "Buckets", lessons: list[Lesson]) -> None:
+async def sort_local(bench: Bench, buckets: Buckets, lessons: list[Lesson]) -> None:
     async def answered(choice: str | None) -> None:
         if choice == "incidental":
             await _ask_where(bench, buckets, lessons, Sorting("local", not_platform=True))
@@ -67,7 +64,7 @@ async def sort_local(bench: "Workbench", buckets: "Buckets", lessons: list[Lesso
     await bench.push_screen(Question("Not for local", [why], "platform"), answered)
 
 
-async def _ask_where(bench: "Workbench", buckets: "Buckets", lessons: list[Lesson], sorting: Sorting) -> None:
+async def _ask_where(bench: Bench, buckets: Buckets, lessons: list[Lesson], sorting: Sorting) -> None:
     async def answered(choice: str | None) -> None:
         if choice == "trigger":
             from lessonloop.tui.classes.picker import ClassPicker
@@ -82,7 +79,7 @@ async def _ask_where(bench: "Workbench", buckets: "Buckets", lessons: list[Lesso
 
 
 async def _through_class(
-    bench: "Workbench", buckets: "Buckets", lessons: list[Lesson], sorting: Sorting | None
+    bench: Bench, buckets: Buckets, lessons: list[Lesson], sorting: Sorting | None
 ) -> None:
     from lessonloop.core.triage.founding import draft_from
     from lessonloop.tui.classes.editor import ClassEditor

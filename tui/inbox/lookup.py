@@ -5,12 +5,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from lessonloop.core.inbox.lesson import Lesson
+from lessonloop.core.store.inbox.lesson import Lesson
+from lessonloop.tui.bench import Bench
 
 if TYPE_CHECKING:
-    from lessonloop.core.advice.book import Book
-    from lessonloop.core.insight import Insight
-    from lessonloop.tui.app import Workbench
+    from lessonloop.core.triage.advice.book import Book
+    from lessonloop.core.triage.insight import Insight
 
 # The lesson is drawn first. While a key is held down, lessons go by faster than anyone reads suggestions.
 MATCH_DELAY, KEY_REPEAT = 0.01, 0.05
@@ -18,7 +18,7 @@ MATCH_DELAY, KEY_REPEAT = 0.01, 0.05
 
 class Lookup:
     def __init__(
-        self, bench: "Workbench", learned: Callable[[], object], book_changed: Callable[[], object]
+        self, bench: Bench, learned: Callable[[], object], book_changed: Callable[[], object]
     ) -> None:
         self._bench = bench
         self._on_learned = learned
@@ -55,7 +55,7 @@ class Lookup:
         self._asked = None
 
     def _find_out(self, lesson: Lesson, marked: list[Lesson]) -> "Insight":
-        from lessonloop.core.insight import insight_into
+        from lessonloop.core.triage.insight import insight_into
 
         bench = self._bench
         return insight_into(bench.workspace, bench.suggester, lesson, marked, bench.sitting.open[:])

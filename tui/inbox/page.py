@@ -1,15 +1,16 @@
 """The Inbox: the queue, the lesson under the cursor, and the classes it may join."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.inbox.lesson import Lesson
+from lessonloop.core.store.inbox.lesson import Lesson
+from lessonloop.tui.classes.joining import joining_caption, next_kind, next_role
 from lessonloop.tui.inbox import views
 from lessonloop.tui.inbox.buckets import Buckets
-from lessonloop.tui.inbox.joining import joining_caption, next_kind, next_role
 from lessonloop.tui.inbox.lookup import Lookup
 from lessonloop.tui.inbox.queue import QueuePage
 from lessonloop.tui.inbox.suggestions import Suggestions
@@ -18,8 +19,16 @@ from lessonloop.tui.widgets.lessons import lesson_blocks
 from lessonloop.tui.widgets.pane import Pane
 
 if TYPE_CHECKING:
-    from lessonloop.core.insight import Insight
-    from lessonloop.tui.advice.asking import Asking
+    from lessonloop.core.triage.insight import Insight
+
+
+class Asking(Protocol):
+    """A consultation of the advisor that is under way."""
+
+    @property
+    def progress(self) -> Text: ...
+
+    def stop(self) -> None: ...
 
 
 class InboxPage(QueuePage):
@@ -94,7 +103,9 @@ class InboxPage(QueuePage):
         self.buckets.trash(self._targets)
 
     async def action_local(self) -> None:
-        await self.buckets.local(self._targets)
+        from lessonloop.tui.inbox.local import sort_local
+
+        await sort_local(self.bench, self.buckets, self._targets)
 
     async def action_attach(self, index: int) -> None:
         await self._known()

@@ -4,8 +4,8 @@ from collections import Counter
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.wording import counted
-from lessonloop.core.inbox.lesson import Lesson
-from lessonloop.core.inbox.sitting import Sitting
+from lessonloop.core.store.inbox.lesson import Lesson
+from lessonloop.core.triage.sitting import Sitting
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.inbox import views
 from lessonloop.tui.page import Page

@@ -13,9 +13,9 @@ from lessonloop.tui.widgets.lessons import ADVICE, KeyOf
 from lessonloop.tui.widgets.pane import Pane
 
 if TYPE_CHECKING:
-    from lessonloop.core.advice.opinion import Advice
-    from lessonloop.core.insight import Insight
-    from lessonloop.core.suggestions import Match
+    from lessonloop.core.triage.advice.opinion import Advice
+    from lessonloop.core.triage.insight import Insight
+    from lessonloop.core.triage.suggestions import Match
 
 FIRST_ADVISED = 6
 """Advice has the last three digits. It arrives at any moment, and must not change what a digit means."""

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from lessonloop.catalog.wording import counted
-from lessonloop.core.inbox.lesson import Lesson
-from lessonloop.core.inbox.sitting import Sitting
+from lessonloop.core.store.inbox.lesson import Lesson
+from lessonloop.core.triage.sitting import Sitting
 from lessonloop.tui.themes import project_tone
 from lessonloop.tui.widgets.ink import BLANK, Block, Spread, field, ink
 from lessonloop.tui.widgets.lessons import ADVICE, KeyOf, gist
 
 if TYPE_CHECKING:
-    from lessonloop.core.advice.opinion import Advice
-    from lessonloop.core.insight import Insight
+    from lessonloop.core.triage.advice.opinion import Advice
+    from lessonloop.core.triage.insight import Insight
 
 
 def queue_row(lesson: Lesson, sitting: Sitting, name_width: int, tag: str = "") -> list[Block]:

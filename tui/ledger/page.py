@@ -7,10 +7,10 @@ from textual.app import ComposeResult
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.wording import counted
-from lessonloop.core.ledger import Entry, mark_false_alarm
-from lessonloop.core.ledger.browsing import Browser, Filter, Listing
-from lessonloop.core.ledger.condense import Digest, condense
-from lessonloop.core.ledger.patterns import quoted
+from lessonloop.core.capture.ledger import Entry, mark_false_alarm
+from lessonloop.core.capture.ledger.browsing import Browser, Filter, Listing
+from lessonloop.core.capture.ledger.condense import Digest, condense
+from lessonloop.core.capture.ledger.patterns import quoted
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.dialogs.picker import Picker
 from lessonloop.tui.ledger import views

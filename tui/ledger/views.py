@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from lessonloop.catalog.triggers.text import cut
-from lessonloop.core.ledger.entries import RECORDED, STOP_AND_REFLECT, Entry, as_words
-from lessonloop.core.ledger.patterns import quoted
-from lessonloop.core.secrets import mask
+from lessonloop.core.base.secrets import mask
+from lessonloop.core.capture.ledger.entries import RECORDED, STOP_AND_REFLECT, Entry, as_words
+from lessonloop.core.capture.ledger.patterns import quoted
 from lessonloop.tui.themes import project_tone
 from lessonloop.tui.widgets.ink import BLANK, Block, Spread, field, ink, prose
 

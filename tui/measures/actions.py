@@ -8,21 +8,21 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.measures import CELLS, Cell, Measure
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.moves import remaining_cells
-from lessonloop.core.measures import lifecycle
-from lessonloop.core.measures.recording import Recording, record_measure
-from lessonloop.core.metrics.dates import Dates
-from lessonloop.core.metrics.history import History, history_of
+from lessonloop.core.classes import lifecycle
+from lessonloop.core.classes.dates import Dates
+from lessonloop.core.classes.history import History, history_of
+from lessonloop.core.classes.measures import Recording, record_measure
+from lessonloop.tui.bench import Bench
 from lessonloop.tui.measures.form import MeasureForm
 from lessonloop.tui.measures.pickers import RetireForm, class_picker, entry_picker
 
 if TYPE_CHECKING:
     from lessonloop.catalog.keys import Key
-    from lessonloop.tui.app import Workbench
 
 
 class ClassScreen(Protocol):
     @property
-    def bench(self) -> "Workbench": ...
+    def bench(self) -> Bench: ...
 
     @property
     def current(self) -> ErrorClass: ...
@@ -51,7 +51,7 @@ async def measure(screen: ClassScreen) -> None:
 
 
 async def ask_for_measure(
-    bench: "Workbench",
+    bench: Bench,
     error_class: ErrorClass,
     cells: Sequence[Cell],
     failed: Measure | None,
@@ -103,7 +103,7 @@ async def move(screen: ClassScreen) -> None:
     )
 
 
-async def ask_where_to(bench: "Workbench", source: ErrorClass, key: "Key") -> None:
+async def ask_where_to(bench: Bench, source: ErrorClass, key: "Key") -> None:
     def chosen(target: ErrorClass | None) -> None:
         if target:
             bench.decide(partial(lifecycle.move_incident, bench.workspace, key, target.id, source.id))

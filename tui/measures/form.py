@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.measures import CELLS, MEANINGS, Cell, Measure
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.core.measures.recording import Recording, allowed_cells, read_when
+from lessonloop.core.classes.measures import Recording, allowed_cells, read_when
 from lessonloop.tui.classes.views import named
 from lessonloop.tui.dialogs.form import Form
 from lessonloop.tui.measures.grid import GridField

@@ -1,12 +1,11 @@
 """The small dialogs of merging, moving and retiring."""
 
-from typing import TYPE_CHECKING
-
 from textual.app import ComposeResult
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.manifestations import Manifestation
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.tui.bench import Bench
 from lessonloop.tui.classes.views import class_row, entry_line, named
 from lessonloop.tui.dialogs.form import Form
 from lessonloop.tui.dialogs.picker import Picker
@@ -14,11 +13,8 @@ from lessonloop.tui.widgets.fields import LineField
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, ink, prose
 from lessonloop.tui.widgets.pane import Pane
 
-if TYPE_CHECKING:
-    from lessonloop.tui.app import Workbench
 
-
-def class_picker(bench: "Workbench", heading: str, but: ErrorClass) -> Picker[ErrorClass]:
+def class_picker(bench: Bench, heading: str, but: ErrorClass) -> Picker[ErrorClass]:
     overview = bench.overview
     others = [each for each in overview.catalog.classes if each.status != "RETIRED" and each.id != but.id]
     if not others:

@@ -1,26 +1,23 @@
 """Opening the dialog of a recurrence by itself: only in a pause, so that it takes no key meant for a page."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
-from lessonloop.core.decisions.log import Decision
-from lessonloop.core.measures.recurrence import RECURRENCES
-from lessonloop.core.measures.review import NothingToAnswer, Review, review_of
+from lessonloop.core.classes.recurrence import RECURRENCES
+from lessonloop.core.classes.review import NothingToAnswer, Review, review_of
+from lessonloop.core.store.decision_log import Decision
+from lessonloop.tui.bench import Bench
 from lessonloop.tui.measures.recurrence import RecurrenceDialog
-
-if TYPE_CHECKING:
-    from lessonloop.tui.app import Workbench
 
 PAUSE_SECONDS = 0.4
 
 
-def ask_about_recurrences(bench: "Workbench", decision: Decision) -> None:
+def ask_about_recurrences(bench: Bench, decision: Decision) -> None:
     waiting = dict.fromkeys(each["class"] for each in decision.details[RECURRENCES] if not each["answered"])
     for identifier in waiting:
         _await_pause(bench, identifier, decision)
 
 
-def _await_pause(bench: "Workbench", identifier: str, decision: Decision) -> None:
+def _await_pause(bench: Bench, identifier: str, decision: Decision) -> None:
     """The review is read at the end of the pause: by then the decision may have been undone or answered."""
     again, keys_seen = partial(_await_pause, bench, identifier, decision), bench.keys_seen
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
 from lessonloop.catalog.moves import MOVES, QUESTION, cells_in_words
 from lessonloop.catalog.wording import counted
-from lessonloop.core.measures.missed import Call, add_missed_call, candidates
-from lessonloop.core.measures.review import Review, review_of
+from lessonloop.core.classes.missed import Call, add_missed_call, candidates
+from lessonloop.core.classes.review import Review, review_of
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.classes.saving import open_editor
 from lessonloop.tui.classes.views import named
@@ -19,9 +18,6 @@ from lessonloop.tui.measures.actions import ClassScreen, ask_for_measure, ask_wh
 from lessonloop.tui.themes import project_tone
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, field, ink, prose
 from lessonloop.tui.widgets.pane import Pane
-
-if TYPE_CHECKING:
-    from lessonloop.tui.app import Workbench
 
 _TONES = {"asked": "bad", "missed": "warn", "held_back": "warn", "unarmed": "warn", "unknown": "muted"}
 _LABEL = 10
@@ -98,7 +94,7 @@ class RecurrenceDialog(Dialog[None]):
         await ask_where_to(bench, self.review.error_class, self.review.incident.key)
 
     def action_undo(self) -> None:
-        from lessonloop.core.decisions.undo import undo
+        from lessonloop.core.triage.undo import undo
 
         self.bench.decide(partial(undo, self.bench.workspace, self._undoable))
         self.dismiss(None)
@@ -129,7 +125,7 @@ def _call_row(call: Call) -> list[Block]:
 
 
 async def open_recurrence(screen: ClassScreen) -> None:
-    bench: Workbench = screen.bench
+    bench = screen.bench
     reviews: list[Review] = []
     bench.background.read(
         "recurrence", partial(review_of, bench.workspace, screen.current.id), reviews.append

@@ -9,11 +9,11 @@ from rich.text import Text
 
 from lessonloop.catalog.dates import now
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.upkeep.record import PERIODS, Outcome, read_outcomes, standing
+from lessonloop.core.store.upkeep_record import PERIODS, Outcome, read_outcomes, standing
+from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.upkeep.schedule import obstacle, read_receipt
 from lessonloop.core.upkeep.scheduler import MINUTES
 from lessonloop.core.upkeep.tick import tick
-from lessonloop.core.workspace import Workspace
 from lessonloop.tui.dialogs.dialog import Reader
 from lessonloop.tui.keyed import Keyed
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, field, ink, prose

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from lessonloop.catalog.language import language_of
 from lessonloop.catalog.markdown import one_line
-from lessonloop.core.inbox.lesson import parts_of
+from lessonloop.core.store.inbox.lesson import parts_of
 from lessonloop.tui.widgets.ink import BLANK, Block, field, ink, prose
 
 KeyOf = Callable[[str], tuple[str, str]]

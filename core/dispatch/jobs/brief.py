@@ -3,16 +3,9 @@
 import re
 
 from lessonloop.catalog.language import language_of
-from lessonloop.core.config import Setting
-from lessonloop.core.dispatch.context import Context
+from lessonloop.core.session.context import Context
+from lessonloop.core.session.job_settings import LESSONS_REQUEST, SHORT_BRIEF
 
-SHORT_BRIEF = 600
-LESSONS_REQUEST = Setting(
-    "lessons_request",
-    "add",
-    f"For a brief over {SHORT_BRIEF} characters with no request for lessons: add one, deny, or off.",
-    ("add", "deny", "off"),
-)
 REQUESTS = {
     "en": "End your report with a `LESSONS:` section of 0-3 one-line items, each "
     '"expected X → got Y → workaround Z". If nothing surprised you, write `LESSONS: none`.',

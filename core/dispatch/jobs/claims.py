@@ -2,8 +2,8 @@
 
 import os
 
-from lessonloop.core.dispatch import storage
-from lessonloop.core.dispatch.context import Context
+from lessonloop.core.base import storage
+from lessonloop.core.session.context import Context
 
 _MOST_CALLS = 20
 
@@ -18,13 +18,13 @@ def run(context: Context) -> None:
     # A report that a parent receives was audited when its subagent gave it.
     if call.reporter != call.agent:
         return
-    from lessonloop.core.claims.language.cues import topics_in
+    from lessonloop.core.capture.claims.language.cues import topics_in
 
     if not topics_in(call.report):
         return
-    from lessonloop.core.claims.language.extraction import claims_in
+    from lessonloop.core.capture.claims.language.extraction import claims_in
 
     if claims := claims_in(call.report):
-        from lessonloop.core.claims.live import audit_stop
+        from lessonloop.core.capture.claims.live import audit_stop
 
         audit_stop(context, claims, storage.load(last_calls) or [])

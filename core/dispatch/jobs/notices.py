@@ -2,10 +2,10 @@
 
 import os
 
-from lessonloop.core.dispatch import storage
-from lessonloop.core.dispatch.context import Context
-from lessonloop.core.dispatch.conversation import Lock
-from lessonloop.core.home import NOTICES, READ
+from lessonloop.core.base import storage
+from lessonloop.core.base.home import NOTICES, READ
+from lessonloop.core.session.context import Context
+from lessonloop.core.session.conversation import Lock
 
 NOTICES_A_PROMPT = 3
 NOTICE_LENGTH = 1500

@@ -3,8 +3,8 @@
 import os
 import time
 
-from lessonloop.core.dispatch import storage
-from lessonloop.core.dispatch.context import Context
+from lessonloop.core.base import storage
+from lessonloop.core.session.context import Context
 
 DAY = 24 * 3600
 CONVERSATION_DAYS = 30

@@ -1,7 +1,7 @@
 """Counts the call, which gives firing rates their denominator and `doctor` its "last heard from"."""
 
-from lessonloop.core.dispatch.calls import count_call
-from lessonloop.core.dispatch.context import Context
+from lessonloop.core.base.call_counts import count_call
+from lessonloop.core.session.context import Context
 
 
 def run(context: Context) -> None:

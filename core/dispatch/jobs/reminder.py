@@ -1,14 +1,10 @@
 """One line with each prompt: how many of the project's lessons wait, and whether upkeep is amiss."""
 
 from lessonloop.catalog.wording import counted
-from lessonloop.core.config import Setting
-from lessonloop.core.dispatch.context import Context
-from lessonloop.core.inbox.queue import open_in
-from lessonloop.core.upkeep.record import standing
-
-REMINDER = Setting(
-    "reminder", True, "With each prompt, tell the agent of unsorted lessons and of overdue or failed upkeep."
-)
+from lessonloop.core.session.context import Context
+from lessonloop.core.session.job_settings import REMINDER
+from lessonloop.core.store.open_lessons import open_in
+from lessonloop.core.store.upkeep_record import standing
 
 
 def run(context: Context) -> None:

@@ -4,8 +4,8 @@ from lessonloop.catalog.triggers.evaluate import Findings, Registry, evaluate
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.catalog.triggers.memory import Memory, note_compaction, note_denial
 from lessonloop.catalog.triggers.verdict import Verdict
-from lessonloop.core.dispatch.context import Context
-from lessonloop.core.dispatch.conversation import StoredMemory
+from lessonloop.core.session.context import Context
+from lessonloop.core.session.conversation import StoredMemory
 
 _RUNNING = "running"
 """In memory: the ids of the calls that we let go ahead, and have heard no result of."""
@@ -26,7 +26,7 @@ def run(context: Context) -> None:
 def _judge(context: Context, event: Event) -> None:
     registry, event.project = context.snapshot.registry, context.location[0]
     if context.places.rehearsal:
-        from lessonloop.core.dispatch.rehearsal import staged
+        from lessonloop.core.guard.rehearsal import staged
 
         registry = staged(context.call, event, registry)
     verdict = _verdict(context, registry, event, None)
@@ -36,7 +36,7 @@ def _judge(context: Context, event: Event) -> None:
     if verdict.text:
         (context.answer.denials if verdict.deny else context.answer.notes).append(verdict.text)
     if verdict.firings:
-        from lessonloop.core.dispatch.firing_log import log_firings
+        from lessonloop.core.session.firing_log import log_firings
 
         log_firings(context, event, verdict.firings)
 
@@ -44,7 +44,7 @@ def _judge(context: Context, event: Event) -> None:
 def _findings(context: Context, event: Event, verdict: Verdict) -> Findings:
     """If checks cannot be run at all, the triggers that have none still act."""
     try:
-        from lessonloop.core.checks.hooked import findings_of
+        from lessonloop.core.guard.checks.hooked import findings_of
 
         return findings_of(context, event, verdict.checks)
     except Exception as error:

@@ -2,7 +2,7 @@ import pytest
 
 from lessonloop.catalog.drafting.measures import draft_measures
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.core.arming.wording import measure_in_words
+from lessonloop.core.guard.arming.wording import measure_in_words
 
 
 def drafted(measure, manifestations="shop:W-001, shop:W-002"):

@@ -10,7 +10,7 @@ import time
 
 import pytest
 
-from lessonloop.core.dispatch import storage
+from lessonloop.core.base import storage
 from lessonloop.core.dispatch.jobs import triggers
 from lessonloop.core.doctor.examination import examine
 from support.hook import HOOK, PAYLOADS, Agent, armed_class, question_of, recorded, run_hook, write_catalog
@@ -170,11 +170,12 @@ OURS = """
     catalog catalog.triggers catalog.triggers.evaluate catalog.triggers.event catalog.triggers.memory
     catalog.triggers.shell catalog.triggers.shell_syntax catalog.triggers.subject catalog.triggers.text
     catalog.triggers.verdict
-    core core.clients core.clients.claude core.home core.hook core.dispatch
-    core.dispatch.cache core.dispatch.call
-    core.dispatch.calls core.dispatch.context core.dispatch.conversation core.dispatch.dispatcher
-    core.dispatch.jobs core.dispatch.jobs.pulse core.dispatch.jobs.triggers core.dispatch.location
-    core.dispatch.places core.dispatch.storage core.sharing
+    core core.hook core.base core.base.call_counts core.base.home core.base.location core.base.places
+    core.base.sharing core.base.storage
+    core.clients core.clients.call core.clients.claude core.clients.claude.protocol
+    core.session core.session.cache core.session.context core.session.conversation
+    core.dispatch core.dispatch.dispatcher core.dispatch.jobs core.dispatch.jobs.pulse
+    core.dispatch.jobs.triggers
 """
 STANDARD = {"_blake2", "_json", "binascii", "gc", "lessonloop", "_winapi", "msvcrt"}
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lessonloop.core import config
+from lessonloop.core.store import config
 from support.hook import Agent, armed_class, recorded, run_hook, write_catalog
 from support.site import run_json
 

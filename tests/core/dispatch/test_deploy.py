@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from lessonloop.core import config
-from lessonloop.core.dispatch import firing_log
-from lessonloop.core.firings import call_counts, fired_before, read_firings
+from lessonloop.core.session import firing_log
+from lessonloop.core.store import config
+from lessonloop.core.store.firings import call_counts, fired_before, read_firings
 from support.hook import Agent, armed_class, question_of, recorded, run_hook, write_catalog
 from support.site import git
 

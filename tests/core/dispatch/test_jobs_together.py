@@ -6,14 +6,15 @@ from importlib import import_module
 
 import pytest
 
-from lessonloop.core import config
-from lessonloop.core.checks import hooked
-from lessonloop.core.dispatch import capturing, rebuilding
+from lessonloop.core.base.faults import recent_faults
+from lessonloop.core.capture import capturing
+from lessonloop.core.capture.ledger import record_dissonance
 from lessonloop.core.dispatch.dispatcher import JOBS
-from lessonloop.core.dispatch.faults import recent_faults
 from lessonloop.core.dispatch.jobs import reminder
-from lessonloop.core.firings import places_of
-from lessonloop.core.ledger import record_dissonance
+from lessonloop.core.guard.checks import hooked
+from lessonloop.core.session import rebuilding
+from lessonloop.core.store import config
+from lessonloop.core.store.firings import places_of
 from support.hook import Agent, armed_class, question_of, write_catalog
 from support.transcripts import Conversation
 

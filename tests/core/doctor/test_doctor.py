@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from lessonloop.core.dispatch import faults
-from lessonloop.core.firings import places_of
-from lessonloop.core.install.settings import settings_path
-from lessonloop.core.overview import read_overview
+from lessonloop.core.base import faults
+from lessonloop.core.clients.hook_settings import settings_path
+from lessonloop.core.store.firings import places_of
+from lessonloop.core.workbench.overview import read_overview
 from support.hook import Agent, armed_class, run_hook, write_catalog
 from support.shared import shared_file
 from support.site import PROGRAM, run, run_json

@@ -5,7 +5,7 @@ import pytest
 import time_machine
 from filelock import FileLock
 
-from lessonloop.core import config
+from lessonloop.core.store import config
 from lessonloop.core.upkeep import __main__ as unattended
 from lessonloop.core.upkeep import tasks
 from support.hook import Agent, armed_class, write_catalog

@@ -1,7 +1,7 @@
 import click
 
-from lessonloop.core.inbox.queue import add_lesson
-from lessonloop.core.projects import project_to_write
+from lessonloop.core.store.open_lessons import add_lesson
+from lessonloop.core.store.projects import project_to_write
 from lessonloop.tui.cli.invocation import Invocation, common_options, read_input
 
 

@@ -6,15 +6,15 @@ import click
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
-from lessonloop.core.inbox.queue import open_lessons
+from lessonloop.core.store.open_lessons import open_lessons
 from lessonloop.tui.cli.invocation import Invocation, common_options, home_options
 from lessonloop.tui.cli.parameters import one_of
 
 if TYPE_CHECKING:
-    from lessonloop.core.advice.advisor import Advisor
-    from lessonloop.core.advice.consultation import Consultation
-    from lessonloop.core.advice.opinion import Advice
-    from lessonloop.core.inbox.lesson import Lesson
+    from lessonloop.core.advisor.advisor import Advisor
+    from lessonloop.core.store.inbox.lesson import Lesson
+    from lessonloop.core.triage.advice.consultation import Consultation
+    from lessonloop.core.triage.advice.opinion import Advice
 
 _WHAT = "Open lessons are sent, with each class's title and statement."
 
@@ -33,11 +33,11 @@ def command(call: Invocation, again: bool, limit: int | None, dry_run: bool) -> 
         if again or dry_run or limit is not None:
             raise click.UsageError(f"--again, --limit and --dry-run do not go with `{name}`.")
         return
-    from lessonloop.core.advice.advisor import require_advisor
-    from lessonloop.core.advice.agreement import agreement
-    from lessonloop.core.advice.book import read_book
-    from lessonloop.core.advice.consultation import Consultation, unadvised
-    from lessonloop.core.suggestions import Suggester
+    from lessonloop.core.advisor.advisor import require_advisor
+    from lessonloop.core.triage.advice.agreement import agreement
+    from lessonloop.core.triage.advice.book import read_book
+    from lessonloop.core.triage.advice.consultation import Consultation, unadvised
+    from lessonloop.core.triage.suggestions import Suggester
 
     workspace = call.workspace
     advisor = require_advisor(workspace)
@@ -110,7 +110,7 @@ def _described(advisor: "Advisor | None") -> dict[str, object]:
 
 
 def _about(advisor: "Advisor | None") -> list[str]:
-    from lessonloop.core.advice.presets import as_typed
+    from lessonloop.core.advisor.presets import as_typed
 
     if advisor is None:
         return ["The advisor is off. Nothing is sent."]
@@ -127,7 +127,7 @@ def use(call: Invocation, kind: str, words: tuple[str, ...]) -> None:
     Give `claude [MODEL]`, `ollama MODEL`, or `command -- PROGRAM ARGUMENT...`.
     A command gets the prompt on standard input and answers on standard output. Choosing sends nothing.
     """
-    from lessonloop.core.advice.advisor import Choice, configure
+    from lessonloop.core.advisor.advisor import Choice, configure
 
     if kind != "claude" and not words:
         raise click.UsageError(f"{kind} needs a {'model' if kind == 'ollama' else 'program'}.")
@@ -142,7 +142,7 @@ def use(call: Invocation, kind: str, words: tuple[str, ...]) -> None:
 @home_options
 def off(call: Invocation) -> None:
     """Have no advisor. Advice that was given stays in sight."""
-    from lessonloop.core.advice.advisor import Choice, configure
+    from lessonloop.core.advisor.advisor import Choice, configure
 
     advisor = configure(call.workspace, Choice("off"))
     call.report(_described(advisor), _about(advisor))
@@ -155,8 +155,8 @@ def status(call: Invocation) -> None:
 
     Also says how often a first suggestion was chosen.
     """
-    from lessonloop.core.advice.advisor import configured_advisor
-    from lessonloop.core.advice.agreement import agreement
+    from lessonloop.core.advisor.advisor import configured_advisor
+    from lessonloop.core.triage.advice.agreement import agreement
 
     advisor, agreed = configured_advisor(call.workspace), agreement(call.workspace)
     call.report({**_described(advisor), "agreement": agreed.as_json()}, [*_about(advisor), str(agreed)])

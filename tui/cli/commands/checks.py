@@ -3,8 +3,8 @@ from collections.abc import Iterator
 import click
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.checks import listing
-from lessonloop.core.checks.listing import Check
+from lessonloop.core.guard.checks import listing
+from lessonloop.core.guard.checks.listing import Check
 from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.parameters import classes_argument
 
@@ -86,7 +86,7 @@ def run(call: Invocation, ids: tuple[str, ...]) -> None:
     They get nothing on standard input.
     A check that turns red becomes one lesson. Exits with 1 if any is red, crashed or could not run.
     """
-    from lessonloop.core.checks.scheduled import run_checks
+    from lessonloop.core.guard.checks.scheduled import run_checks
 
     results = run_checks(call.workspace, _chosen(call, ids))
     call.report(

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import click
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.claims.model import CONFIRMED, CONTRADICTED, UNVERIFIED
+from lessonloop.core.capture.claims.model import CONFIRMED, CONTRADICTED, UNVERIFIED
 from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.ledger import condense, dismiss, ledger
 from lessonloop.tui.cli.parameters import files_argument
 
 if TYPE_CHECKING:
-    from lessonloop.core.claims.past import Report
+    from lessonloop.core.capture.claims.past import Report
 
 
 @click.group("claims", commands=[condense, dismiss, ledger])
@@ -33,7 +33,7 @@ def audit(call: Invocation, files: tuple[Path, ...], dry_run: bool, show_all: bo
     folder. Confirmed and contradicted claims go to the ledgers, and contradicted ones to the
     inbox, each only once. Exits with 1 if a claim is contradicted.
     """
-    from lessonloop.core.claims.past import audit_transcripts
+    from lessonloop.core.capture.claims.past import audit_transcripts
 
     report = audit_transcripts(call.workspace, files, call.project, dry_run)
     call.warn(*report.problems)

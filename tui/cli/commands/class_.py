@@ -9,7 +9,7 @@ from lessonloop.catalog.markdown import printable
 from lessonloop.catalog.measures import measures_of
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import protection_of
-from lessonloop.core.classes import add_second_class, create_class, replace_class
+from lessonloop.core.classes.editing import add_second_class, create_class, replace_class
 from lessonloop.tui.cli import measures
 from lessonloop.tui.cli.classes import change_class, report_class
 from lessonloop.tui.cli.invocation import Invocation, common_options, read_input

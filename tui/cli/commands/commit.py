@@ -1,7 +1,7 @@
 import click
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.decisions.commits import commit_pending
+from lessonloop.core.store.decisions.commits import commit_pending
 from lessonloop.tui.cli.invocation import Invocation, describe, home_options
 
 

@@ -2,14 +2,14 @@ from collections.abc import Iterator
 
 import click
 
-from lessonloop.core.decisions.log import Decision
-from lessonloop.core.doctrine import changes
-from lessonloop.core.doctrine import review as reviewing
-from lessonloop.core.doctrine.history import history_of
-from lessonloop.core.doctrine.layers import L1_THRESHOLD, MEANINGS, budget_of, what_could_move
-from lessonloop.core.doctrine.pointers import pointer_file
-from lessonloop.core.doctrine.rules import LAYERS, Layer, find_rule, topic_place
-from lessonloop.core.doctrine.survey import NOTICE_STATES, not_yet_told, take_survey
+from lessonloop.core.spread.doctrine import changes
+from lessonloop.core.spread.doctrine import review as reviewing
+from lessonloop.core.spread.doctrine.history import history_of
+from lessonloop.core.spread.doctrine.layers import L1_THRESHOLD, MEANINGS, budget_of, what_could_move
+from lessonloop.core.spread.doctrine.pointers import pointer_file
+from lessonloop.core.spread.doctrine.rules import LAYERS, Layer, find_rule, topic_place
+from lessonloop.core.spread.doctrine.survey import NOTICE_STATES, not_yet_told, take_survey
+from lessonloop.core.store.decision_log import Decision
 from lessonloop.tui.cli.completion import PROJECTS
 from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.parameters import classes_option, one_of

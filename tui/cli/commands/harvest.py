@@ -2,7 +2,7 @@ import click
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
-from lessonloop.core.secrets import mask
+from lessonloop.core.base.secrets import mask
 from lessonloop.tui.cli.invocation import Invocation, common_options
 
 MOST_LISTED = 20
@@ -19,7 +19,7 @@ def command(call: Invocation, rescan: bool) -> None:
     It also writes the doctrine notices still owed.
     With nothing new it prints nothing. Exits with 1 if a project could not be harvested; the others are.
     """
-    from lessonloop.core.harvest.run import harvest
+    from lessonloop.core.capture.harvest.run import harvest
 
     result = harvest(call.workspace, call.project, rescan=rescan)
     lines = [f"{each.key}  {shorten(mask(each.title), 80)}" for each in result.brought[:MOST_LISTED]]

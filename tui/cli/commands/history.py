@@ -1,7 +1,7 @@
 import click
 
 from lessonloop.catalog.markdown import shorten
-from lessonloop.core.decisions.log import Decision
+from lessonloop.core.store.decision_log import Decision
 from lessonloop.tui.cli.invocation import Invocation, common_options, describe
 
 

@@ -3,11 +3,11 @@ from collections.abc import Iterator
 
 import click
 
-from lessonloop.core.install import installer
-from lessonloop.core.install.handover import SIDES, Side, hand_over, switched_off
-from lessonloop.core.install.rivals import HOW_TO_CHOOSE, doublings
-from lessonloop.core.install.status import install_status
-from lessonloop.core.workspace import Workspace
+from lessonloop.core.guard.install import installer
+from lessonloop.core.guard.install.handover import SIDES, Side, hand_over, switched_off
+from lessonloop.core.guard.install.rivals import HOW_TO_CHOOSE, doublings
+from lessonloop.core.guard.install.status import install_status
+from lessonloop.core.store.workspace import Workspace
 from lessonloop.tui.cli.invocation import Invocation, home_options
 from lessonloop.tui.cli.parameters import one_of
 

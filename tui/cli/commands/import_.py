@@ -4,7 +4,7 @@ import click
 
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.wording import counted
-from lessonloop.core.projects import project_to_write
+from lessonloop.core.store.projects import project_to_write
 from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.parameters import PATH
 
@@ -21,8 +21,8 @@ def command(call: Invocation, path: Path, dry_run: bool) -> None:
     Reads Markdown of any layout, incident journals, `.learnings/`, Claude Code's auto memory and
     claude-reflect's queue. A second import adds only what is new.
     """
-    from lessonloop.core.importing.batch import carry_out, preview
-    from lessonloop.core.importing.wording import skips
+    from lessonloop.core.capture.importing.batch import carry_out, preview
+    from lessonloop.core.capture.importing.wording import skips
 
     workspace = call.workspace
     needs_none = dry_run and call.project is None

@@ -1,7 +1,7 @@
 import click
 
 from lessonloop.catalog.markdown import one_line
-from lessonloop.core.inbox.queue import open_lessons
+from lessonloop.core.store.open_lessons import open_lessons
 from lessonloop.tui.cli.invocation import Invocation, common_options
 
 

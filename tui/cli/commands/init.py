@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from lessonloop.core.projects import register
-from lessonloop.core.starter import add_starter, twin_notes
+from lessonloop.core.classes.starter import add_starter, twin_notes
+from lessonloop.core.store.projects import register
 from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.parameters import PATH
 
@@ -15,7 +15,7 @@ from lessonloop.tui.cli.parameters import PATH
 @common_options
 def command(call: Invocation, folder: Path, name: str | None, starter: bool) -> None:
     """Register a folder as a project."""
-    from lessonloop.core.setup import first_steps, owe_an_offer
+    from lessonloop.core.workbench.setup import first_steps, owe_an_offer
 
     project = register(call.workspace, folder, name)
     inbox = call.workspace.inbox(project).path

@@ -1,6 +1,6 @@
 import click
 
-from lessonloop.core.projects import forget
+from lessonloop.core.store.projects import forget
 from lessonloop.tui.cli.invocation import Invocation, common_options
 
 

@@ -1,8 +1,8 @@
 import click
 
+from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.upkeep import schedule
 from lessonloop.core.upkeep.scheduler import MINUTES
-from lessonloop.core.workspace import Workspace
 from lessonloop.tui.cli.invocation import Invocation, home_options
 
 

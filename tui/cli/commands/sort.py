@@ -2,9 +2,9 @@ from typing import Any
 
 import click
 
-from lessonloop.core.decisions.engine import settle
-from lessonloop.core.doctrine.rules import LAYERS
-from lessonloop.core.inbox.queue import find_lesson
+from lessonloop.core.spread.doctrine.rules import LAYERS
+from lessonloop.core.store.decisions.engine import settle
+from lessonloop.core.store.open_lessons import find_lesson
 from lessonloop.core.triage.choice import BUCKETS, Bucket, Sorting
 from lessonloop.core.triage.sorting import sort
 from lessonloop.tui.cli.completion import LESSONS, PROJECTS
@@ -68,8 +68,8 @@ def command(call: Invocation, lesson_id: str, bucket: Bucket, **options: Any) ->
         raise click.UsageError(f"{bucket} needs {_ONLY_FOR[needed][0]}.")
     lessons, sorting = [find_lesson(call.workspace, lesson_id, call.project)], Sorting(bucket, **given)
     if bucket == "class":
-        from lessonloop.core.advice.agreement import with_suggested
-        from lessonloop.core.suggestions import Suggester
+        from lessonloop.core.triage.advice.agreement import with_suggested
+        from lessonloop.core.triage.suggestions import Suggester
 
         sorting = with_suggested(call.workspace, Suggester(call.workspace), lessons, sorting)
     decision = sort(call.workspace, lessons, sorting)

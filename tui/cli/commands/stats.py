@@ -10,8 +10,8 @@ def command(call: Invocation) -> None:
 
     With --project, only its incidents count.
     """
-    from lessonloop.core.metrics.stats import read_stats
-    from lessonloop.core.metrics.wording import caveats
+    from lessonloop.core.health.stats import read_stats
+    from lessonloop.core.health.wording import caveats
     from lessonloop.tui.cli.stats import described, lines
 
     stats = read_stats(call.workspace, call.project)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 import click
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.files import decode
-from lessonloop.core.suggestions import Match, Suggester
+from lessonloop.core.base.files import decode
+from lessonloop.core.triage.suggestions import Match, Suggester
 from lessonloop.tui.cli.invocation import INPUT_LIMIT, Invocation, common_options, standard_input
 
 

@@ -12,8 +12,8 @@ from lessonloop.tui.cli.invocation import Invocation, home_options
 @home_options
 def command(call: Invocation, renumber: bool, push_all: bool) -> None:
     """Pull and push the references through their git remote."""
-    from lessonloop.core.sync.merging import NumberClash
-    from lessonloop.core.sync.run import sync
+    from lessonloop.core.spread.sync.merging import NumberClash
+    from lessonloop.core.spread.sync.run import sync
 
     def agreed(facts: list[str], question: str) -> bool:
         if not call.may_ask:

@@ -1,7 +1,7 @@
 import click
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.upkeep.record import Outcome, read_outcomes
+from lessonloop.core.store.upkeep_record import Outcome, read_outcomes
 from lessonloop.tui.cli.invocation import Invocation, home_options
 
 

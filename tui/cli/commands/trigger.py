@@ -3,8 +3,8 @@ import sys
 import click
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.checks import holding
-from lessonloop.core.verify import running
+from lessonloop.core.guard.checks import holding
+from lessonloop.core.guard.verify import running
 from lessonloop.tui.cli.backtest import backtest
 from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.parameters import classes_argument

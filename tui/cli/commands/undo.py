@@ -1,6 +1,6 @@
 import click
 
-from lessonloop.core.decisions.undo import undo
+from lessonloop.core.triage.undo import undo
 from lessonloop.tui.cli.invocation import Invocation, common_options
 
 

@@ -1,0 +1,1 @@
+"""Running the user's language model, and reading its answers as untrusted text."""

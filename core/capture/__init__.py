@@ -1,0 +1,1 @@
+"""Where lessons come from: reports, imports, journals and the audit of claims."""

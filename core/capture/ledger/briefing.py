@@ -1,0 +1,50 @@
+"""What a new conversation is told of its project's ledgers: two lines at most."""
+
+from datetime import datetime, timedelta
+
+from lessonloop.core.capture.ledger.entries import Entry
+from lessonloop.core.capture.ledger.patterns import Pattern, patterns_in, quoted, recent, subject_of
+from lessonloop.core.capture.ledger.reading import Ledger, read_ledger
+from lessonloop.core.store.config import Setting
+from lessonloop.core.store.workspace import Project
+
+BRIEFING = Setting(
+    "briefing",
+    True,
+    "Start each conversation with up to two lines of the project's confirmed patterns and open dissonances.",
+)
+SPAN = timedelta(days=30)
+LAST_BYTES = 128 * 2**10
+MOST_PATTERNS = 2
+
+
+def briefing(project: Project) -> list[str]:
+    """Only the end of each ledger is read, so its length costs nothing."""
+    ledger, now = read_ledger(project, LAST_BYTES), datetime.now().astimezone()
+    confirmed = sorted(patterns_in(recent(ledger.wins, now, SPAN)), key=lambda each: len(each.entries) == 1)
+    contradicted = patterns_in(recent(open_dissonances(ledger), now, SPAN))
+    headed = (("Confirmed here lately", confirmed), ("Claimed here lately, but contradicted", contradicted))
+    return [
+        f"[lessonloop] {heading}: {'; '.join(map(_told, patterns[:MOST_PATTERNS]))}"
+        + f"; and {len(patterns) - MOST_PATTERNS} more" * (len(patterns) > MOST_PATTERNS)
+        for heading, patterns in headed
+        if patterns
+    ]
+
+
+def open_dissonances(ledger: Ledger) -> list[Entry]:
+    """No false alarms, and none that its own conversation went on to make true."""
+    sessions = {entry.session for entry in ledger.dissonances if entry.session}
+    made_true = {(win.session, subject_of(win)): win.at for win in ledger.wins if win.session in sessions}
+
+    def is_settled(entry: Entry) -> bool:
+        later = made_true.get((entry.session, subject_of(entry))) if made_true else None
+        return bool(later and entry.at and later >= entry.at)
+
+    return [entry for entry in ledger.standing if not is_settled(entry)]
+
+
+def _told(pattern: Pattern) -> str:
+    latest, count = pattern.latest, len(pattern.entries)
+    proof = f"by `{pattern.command}`" if latest.is_win and pattern.command else quoted(latest.gist, 100)
+    return f"“{quoted(latest.claim, 80)}”{f' ×{count}' * (count > 1)}{f' ({proof})' * bool(proof)}"

@@ -1,0 +1,1 @@
+"""Founding and changing classes, their measures and their recurrences."""

@@ -1,0 +1,93 @@
+"""Rule 7: an incident later than a measure is a recurrence, and reopens its class."""
+
+from collections.abc import Mapping
+from typing import cast
+
+from lessonloop.catalog.keys import Key
+from lessonloop.catalog.measures import measures_of
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.moves import QUESTION, moves_in_words
+from lessonloop.core.classes.dates import Dates
+from lessonloop.core.classes.history import History, Incident, placed_measures
+from lessonloop.core.store.decisions.draft import Draft
+from lessonloop.core.store.inbox.lesson import Lesson
+
+RECURRENCES = "recurrences"
+"""In a decision's details: `class`, `key`, `date`, `measure`, `answered` and `reopened` of each."""
+
+
+def minding_recurrences(
+    draft: Draft, old: ErrorClass, new: ErrorClass, lessons: Mapping[Key, Lesson] | None = None
+) -> ErrorClass:
+    """`new`, reopened if an incident that `old` lacked is a recurrence. The draft's details say so."""
+    known = {key.folded for entry in old.incidents for key in entry.keys}
+    added = [entry for entry in new.incidents if known.isdisjoint(key.folded for key in entry.keys)]
+    if not added or new.status == "RETIRED":
+        return new
+    dates = Dates(draft.workspace, draft.catalog)
+    measures = placed_measures(new, dates) if measures_of(new) else []
+    if not measures:
+        if new.status.startswith("COVERED"):
+            draft.remark(
+                f"{new.id} is {new.status} but has no dated measure, so a recurrence cannot be told. "
+                f"`lessonloop class measure {new.id}` records one.",
+            )
+        return new
+    days = [(dates.of(entry), entry) for entry in added]
+    dated = sorted(Incident(day, entry.keys) for day, entry in days if day)
+    history = History(new, dated, [entry.key for day, entry in days if not day], measures)
+    _remark_on_doubts(draft, history)
+    if not history.recurrences:
+        return new
+    reopens = history.unanswered is not None and new.status != "OPEN"
+    records = cast("list[object]", draft.details.setdefault(RECURRENCES, []))
+    records += (_record(history, each, reopens) for each in history.recurrences)
+    _remark_on_recurrence(draft, history, reopens, lessons or {})
+    return new.edited(status="OPEN") if reopens else new
+
+
+def _record(history: History, incident: Incident, reopens: bool) -> dict[str, object]:
+    passed = history.best_before(incident.day)
+    assert passed is not None
+    answered = history.is_answered(incident)
+    return {
+        "class": history.error_class.id,
+        "key": str(incident.key),
+        "date": incident.day.isoformat(),
+        "measure": {
+            "date": str(passed.day),
+            "strength": passed.measure.strength,
+            "scope": passed.measure.scope,
+        },
+        "answered": answered,
+        "reopened": reopens and not answered,
+    }
+
+
+def _remark_on_doubts(draft: Draft, history: History) -> None:
+    identifier = history.error_class.id
+    for key in history.undated[:1]:
+        draft.remark(f"{key} has no date, so whether it is a recurrence of {identifier} cannot be told.")
+    for incident in [each for each in history.incidents if each.day == history.measures[0].day][:1]:
+        draft.remark(f"{incident.key} is of the same day as the measure of {identifier}: no recurrence.")
+
+
+def _remark_on_recurrence(
+    draft: Draft, history: History, reopens: bool, lessons: Mapping[Key, Lesson]
+) -> None:
+    from lessonloop.core.classes.asking import asking_of, lesson_of
+
+    error_class, last, more = history.error_class, history.recurrences[-1], len(history.recurrences) - 1
+    draft.remark(
+        f"Recurrence: {last.key} ({last.day}){f', with {more} more,' if more else ''} is later than "
+        f"the measure of {history.best_before(last.day)} on {error_class.id}.",
+    )
+    if not (failed := history.failed):
+        draft.remark(f"A later measure has answered it, so {error_class.id} stays {error_class.status}.")
+        return
+    draft.remark(f"{error_class.id} {'is reopened' if reopens else 'stays open'}.")
+    if lesson := lessons.get(last.key) or lesson_of(draft.workspace, last.keys):
+        draft.remark(asking_of(draft.workspace, error_class, lesson).words)
+    draft.remark(
+        f"{QUESTION} {moves_in_words(failed.measure)} See `lessonloop class recurrence {error_class.id}`.",
+    )

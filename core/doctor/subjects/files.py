@@ -1,0 +1,19 @@
+"""Inboxes and commits."""
+
+from collections.abc import Iterator
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.core.doctor.finding import Finding
+from lessonloop.core.store.open_lessons import open_lessons
+from lessonloop.core.store.workspace import Workspace
+
+
+def findings(workspace: Workspace) -> Iterator[Finding]:
+    try:
+        for problem in open_lessons(workspace).problems:
+            yield Finding("workspace", problem, "Mend it, or its lessons cannot be sorted.")
+    except Refusal as refusal:
+        yield Finding("workspace", str(refusal), "Mend that file. Until then the hook keeps its projects.")
+    else:
+        if pending := len(workspace.log.uncommitted):
+            yield Finding("workspace", f"Decisions not committed yet: {pending}.", "Run `lessonloop commit`.")

@@ -1,0 +1,13 @@
+"""What cannot be read of the ledgers."""
+
+from collections.abc import Iterator
+
+from lessonloop.core.capture.ledger import read_ledger
+from lessonloop.core.doctor.finding import Finding
+from lessonloop.core.store.workspace import Workspace
+
+
+def findings(workspace: Workspace) -> Iterator[Finding]:
+    for project in workspace.projects():
+        for problem in read_ledger(project).remarks:
+            yield Finding("workspace", problem, "Mend that file. What can be read of it still counts.")

@@ -1,0 +1,1 @@
+"""Triggers at work: arming, verifying and backtesting them, and installing the hook."""

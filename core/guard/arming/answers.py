@@ -1,0 +1,105 @@
+"""The operator's answers in the queue. Each is one decision, which one undo takes back."""
+
+from collections.abc import Sequence
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.measures import Measure, measures_of, with_measure
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.protection import has_signature, triggers_of
+from lessonloop.catalog.starter.classes import marked_as, starter_mark
+from lessonloop.catalog.triggers.editing import with_triggers
+from lessonloop.catalog.triggers.schema import Trigger
+from lessonloop.catalog.wording import counted
+from lessonloop.core.classes.dates import Dates
+from lessonloop.core.classes.editing import Unchanged, class_in_use, plan_edit
+from lessonloop.core.classes.history import history_of
+from lessonloop.core.classes.measures import require_a_past
+from lessonloop.core.store.decision_log import Decision, Plan
+from lessonloop.core.store.decisions.draft import Draft
+from lessonloop.core.store.decisions.engine import decide
+from lessonloop.core.store.workspace import Workspace
+
+
+def accept_triggers(
+    workspace: Workspace, seen: ErrorClass, triggers: Sequence[Trigger], starter: str = ""
+) -> Decision:
+    """With `starter`, the class takes that starter class's place, and an unused twin of it is retired."""
+
+    def plan(draft: Draft) -> Plan:
+        current = _as_seen(draft, seen, "signature")
+        if not triggers:
+            raise Refusal(
+                f"There is no trigger to accept for {current.id}. Write one, or say that it has none."
+            )
+        new = [each for each in triggers if each not in triggers_of(current)]
+        if not new:
+            raise Unchanged(f"{current.id} already has these triggers.")
+        twins = _retire_twins(draft, current, starter) if starter else []
+        armed = with_triggers(current, new)
+        plan_edit(draft, current, marked_as(armed, starter) if starter else armed)
+        what = f"{current.id} with {counted(len(new), 'trigger')}"
+        what += f", and retire its twin {', '.join(twins)}" if twins else ""
+        return Plan("arm", f"arm {what}", classes=[current.id, *twins], message=f"Arm {what}")
+
+    return decide(workspace, plan)
+
+
+def _retire_twins(draft: Draft, heir: ErrorClass, starter: str) -> list[str]:
+    twins = [
+        each
+        for each in draft.catalog.classes
+        if starter_mark(each) == starter
+        and each.id != heir.id
+        and each.status != "RETIRED"
+        and not each.manifestations
+    ]
+    for twin in twins:
+        draft.save_class(twin.edited(status="RETIRED"))
+    return [twin.id for twin in twins]
+
+
+def declare_no_signature(workspace: Workspace, seen: ErrorClass) -> Decision:
+    """The signature then opens with "None". What it said stays below that, for a later attempt."""
+
+    def plan(draft: Draft) -> Plan:
+        current = _as_seen(draft, seen, "signature")
+        written = current.value("signature")
+        if triggers_of(current):
+            raise Refusal(f"{current.id} has a trigger. Remove it in the class editor first.")
+        if written and not has_signature(current):
+            raise Unchanged(f"{current.id} already says that it has no signature.")
+        none = ErrorClass.draft(current.language).value("signature")
+        plan_edit(draft, current, current.with_value("signature", f"{none}\n{written}".strip()))
+        summary = f"{current.id} has no signature: weakly protected"
+        return Plan("no signature", summary, classes=[current.id], message=f"Say that {summary}")
+
+    return decide(workspace, plan)
+
+
+def confirm_measures(workspace: Workspace, seen: ErrorClass, measures: Sequence[Measure]) -> Decision:
+    """These were taken long ago, so the owner's status stands, unless their dates show a recurrence."""
+
+    def plan(draft: Draft) -> Plan:
+        new = current = _as_seen(draft, seen, "measure")
+        if not measures:
+            raise Refusal(f"There is no measure to confirm for {current.id}.")
+        added = [each for each in dict.fromkeys(measures) if each not in measures_of(current)]
+        if not added:
+            raise Unchanged(f"{current.id} already has that measure.")
+        for measure in added:
+            require_a_past(current, measure)
+            new = with_measure(new, measure).with_value("status", current.value("status"))
+        reopens = current.status != "OPEN" and history_of(new, Dates(workspace, draft.catalog)).unanswered
+        plan_edit(draft, current, new.edited(status="OPEN") if reopens else new)
+        what = f"{current.id}: {'; '.join(dict.fromkeys(each.label for each in added))}"
+        summary = f"measure on {what}{'; it recurred since, so it is OPEN' * bool(reopens)}"
+        return Plan("measure", summary, classes=[current.id], message=f"Record the measure of {what}")
+
+    return decide(workspace, plan)
+
+
+def _as_seen(draft: Draft, seen: ErrorClass, field: str) -> ErrorClass:
+    current = class_in_use(draft, seen.id)
+    if current.value(field) != seen.value(field):
+        raise Refusal(f"The {field} of {seen.id} has changed since this draft was made. Look at it again.")
+    return current

@@ -1,0 +1,42 @@
+"""Drafts in words, for every front end."""
+
+import json
+
+from lessonloop.catalog.drafting.coverage import Dropped
+from lessonloop.catalog.measures import Measure
+from lessonloop.catalog.triggers.schema import Trigger, as_list
+from lessonloop.catalog.wording import counted
+from lessonloop.core.guard.backtest.report import Report
+
+NO_HISTORY = "No past conversations to try it on."
+_SHOWN_APART = ("on", "mode", "tools", "fires", "quiet")
+
+
+def keys_in_words(trigger: Trigger) -> tuple[str, list[tuple[str, str]]]:
+    """When it acts, then each condition as a key and a value. Regexes that must all match come one by one."""
+    tools = "/".join(as_list(trigger.get("tools")))
+    keys = [
+        (key, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+        for key, values in trigger.items()
+        if key not in _SHOWN_APART
+        for value in as_list(values)
+    ]
+    return f"{trigger.get('mode', 'ask')} on {trigger['on']} {tools}".strip(), keys
+
+
+def dropped_in_words(dropped: Dropped) -> str:
+    return "Dropped condition" if dropped.widens else "Not drafted"
+
+
+def measure_in_words(measure: Measure) -> str:
+    words = f"{measure.label}, {measure.when}"
+    return f"{words}, your hook {measure.external}" if measure.external else words
+
+
+def cost_of(report: Report) -> str:
+    """What the operator signs up for."""
+    stops = report.interrupted + report.sent_back
+    return (
+        f"{counted(stops, 'interruption')} ({stops / (report.conversations or 1):.1f} a conversation) and "
+        f"{counted(report.spoke - report.interrupted, 'question')} in {counted(report.calls, 'call')}"
+    )

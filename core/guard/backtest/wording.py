@@ -1,0 +1,75 @@
+"""A backtest's report in words and as JSON, for every front end."""
+
+from lessonloop.catalog.wording import counted
+from lessonloop.core.guard.backtest.report import NOISY_RATE, Report, TriggerResult, population_of
+
+
+def _percent(part: int, whole: int) -> str:
+    return f"{part / whole:.1%}" if whole else "no rate"
+
+
+def rate_sentence(result: TriggerResult) -> str:
+    population = population_of(result.on)
+    if not result.among:
+        return f"no {population} to try it on"
+    if not result.among_tool:
+        return f"no {'/'.join(result.tools)} calls to try it on"
+    verb = "would run its check" if result.has_check else "fires"
+    text = f"{verb} on {result.fired:,} of {counted(result.among, population.removesuffix('s'))}"
+    text += f" ({_percent(result.fired, result.among)}"
+    if 0 < result.among_tool < result.among:
+        text += f"; {_percent(result.fired, result.among_tool)} of {'/'.join(result.tools)} calls"
+    text += ")"
+    if not result.has_check:
+        text += f", {'asks' if result.mode == 'ask' else 'interrupts'} {counted(result.spoke, 'time')}"
+    if result.timed_out:
+        text += f", ran out of time {counted(result.timed_out, 'time')}"
+    return text + f". Over {NOISY_RATE:.0%}: narrow it" * result.noisy
+
+
+def summary_lines(report: Report) -> list[str]:
+    if not report.conversations:
+        return ["There is nothing to replay: no past calls were found."]
+    calls = report.calls
+    lines = [
+        f"{counted(calls, 'call')} and {counted(report.answers, 'answer')} "
+        f"in {counted(report.conversations, 'conversation')}.",
+        f"Calls that match: {report.fired:,} ({_percent(report.fired, calls)}). "
+        f"With a question: {report.spoke:,} ({_percent(report.spoke, calls)}). "
+        f"Interrupted: {report.interrupted:,} ({_percent(report.interrupted, calls)}).",
+        f"Interruptions per conversation: {report.interruptions_per_conversation:.2f}, "
+        f"at most {report.most_interruptions}.",
+    ]
+    return lines + [f"Answers sent back: {report.sent_back:,}."] * bool(report.sent_back)
+
+
+def as_json(report: Report) -> dict[str, object]:
+    totals = ("calls", "fired", "spoke", "interrupted", "prompts", "answers", "sent_back", "conversations")
+    more = ("interruptions_per_conversation", "skipped_lines", "problems")
+    figures = (
+        "on",
+        "mode",
+        "has_check",
+        "fired",
+        "spoke",
+        "interrupted",
+        "timed_out",
+        "rate",
+        "tool_rate",
+        "noisy",
+        "samples",
+    )
+    classes = [
+        {
+            "id": result.id,
+            "fired": result.fired,
+            "rate": result.rate,
+            "noisy": any(trigger.noisy for trigger in result.triggers),
+            "triggers": [
+                {"trigger": trigger.index + 1, **{name: getattr(trigger, name) for name in figures}}
+                for trigger in result.triggers
+            ],
+        }
+        for result in report.classes
+    ]
+    return {**{name: getattr(report, name) for name in totals + more}, "classes": classes}

@@ -1,0 +1,94 @@
+"""Sends each trigger's examples through the installed hook command, each in its own conversation."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.protection import acting_triggers
+from lessonloop.catalog.triggers.examples import missing_examples
+from lessonloop.catalog.triggers.registry import compile_class, fingerprint
+from lessonloop.catalog.triggers.schema import Trigger, trigger_problems
+from lessonloop.core.guard.checks.listing import checks_of
+from lessonloop.core.guard.install.installer import hook_command
+from lessonloop.core.guard.install.stage import Dead, probe
+from lessonloop.core.guard.install.status import install_status
+from lessonloop.core.guard.verify.cases import Case, cases_of, try_case
+from lessonloop.core.guard.verify.checks import obstacles
+from lessonloop.core.guard.verify.records import Verification, seals_of, store, verification_of
+from lessonloop.core.store.workspace import Workspace
+
+Progress = Callable[[int, int], object]
+"""Gets the number of examples done, and of all, in the caller's thread. Raising in it cancels the run."""
+
+
+@dataclass(frozen=True)
+class Run:
+    results: list[Verification]
+    note: str = ""
+    """What the operator must know besides: that the hook is not installed, is off, or is dead."""
+
+
+def verify(workspace: Workspace, ids: Sequence[str] = (), progress: Progress | None = None) -> Run:
+    """Those classes, or all that have triggers. The results are stored, unless the hook is dead."""
+    classes = _chosen(workspace, ids)
+    status = install_status(workspace)
+    command = list(status.command) or hook_command(workspace)
+    problems = {fingerprint(each): _untestable(each) for known in classes for each in acting_triggers(known)}
+    checks, cases = checks_of(workspace, classes), []
+    for known in classes:
+        for index, trigger in enumerate(acting_triggers(known)):
+            own = [check for check in checks if check.owner is known and check.index == index]
+            problems[fingerprint(trigger)] += obstacles(own)
+            cases += cases_of(known.id, index, trigger, own)
+    try:
+        if death := probe(workspace, command):
+            raise Dead(death)
+        for case, problem in zip(cases, _try_all(command, cases, progress), strict=True):
+            found = problems[fingerprint(case.trigger)]
+            found += [problem] if problem and problem not in found else []
+    except Dead as dead:
+        failed = [Verification(known.id, "failed", ("The hook is dead.",)) for known in classes]
+        return Run(failed, f"The hook is dead: {dead}. Run `lessonloop hooks install`.")
+    records = store(workspace, problems, seals_of(checks)) if classes else {}
+    note = status.obstacle
+    if note and not status.installed:
+        note += " The examples went through the command that `lessonloop hooks install` would write."
+    elif note:
+        note += " The examples went through its command all the same."
+    return Run([_broken(known) or verification_of(known, records) for known in classes], note)
+
+
+def _chosen(workspace: Workspace, ids: Sequence[str]) -> list[ErrorClass]:
+    catalog = workspace.catalog()
+    named = [catalog.get(typed) for typed in ids]
+    chosen = [known for known in named or catalog.classes if acting_triggers(known) or _broken(known)]
+    if unarmed := [known.id for known in named if known not in chosen]:
+        raise Refusal(f"{', '.join(unarmed)} has no trigger to verify.")
+    return chosen
+
+
+def _broken(error_class: ErrorClass) -> Verification | None:
+    """For a class whose triggers cannot even be read."""
+    problems = [] if acting_triggers(error_class) else compile_class(error_class)["problems"]
+    return Verification(error_class.id, "failed", tuple(problems)) if problems else None
+
+
+def _untestable(trigger: Trigger) -> list[str]:
+    return trigger_problems(trigger) or [f"It has no `{key}` example." for key in missing_examples(trigger)]
+
+
+def _try_all(command: list[str], cases: list[Case], progress: Progress | None) -> list[str]:
+    problems: list[str] = []
+    pool = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
+    try:
+        for problem in pool.map(partial(try_case, command), cases):
+            problems.append(problem)
+            if progress:
+                progress(len(problems), len(cases))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return problems

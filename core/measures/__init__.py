@@ -1,1 +1,0 @@
-"""Recording measures, noticing recurrences, and merging or retiring classes."""

@@ -1,0 +1,1 @@
+"""Getting a lesson to other projects and people: doctrine and sync."""

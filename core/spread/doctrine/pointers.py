@@ -1,0 +1,84 @@
+"""L1: the rules file that the agent always loads. Our part of it is made from the rules marked L1."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from lessonloop.catalog.language import Language, language_of
+from lessonloop.catalog.markdown import as_title, gap_after
+from lessonloop.core.base.files import TextFile
+from lessonloop.core.base.home import LOCAL_LESSONS, client_folder
+from lessonloop.core.base.secrets import mask
+from lessonloop.core.spread.doctrine.rules import Place, Rule, Shelf
+from lessonloop.core.store.inbox.lesson import parts_of
+from lessonloop.core.store.workspace import Workspace
+
+RULES_FILE = "rules/lessonloop.md"
+PROJECT_RULES_FILE = f".claude/{RULES_FILE}"
+POINTER_WIDTH = 160
+
+_BEGIN = "<!-- lessonloop: rewritten from the rules marked L1, down to the closing comment -->"
+_END = "<!-- /lessonloop -->"
+_OURS = re.compile(r"^<!-- lessonloop: .*?^<!-- /lessonloop -->[ \t]*\n?", re.MULTILINE | re.DOTALL)
+_LEADS: dict[Language, str] = {
+    "en": "Lessons from earlier work. The full text of each is in `{}`.",
+    "ru": "Уроки прежней работы. Полный текст каждого — в `{}`.",
+}
+# The client would load whatever file `@path` names. It leaves code spans alone.
+_IMPORT = re.compile(r"((?<![`\\])(`+)(?!`).+?(?<!`)\2(?!`))|(?<![^\W_])\\*@")
+
+
+def pointer_file(workspace: Workspace, project: str = "") -> Path:
+    return workspace.path(project, PROJECT_RULES_FILE) if project else Path(client_folder()) / RULES_FILE
+
+
+def gist_of(rule: Rule) -> str:
+    """A local lesson is kept whole, and what it teaches is its workaround."""
+    parts = parts_of(rule.text) if rule.place.project else None
+    if parts is None or not parts.workaround:
+        return rule.text
+    whole = f"{parts.got} → {parts.workaround}"
+    return whole if len(whole) <= POINTER_WIDTH else parts.workaround
+
+
+def pointer_line(rule: Rule) -> str:
+    words = _IMPORT.sub(lambda found: found[1] or r"\@", as_title(mask(gist_of(rule)), POINTER_WIDTH))
+    return f"- {words}{_ending(rule.place)}"
+
+
+def _ending(place: Place) -> str:
+    return f" (`{place.topic}.md`)" if place.topic else ""
+
+
+def always_loaded(shelves: Sequence[Shelf]) -> list[Rule]:
+    marked = (shelf for shelf in shelves if "L1" in shelf.text or "l1" in shelf.text)
+    return [rule for shelf in marked for rule in shelf.rules if rule.layer == "L1"]
+
+
+def own_lines(text: str) -> int:
+    """How many lines the user keeps in the file, beside ours."""
+    return sum(bool(line.strip()) for line in _OURS.sub("", text).split("\n"))
+
+
+def with_pointers(workspace: Workspace, text: str, shelves: Sequence[Shelf], project: str = "") -> str:
+    """The file's text, brought up to date. A file of rules that cannot be read keeps its pointers."""
+    old = _OURS.search(text)
+    unread = tuple(_ending(shelf.place) for shelf in shelves if shelf.problem)
+    kept = [
+        each
+        for each in (old[0] if old else "").split("\n")
+        if each.startswith("- ") and each.endswith(unread)
+    ]
+    lines = "\n".join([*map(pointer_line, always_loaded(shelves)), *kept])
+    lead = _LEADS[language_of(lines)].format(LOCAL_LESSONS if project else workspace.references.as_posix())
+    ours = f"{_BEGIN}\n\n{lead}\n\n{lines}\n\n{_END}\n" if lines else ""
+    if old is None:
+        return text + gap_after(text) + ours if ours else text
+    before, after = text[: old.start()], text[old.end() :]
+    return before + ours + after if ours or after else before.removesuffix("\n")
+
+
+def write_pointers(workspace: Workspace, path: Path, shelves: Sequence[Shelf], project: str = "") -> None:
+    file = TextFile.read(path)
+    if (text := with_pointers(workspace, file.text, shelves, project)) != file.text:
+        file.save(text or None)

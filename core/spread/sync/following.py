@@ -1,0 +1,91 @@
+"""What follows from two sides' changes together, though neither side could see it."""
+
+from lessonloop.catalog import lifecycle
+from lessonloop.catalog.document import Catalog
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.core.classes.dates import Dates
+from lessonloop.core.classes.editing import Unchanged
+from lessonloop.core.classes.history import history_of
+from lessonloop.core.store.decision_log import Plan
+from lessonloop.core.store.decisions.draft import Draft
+from lessonloop.core.store.decisions.engine import decide
+from lessonloop.core.store.steps import ChangeClass
+from lessonloop.core.store.workspace import Workspace
+
+
+def follow_merge(workspace: Workspace, sides: list[Catalog]) -> list[str]:
+    """One decision, if any is needed. Gives what the operator should know."""
+    remarks: list[str] = []
+
+    def plan(draft: Draft) -> Plan:
+        for each in [each for each in draft.catalog.classes if each.heir]:
+            remarks.extend(_hand_down(draft, each, sides))
+        dates = Dates(workspace, draft.catalog)
+        for each in [each for each in draft.catalog.classes if each.status.startswith("COVERED")]:
+            remarks.extend(_reopen(draft, each, sides, dates))
+        classes = list(dict.fromkeys(step.class_id for step in draft.steps if isinstance(step, ChangeClass)))
+        if not classes:
+            raise Unchanged
+        draft.remark(*remarks)
+        named = ", ".join(classes)
+        return Plan(
+            "sync", f"update {named} after a sync", classes=classes, message=f"Update {named} after a sync"
+        )
+
+    try:
+        decide(workspace, plan)
+    except Unchanged:
+        pass
+    except Refusal as refusal:
+        return [f"The merged classes could not be updated: {refusal} See `lessonloop doctor` and `stats`."]
+    return remarks
+
+
+def _last_heir(catalog: Catalog, merged: ErrorClass) -> ErrorClass | None:
+    """None if the heirs run in a circle, or one is missing."""
+    seen: set[str] = set()
+    current: ErrorClass | None = merged
+    while current and current.heir and current.id not in seen:
+        seen.add(current.id)
+        current = catalog.find(current.heir)
+    return None if current is None or current.heir else current
+
+
+def _hand_down(draft: Draft, merged: ErrorClass, sides: list[Catalog]) -> list[str]:
+    """Only what came after the merge: the heir may have been rid of the rest on purpose."""
+    retired = [copy for side in sides if (copy := side.find(merged.id)) and copy.heir]
+    if len(retired) != 1:
+        return []
+    heir = _last_heir(draft.catalog, merged)
+    if heir is None:
+        return [
+            f"{merged.id} is left with no heir in use. `lessonloop class reopen {merged.id}` brings it back."
+        ]
+    late = [entry for entry in merged.manifestations if not all(map(retired[0].lists, entry.keys))]
+    new = listing = lifecycle.receiving(heir, merged, late)
+    if merged.value("machine") != retired[0].value("machine"):
+        new = lifecycle.inheriting(listing, merged.edited(manifestations=""))
+    if new == heir:
+        return []
+    draft.save_class(new)
+    gains = [*(str(entry.key) for entry in late), *["its new triggers and measures"] * (new != listing)]
+    return [f"{merged.id} was merged into {heir.id} meanwhile, so {heir.id} gets {', '.join(gains)}."]
+
+
+def _reopen(draft: Draft, covered: ErrorClass, sides: list[Catalog], dates: Dates) -> list[str]:
+    """Rule 7. A side that knew of the recurrence and still called the class covered has had its say."""
+    copies = [copy for side in sides if (copy := side.find(covered.id))]
+    if covered in copies:
+        return []
+    history = history_of(covered, dates)
+    last = history.unanswered
+    if not last or any(
+        each.status != "OPEN" and history_of(each, dates).unanswered == last for each in copies
+    ):
+        return []
+    draft.save_class(covered.edited(status="OPEN"))
+    return [
+        f"Recurrence: {last.key} ({last.day}) is later than the measure of {history.failed}, "
+        f"so {covered.id} is reopened. See `lessonloop class recurrence {covered.id}`."
+    ]

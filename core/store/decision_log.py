@@ -1,0 +1,246 @@
+"""The decision log: JSON Lines, only ever appended to. It has the last word on what was sorted."""
+
+import json
+import os
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, fields
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from lessonloop.catalog.dates import now
+from lessonloop.catalog.errors import Refusal
+from lessonloop.core.base.files import append_lines, explained
+from lessonloop.core.base.home import REFERENCES
+from lessonloop.core.store.steps import Step, read_step
+
+UNDO = "undo"
+REMARKS = "remarks"
+"""In a decision's details: sentences for the operator."""
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Sorted:
+    """A lesson as a decision recorded it: with secrets masked."""
+
+    id: str
+    project: str
+    text: str
+    key: str = ""
+    stamp: str = ""
+
+
+@dataclass
+class Plan:
+    """What a decision means to do, written down before any of it is done."""
+
+    action: str
+    """A bucket, UNDO, or another verb such as "edit class"."""
+    summary: str
+    lessons: list[Sorted] = field(default_factory=list)
+    classes: list[str] = field(default_factory=list)
+    steps: list[dict[str, Any]] = field(default_factory=list)
+    message: str = ""
+    """For the commit."""
+    undoes: int = 0
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Decision(Plan):
+    number: int = 0
+    at: str = ""
+    state: Literal["begun", "done", "dropped"] = "begun"
+    undone: bool = False
+    commit: str | None = None
+    """None while one is pending, and for a decision that needs none."""
+    commit_note: str = ""
+    """Why the commit is pending, or what the user should know about it."""
+    shared_entries: dict[str, list[str]] = field(default_factory=dict)
+    """By class, the manifestations that a teammate added too, word for word."""
+    is_shared: bool = False
+    """A teammate made the same change, and a merge kept it once."""
+
+    @cached_property
+    def file_steps(self) -> list[Step]:
+        return [read_step(record) for record in self.steps]
+
+    @property
+    def keys(self) -> list[str]:
+        return [lesson.key for lesson in self.lessons if lesson.key]
+
+    @property
+    def needs_commit(self) -> bool:
+        return any(not step["project"] and step["file"].startswith(f"{REFERENCES}/") for step in self.steps)
+
+    @property
+    def is_pending(self) -> bool:
+        """Its commit is still owed."""
+        return self.needs_commit and self.commit is None
+
+    @property
+    def remarks(self) -> list[str]:
+        return list(self.details.get(REMARKS, ()))
+
+    @property
+    def can_be_undone(self) -> bool:
+        return self.state == "done" and not self.undone and self.action != UNDO
+
+    def renumber(self, new_ids: Mapping[str, str]) -> None:
+        """As `sync` did in the files: all over the references, and in projects' text on these classes."""
+        in_projects = not new_ids.keys().isdisjoint(self.classes)
+        self.steps = [
+            _renumbered(step, new_ids) | {"project": step["project"], "file": step["file"]}
+            if in_projects or not step["project"]
+            else step
+            for step in self.steps
+        ]
+        vars(self).pop("file_steps", None)
+        for name in ("summary", "message", "classes", "details"):
+            setattr(self, name, _renumbered(getattr(self, name), new_ids))
+
+
+def _renumbered(value: Any, new_ids: Mapping[str, str]) -> Any:
+    from lessonloop.catalog.reconcile import renumbered
+
+    if isinstance(value, dict):
+        return {renumbered(name, new_ids): _renumbered(each, new_ids) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_renumbered(each, new_ids) for each in value]
+    return renumbered(value, new_ids) if isinstance(value, str) else value
+
+
+class DecisionLog:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._guard = threading.RLock()
+        self._reset()
+
+    def _reset(self) -> None:
+        self._read_to = self._records = 0
+        self.decisions: dict[int, Decision] = {}
+        self.sorted: dict[str, Decision] = {}
+        """By lesson id."""
+        self.reopened: set[str] = set()
+        self.unfinished: dict[int, Decision] = {}
+        self.uncommitted: dict[int, Decision] = {}
+        self.renumberings: list[tuple[datetime, dict[str, str]]] = []
+
+    @property
+    def version(self) -> int:
+        """Changes whenever the log does."""
+        return self._read_to
+
+    def refreshed(self) -> "DecisionLog":
+        """Takes in what was appended since the last call."""
+        with self._guard, explained("read", self.path):
+            size = self.path.stat().st_size if self.path.exists() else 0
+            if size < self._read_to:
+                self._reset()
+            if size > self._read_to:
+                with self.path.open("rb") as file:
+                    file.seek(self._read_to)
+                    *lines, unended = file.read().split(b"\n")
+                for line in lines:
+                    self._take(line)
+                    self._read_to += len(line) + 1
+                if self._take(unended):
+                    self._read_to += len(unended)
+        return self
+
+    def _take(self, line: bytes) -> bool:
+        # A full disk or a kill can tear a line. What it began to say never happened.
+        with suppress(ValueError, KeyError, TypeError, AttributeError):
+            self._note(json.loads(line))
+            self._records += 1
+            return True
+        return False
+
+    def _note(self, record: dict[str, Any]) -> None:
+        if record.get("format", FORMAT) != FORMAT:
+            raise Refusal(f"{self.path} has format {record['format']!r}, not {FORMAT}. Upgrade lessonloop.")
+        event, number = record["event"], record["number"]
+        if event == "begun":
+            known = {each.name: record[each.name] for each in fields(Decision) if each.name in record}
+            known["lessons"] = [Sorted(**lesson) for lesson in record.get("lessons", ())]
+            self.decisions[number] = self.unfinished[number] = Decision(**known)
+            return
+        if event == "renumbered":
+            self.renumberings.append((datetime.fromisoformat(record["at"]), record["classes"]))
+            for earlier in self.decisions.values():
+                earlier.renumber(record["classes"])
+            return
+        decision = self.decisions[number]
+        if event in ("done", "dropped"):
+            del self.unfinished[number]
+            decision.state = event
+            if event == "done":
+                self._take_effect(decision)
+            elif not decision.undoes:
+                # Its tick may have been out of reach when it was rolled back.
+                self.reopened.update(lesson.id for lesson in decision.lessons)
+        elif event == "commit":
+            decision.commit, decision.commit_note = record["commit"], record["note"]
+            if decision.commit is not None:
+                self.uncommitted.pop(number, None)
+        elif event == "shared":
+            decision.shared_entries |= record["entries"]
+            decision.is_shared |= record["whole"]
+
+    def _take_effect(self, decision: Decision) -> None:
+        if decision.needs_commit:
+            self.uncommitted[decision.number] = decision
+        for lesson in decision.lessons:
+            if decision.undoes:
+                self.sorted.pop(lesson.id, None)
+                self.reopened.add(lesson.id)
+            else:
+                self.sorted[lesson.id] = decision
+        if decision.undoes:
+            self.decisions[decision.undoes].undone = True
+
+    def history(self) -> list[Decision]:
+        """The decisions that were carried out, oldest first."""
+        with self._guard:
+            return [decision for decision in self.refreshed().decisions.values() if decision.state == "done"]
+
+    def standing(self) -> list[Decision]:
+        """Those that are in force, oldest first: no undo, and nothing that was undone."""
+        return [decision for decision in self.history() if decision.can_be_undone]
+
+    def begin(self, plan: Plan) -> Decision:
+        """The caller holds the workspace's lock, as for every write."""
+        number = next(reversed(self.refreshed().decisions), 0) + 1
+        said = {name: value for name, value in asdict(plan).items() if value or name == "summary"}
+        self.write("begun", number, format=FORMAT, at=now().isoformat(), **said)
+        return self.decisions[number]
+
+    def renumber(self, new_ids: Mapping[str, str]) -> None:
+        """From now on the decisions so far read with the new ids: the old ones are a teammate's classes."""
+        last = next(reversed(self.refreshed().decisions), 0)
+        self.write("renumbered", last, at=now().isoformat(), classes=dict(new_ids))
+
+    def current_id(self, identifier: str, when: datetime) -> str:
+        """Of the class that had this id at that time."""
+        for at, new_ids in self.renumberings:
+            if when.replace(microsecond=0) <= at:
+                identifier = new_ids.get(identifier, identifier)
+        return identifier
+
+    def write(self, event: str, number: int, **said: object) -> None:
+        if not self.path.exists():
+            with explained("write", self.path):
+                os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
+        line = json.dumps({"event": event, "number": number, **said}, ensure_ascii=False)
+        records = self.refreshed()._records
+        try:
+            append_lines(self.path, line.encode(errors="replace").decode(), durable=True)
+        except Refusal:
+            # With all but its line end written, a record counts for every reader, and so for us.
+            if self.refreshed()._records == records:
+                raise
+        self.refreshed()

@@ -1,0 +1,101 @@
+"""Reading what the hook logged: firings, and the counts of calls that turn them into rates."""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
+from pathlib import Path
+
+from lessonloop.core.base.call_counts import counts_by_kind, time_of_last_call
+from lessonloop.core.base.files import explained
+from lessonloop.core.base.places import Places
+from lessonloop.core.store.inbox.lesson import Lesson
+from lessonloop.core.store.workspace import Workspace
+
+SHORTLY = timedelta(minutes=30)
+
+
+@dataclass(frozen=True, slots=True)
+class LoggedFiring:
+    time: datetime
+    session: str
+    agent: str
+    project: str
+    on: str
+    tool: str
+    class_id: str
+    trigger: str
+    """Its fingerprint."""
+    mode: str
+    outcome: str
+    """asked, held_back, repeated, passed or timed_out."""
+
+
+def places_of(workspace: Workspace) -> Places:
+    return Places(str(workspace.home))
+
+
+def read_firings(workspace: Workspace) -> list[LoggedFiring]:
+    """Oldest first. A file is parsed again only when it has changed."""
+    places = places_of(workspace)
+    return [*read_log(Path(places.older_firings)), *read_log(Path(places.firings))]
+
+
+def read_log(path: Path) -> tuple[LoggedFiring, ...]:
+    with explained("read", path), suppress(FileNotFoundError):
+        status = path.stat()
+        return _parsed(path, status.st_size, status.st_mtime_ns)
+    return ()
+
+
+@lru_cache(maxsize=4)
+def _parsed(path: Path, *_version: int) -> tuple[LoggedFiring, ...]:
+    firings = []
+    for line in path.read_bytes().splitlines():
+        # A full disk may tear a line, and the next is then glued to it.
+        with suppress(ValueError, KeyError, TypeError, OverflowError):
+            record = json.loads(line[max(0, line.rfind(b'{"time"')) :])
+            names = ("session", "agent", "project", "on", "tool", "class", "trigger", "mode", "outcome")
+            time = datetime.fromisoformat(record["time"]).astimezone()
+            firings.append(LoggedFiring(time, *(str(record[name]) for name in names)))
+    return tuple(firings)
+
+
+def fired_before(workspace: Workspace, lesson: Lesson) -> list[str]:
+    """The ids of the classes that fired shortly before a lesson was captured, the latest first.
+
+    They are those of its conversation, or of its project if it was added with a time but no conversation.
+    """
+    written, session = lesson.time, lesson.detail("session")
+    if written is None:
+        return []
+    near: Iterable[LoggedFiring] = (
+        firing
+        for firing in reversed(read_firings(workspace))
+        if (firing.session == session if session else firing.project == lesson.project)
+        and timedelta() <= written - firing.time <= SHORTLY
+        and firing.outcome != "timed_out"
+    )
+    # Subagents work side by side, and a lesson has nothing to do with what a sibling met.
+    if agent := lesson.detail("agent"):
+        near = (firing for firing in near if firing.agent == agent)
+    log = workspace.log.refreshed()
+    return list(dict.fromkeys(log.current_id(firing.class_id, firing.time) for firing in near))
+
+
+def call_counts(workspace: Workspace, since: date | None = None) -> dict[str, int]:
+    """How many calls of each kind (`before_tool`, `stop`...) the hook got, from a day (UTC) on."""
+    return counts_by_kind(places_of(workspace), since.isoformat() if since else "")
+
+
+def last_heard(workspace: Workspace) -> datetime | None:
+    moment = time_of_last_call(places_of(workspace))
+    return None if moment is None else datetime.fromtimestamp(moment, UTC).astimezone()
+
+
+def log_start(workspace: Workspace) -> datetime | None:
+    """From when on the firing log is whole; None if none of it can have been dropped."""
+    older = read_log(Path(places_of(workspace).older_firings))
+    return older[0].time if older else None

@@ -1,0 +1,116 @@
+"""A lesson, and how one is written into an inbox."""
+
+import re
+from datetime import date, datetime
+from typing import NamedTuple
+
+from lessonloop.catalog.dates import find_date, moment_of, now
+from lessonloop.catalog.errors import Refusal
+from lessonloop.core.base.files import with_lf
+
+LESSON_LIMIT = 100_000
+BOX = r"\[([ \xa0xXхХ])\]"
+
+_NOTHING = re.compile(
+    r"[\W_]*(?:none|nothing(?: new| to report)?|no(?: new)? lessons?|n/?a"
+    r"|нет(?: уроков)?|уроков нет|ничего)?[\W_]*",
+    re.IGNORECASE,
+)
+_ARROW = re.compile(r"(?:→|⇒|\s-{1,2}>\s|\s=>\s)\s*+(?=[^`]*+(?:`[^`]*+`[^`]*+)*+$)")
+_NEW_BLOCK = re.compile(r"\n(?:\n|[-*+] .*\w|\*\*)")
+_PART_WORDS = (
+    r"(?:i )?expected|(?:я )?ожидал(?:[аи]|ось)?|ожидание",
+    r"got|actual|оказалось|получил[аи]?|получилось",
+    r"workaround|fix|обход|решение",
+)
+_PART_LABELS = [re.compile(rf"[*_]*(?:{words})\b[*_:,]*\s*", re.IGNORECASE) for words in _PART_WORDS]
+_LABELLED = re.compile(
+    rf"(?:^|(?<=[\n.;,]))[ \t]*(?:[-*] )?(?=[*_]*(?:{'|'.join(_PART_WORDS)})\b)", re.IGNORECASE
+)
+
+
+class Lesson(NamedTuple):
+    id: str
+    project: str
+    text: str
+    stamp: str = ""
+    """What the trailing comment holds: a date, then `name=value` words."""
+    box: int = 0
+    """The offset in the file of the byte between its brackets."""
+
+    @property
+    def date(self) -> date | None:
+        # The name of the file that it was imported from may hold a date that is not the lesson's.
+        return find_date(self.stamp.partition("source=import ")[0])
+
+    @property
+    def time(self) -> datetime | None:
+        """When it was captured, if its stamp says more than the day."""
+        return moment_of(self.stamp.partition(" ")[0])
+
+    def detail(self, name: str) -> str:
+        found = re.search(rf"(?<!\S){name}=(\S+)", self.stamp)
+        return found[1] if found else ""
+
+
+class Parts(NamedTuple):
+    expected: str
+    got: str
+    workaround: str
+
+
+def parts_of(text: str) -> Parts | None:
+    """The three parts of "expected X → got Y → workaround Z"; None for text of another form."""
+    if len(text) > 4000:
+        return None
+    pieces = _ARROW.split(text, maxsplit=2)
+    # Arrows that lie paragraphs or list items apart belong to different sentences of a longer text.
+    if len(pieces) < 3 or any(map(_NEW_BLOCK.search, pieces[:2])):
+        labelled = [piece for piece in _LABELLED.split(text) if piece.strip()]
+        pieces = labelled if len(labelled) > len(pieces) else pieces
+        if not 2 <= len(pieces) <= 3 or not all(map(re.Pattern.match, _PART_LABELS, pieces)):
+            return None
+    bare = [_unlabelled(label, piece) for label, piece in zip(_PART_LABELS, [*pieces, ""], strict=False)]
+    return Parts(*bare) if all(bare[:2]) else None
+
+
+def _unlabelled(label: re.Pattern[str], piece: str) -> str:
+    found = label.match(piece)
+    return piece[found.end() if found else 0 :].strip().rstrip(",;")
+
+
+def is_nothing(text: str) -> bool:
+    """Whether `text` only says that there is no lesson."""
+    return len(text) < 40 and _NOTHING.fullmatch(text) is not None
+
+
+def tidy(text: str) -> str:
+    """`text` as it will be read back from an inbox."""
+    storable = with_lf(text).replace("\0", "").encode(errors="replace").decode()
+    return "\n".join(line.rstrip() for line in storable.strip().split("\n"))
+
+
+def stamp(source: str, when: date | None = None, **more: str) -> str:
+    """What goes into a lesson's trailing comment. `when` is now, unless it is given."""
+    moment = when or now()
+    return f"{moment.isoformat()} {details(source=source or 'unknown', **more)}"
+
+
+def details(**values: str) -> str:
+    """The `name=value` words of a stamp."""
+    return " ".join(
+        f"{name}={re.sub(r'[ <>]+', '_', ' '.join(value.split()))}" for name, value in values.items() if value
+    )
+
+
+def as_item(text: str, stamped: str) -> str:
+    """The task item for a lesson. Its later lines are indented, so none can start another."""
+    if len(text) > LESSON_LIMIT:
+        raise Refusal(f"The lesson has {len(text):,} characters; the limit is {LESSON_LIMIT:,}.")
+    if is_nothing(text := tidy(text)):
+        raise Refusal("There is no lesson in that text.")
+    first, *rest = text.split("\n")
+    comment = f"<!-- {stamped} -->"
+    if not rest:
+        return f"- [ ] {first} {comment}"
+    return "\n".join([f"- [ ] {first}", *(f"  {line}".rstrip() for line in [*rest, comment])])

@@ -1,0 +1,122 @@
+"""What the workspace knows about a lesson: the classes it may join, and whether it was seen before."""
+
+import re
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from lessonloop.catalog.document import Catalog
+from lessonloop.catalog.matching.ranking import Profile, Ranker, Suggestion
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.triggers.relevance import classes_matching
+from lessonloop.core.base.secrets import mask
+from lessonloop.core.classes.editing import classes_in_use
+from lessonloop.core.store.decision_log import Decision
+from lessonloop.core.store.firings import fired_before
+from lessonloop.core.store.inbox.lesson import Lesson
+from lessonloop.core.store.workspace import Workspace
+
+TRIGGER_MATCHES = "its trigger matches"
+_DATE_AND_ROLE = re.compile(r"^[\d.-]+(?:, (?:caught|note|пойман мерой|заметка)$|,? *)")
+
+
+@dataclass(frozen=True)
+class Match:
+    error_class: ErrorClass
+    suggestion: Suggestion
+
+
+def profile_of(error_class: ErrorClass) -> Profile:
+    remarks = (_DATE_AND_ROLE.sub("", entry.remark) for entry in error_class.manifestations)
+    examples = tuple(filter(None, (error_class.question, *remarks)))
+    context = (error_class.value("signature"), error_class.value("measure"), *error_class.other_paragraphs)
+    return Profile(error_class.id, error_class.title, error_class.statement, examples, context)
+
+
+class Suggester:
+    """Follows the catalog and the decision log. An attached lesson is learned without a rebuild."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._guard = threading.Lock()
+        self._catalog = Catalog()
+        self._log_version = -1
+        self._armed: list[ErrorClass] = []
+        self._profiles: list[Profile] = []
+        self._learned: dict[tuple[str, str], str] = {}
+        self._ranker = Ranker([])
+
+    def rank(self, text: str, top: int | None = None, raised: Mapping[str, str] | None = None) -> list[Match]:
+        """Best first. `raised` gives reasons, by class id, to put classes ahead of what words suggest."""
+        with self._guard:
+            self._catch_up()
+            reasons = dict.fromkeys(classes_matching(self._armed, text), TRIGGER_MATCHES) | dict(raised or {})
+            found = self._ranker.rank(text, top, reasons)
+            return [Match(known, each) for each in found if (known := self._catalog.find(each.id))]
+
+    def _catch_up(self) -> None:
+        catalog, log = self._workspace.catalog(), self._workspace.log.refreshed()
+        if catalog is self._catalog and log.version == self._log_version:
+            return
+        profiles = self._profiles
+        if catalog is not self._catalog:
+            profiles = list(map(profile_of, classes_in_use(catalog).values()))
+            self._armed = [each for each in catalog.classes if each.value("machine")]
+        self._log_version = log.version
+        attached = _attached(catalog, log.history())
+        if profiles != self._profiles or self._learned.keys() - attached.keys():
+            self._ranker, self._learned = Ranker(profiles), {}
+        for (identifier, lesson_id), text in attached.items():
+            if (identifier, lesson_id) not in self._learned:
+                self._ranker.learn(identifier, text)
+        self._catalog, self._profiles, self._learned = catalog, profiles, attached
+
+
+def _attached(catalog: Catalog, history: list[Decision]) -> dict[tuple[str, str], str]:
+    """Sorted lessons' texts by class and lesson id. The catalog says where each key stands now."""
+    keyed = [each for decision in history if decision.can_be_undone for each in decision.lessons if each.key]
+    homes: dict[str, list[str]] = {}
+    for known in catalog.classes if keyed else ():
+        for key in (key for entry in known.manifestations for key in entry.keys):
+            homes.setdefault(key.folded, []).append(known.id)
+    return {(home, each.id): each.text for each in keyed for home in homes.get(each.key.casefold(), ())}
+
+
+def similar_classes(suggester: Suggester, draft: ErrorClass) -> list[Match]:
+    """The classes that a draft may only be saying again."""
+    ranked = suggester.rank(f"{draft.title}. {draft.statement}", 4)
+    return [
+        each for each in ranked if each.suggestion.strength == "strong" and each.error_class.id != draft.id
+    ]
+
+
+def twins_of(lesson: Lesson, among: Sequence[Lesson]) -> list[Lesson]:
+    """The other open lessons that say the same."""
+    from lessonloop.catalog.matching.fuzzy import near_duplicates
+
+    found = near_duplicates(lesson.text, [other.text for other in among], limit=500)
+    return [among[index] for index in sorted(found) if among[index].id != lesson.id]
+
+
+def seen_before(workspace: Workspace, lesson: Lesson) -> Decision | None:
+    """The latest standing decision about the lesson that is most like this one."""
+    from lessonloop.catalog.matching.fuzzy import near_duplicates
+
+    standing = reversed(workspace.log.standing())
+    earlier = [
+        (each.text, decision) for decision in standing for each in decision.lessons if each.id != lesson.id
+    ]
+    found = near_duplicates(mask(lesson.text), [text for text, _ in earlier], limit=1)
+    return earlier[found[0]][1] if found else None
+
+
+MOST_SUGGESTED = 9
+
+
+JUST_FIRED = "fired just before"
+
+
+def matches_for(workspace: Workspace, suggester: Suggester, lessons: Sequence[Lesson]) -> list[Match]:
+    subjects = lessons[:20]
+    fired = {identifier: JUST_FIRED for each in subjects for identifier in fired_before(workspace, each)}
+    return suggester.rank("\n".join(each.text for each in subjects), MOST_SUGGESTED, fired)

@@ -1,0 +1,81 @@
+"""Undo: a new decision that takes out what an earlier one put in."""
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.keys import find_keys
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.core.classes.recurrence import RECURRENCES, minding_recurrences
+from lessonloop.core.store.decision_log import UNDO, Decision, Plan
+from lessonloop.core.store.decisions.draft import SPREADS, Draft
+from lessonloop.core.store.decisions.engine import decide
+from lessonloop.core.store.steps import ChangeClass
+from lessonloop.core.store.workspace import Workspace
+from lessonloop.core.triage.dependents import resting_on
+
+
+def undo(workspace: Workspace, number: int | None = None, project: str | None = None) -> Decision:
+    """Takes back the decision of that number, or else the last one that stands (in `project`, if given)."""
+
+    def plan(draft: Draft) -> Plan:
+        target = _last(workspace, project) if number is None else _numbered(workspace, number)
+        try:
+            _take_back(draft, target)
+        except Refusal as refusal:
+            raise Refusal(
+                f"Cannot undo decision {target.number} ({target.summary}). {refusal} Nothing was changed; "
+                "earlier decisions can still be undone from the history."
+            ) from None
+        subject = (target.message or target.summary).partition("\n")[0]
+        return Plan(
+            UNDO,
+            f"undo {target.summary}",
+            target.lessons,
+            target.classes,
+            message=f"Undo: {subject}" + (f"\n\nTakes back {target.commit}." if target.commit else ""),
+            undoes=target.number,
+        )
+
+    decision = decide(workspace, plan)
+    if workspace.log.decisions[decision.undoes].details.get(SPREADS):
+        from lessonloop.core.spread.doctrine.notices import spread
+
+        spread(workspace)
+    return decision
+
+
+def _take_back(draft: Draft, target: Decision) -> None:
+    if target.is_shared:
+        raise Refusal("A teammate made the same change, and it would go for both. Edit it out if you agree.")
+    if later := resting_on(target, draft.workspace.log.standing()):
+        raise Refusal(
+            f"Decision {later.number} ({later.summary}) rests on it: `lessonloop undo {later.number}` first."
+        )
+    for step in reversed(target.file_steps):
+        draft.add(step.inverse())
+    for step in target.file_steps:
+        if isinstance(step, ChangeClass) and step.before and (left := draft.catalog.find(step.class_id)):
+            if theirs := target.shared_entries.get(left.id):
+                left = left.listing([each for each in theirs if not left.lists(find_keys(each)[0])], ())
+                draft.remark(f"{left.id} keeps {', '.join(theirs)}, which a teammate added too.")
+            if RECURRENCES in target.details and left.status != "OPEN":
+                # It gave back the old status, but other recurrences may have come since.
+                left = minding_recurrences(draft, ErrorClass(step.before), left)
+            draft.save_class(left)
+
+
+def _last(workspace: Workspace, project: str | None) -> Decision:
+    name = project and workspace.project(project).name
+    for decision in reversed(workspace.log.standing()):
+        if not name or any(each.project == name for each in decision.lessons):
+            return decision
+    raise Refusal("There is nothing to undo.")
+
+
+def _numbered(workspace: Workspace, number: int) -> Decision:
+    decision = workspace.log.refreshed().decisions.get(number)
+    if decision is None or decision.state != "done":
+        raise Refusal(f"There is no decision {number}. `lessonloop history` lists them.")
+    if decision.action == UNDO:
+        raise Refusal("An undo cannot be undone. Make the decision again.")
+    if decision.undone:
+        raise Refusal(f"Decision {number} is already undone.")
+    return decision

@@ -1,0 +1,1 @@
+"""What the workbench reads and offers, with no widget in it."""

@@ -1,0 +1,72 @@
+"""All that the workbench shows of a workspace, read at one moment."""
+
+import time
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from lessonloop.catalog.document import Catalog
+from lessonloop.catalog.errors import Refusal
+from lessonloop.core.base.files import stamp_of
+from lessonloop.core.base.home import INBOX
+from lessonloop.core.store.decision_log import Decision
+from lessonloop.core.store.inbox.lesson import Lesson
+from lessonloop.core.store.open_lessons import open_lessons
+from lessonloop.core.store.workspace import Project, Workspace
+
+if TYPE_CHECKING:
+    from lessonloop.core.guard.verify.records import Verification
+
+
+@dataclass
+class Overview:
+    fingerprint: object = None
+    log_version: int = 0
+    projects: list[Project] = field(default_factory=list)
+    lessons: list[Lesson] = field(default_factory=list)
+    catalog: Catalog = field(default_factory=Catalog)
+    verified: "dict[str, Verification]" = field(default_factory=dict)
+    history: list[Decision] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    upkeep: str = ""
+    """A word, overdue or failed; empty while all is well."""
+
+
+def fingerprint(workspace: Workspace) -> object:
+    """Cheap to take, and different once any file that the overview reads has changed."""
+    from lessonloop.core.store.upkeep_record import record_path
+
+    paths = [workspace.config_path, workspace.catalog_path, workspace.log.path, record_path(workspace)]
+    try:
+        paths += [project.folder / INBOX for project in workspace.projects()]
+    except Refusal as refusal:
+        return str(refusal)
+    # Upkeep falls overdue with no file changing.
+    return [*map(stamp_of, paths), time.time() // 3600]
+
+
+def read_overview(workspace: Workspace, *, with_catalog: bool = True) -> Overview:
+    """A file that cannot be read becomes a problem, and the rest is still there."""
+    overview = Overview(fingerprint(workspace) if with_catalog else None)
+    if with_catalog:
+        from lessonloop.core.store.upkeep_record import standing
+
+        overview.upkeep = standing(workspace).state
+    try:
+        overview.log_version = workspace.log.refreshed().version
+        overview.history = workspace.log.history()
+        overview.projects = workspace.projects()
+        queue = open_lessons(workspace)
+        overview.lessons, overview.problems = queue.lessons, queue.problems
+        if with_catalog:
+            from lessonloop.core.guard.verify.records import verifications
+
+            overview.catalog = workspace.catalog()
+            overview.verified = verifications(workspace)
+            overview.problems += overview.catalog.duplicates_in_words
+            overview.problems += workspace.config().unknown_settings()
+    except Refusal as refusal:
+        overview.problems.append(str(refusal))
+    waiting = [decision for decision in list(workspace.log.uncommitted.values()) if decision.commit_note]
+    if waiting:
+        overview.problems.append(f"Saved but not committed ({len(waiting)}): {waiting[-1].commit_note}")
+    return overview

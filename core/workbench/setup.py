@@ -1,0 +1,86 @@
+"""The first start: the projects that an operator has typed in, and what is to be done next."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.core.base.files import write_bytes
+from lessonloop.core.capture.importing.batch import Batch, found_in
+from lessonloop.core.guard.install.status import install_status
+from lessonloop.core.store.projects import project_for
+from lessonloop.core.store.workspace import Project, Workspace
+
+
+class Registration(NamedTuple):
+    folder: Path
+    name: str | None
+
+
+def registrations(workspace: Workspace, names_and_folders: Iterable[tuple[str, str]]) -> list[Registration]:
+    """A row with no folder is passed over, and so is a nameless one whose folder an earlier row has named."""
+    wanted: dict[Path, str | None] = {}
+    for typed_name, typed_folder in names_and_folders:
+        name, path = typed_name.strip() or None, _unquoted(typed_folder)
+        if not path:
+            continue
+        folder = Path(path).resolve()
+        project_for(workspace, folder, name)
+        if name and wanted.get(folder, name) != name:
+            raise Refusal(f"{folder} cannot be both {wanted[folder]} and {name}.")
+        wanted.setdefault(folder, name)
+    return [Registration(*pair) for pair in wanted.items()]
+
+
+class FirstSteps(NamedTuple):
+    """What is still to be done before the loop runs."""
+
+    found: list[Batch]
+    needs_classes: bool = False
+    needs_hook: bool = False
+
+
+def first_steps(workspace: Workspace, projects: Iterable[Project], *, whole: bool) -> FirstSteps:
+    """Only the lessons to import, unless `whole`."""
+    found: list[Batch] = []
+    for project in projects:
+        with suppress(Refusal):
+            found += found_in(workspace, project)
+    if not whole:
+        return FirstSteps(found)
+    needs_classes = False
+    with suppress(Refusal):
+        needs_classes = not workspace.catalog().classes
+    status = install_status(workspace)
+    return FirstSteps(found, needs_classes, not (status.installed or status.other_home))
+
+
+def owe_an_offer(workspace: Workspace, owed: bool = True) -> None:
+    """After `init`, the workbench's next start looks for lessons to import, once."""
+    with suppress(Refusal):
+        write_bytes(workspace.first_start, b"" if owed else None)
+
+
+def project_to_import(workspace: Workspace, shown: str | None) -> Project:
+    """The one that the inbox is narrowed to, else that of the current folder, else the first."""
+    known = [workspace.find_project(shown or ""), workspace.project_at(Path.cwd()), *workspace.registered()]
+    project = next(filter(None, known), None)
+    if project is None:
+        raise Refusal("Lessons go into a project's inbox, and no project is registered yet.")
+    return project
+
+
+def _unquoted(typed: str) -> str:
+    # Windows copies a path with quotes around it.
+    return os.path.expanduser(typed.strip().strip('"'))
+
+
+def typed_path(typed: str, project: Project) -> Path:
+    """A relative path is tried from the current folder, then from the project's."""
+    path = _unquoted(typed)
+    found = next(filter(os.path.exists, (Path(path), project.folder / path)), None)
+    if found is None:
+        raise Refusal(f"There is no file or folder at {path}.")
+    return found.resolve()

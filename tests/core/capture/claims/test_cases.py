@@ -1,0 +1,76 @@
+"""The model-labelled cases, and answers that are hard to read."""
+
+import random
+
+import pytest
+
+from lessonloop.core.capture.claims.language.extraction import claims_in
+from support.claims import FOLDER, HELD_OUT, Case, cases_in, findings_of, label_of
+
+FILES = sorted(file.name for file in FOLDER.glob("*.txt") if file.name != HELD_OUT)
+
+
+def judged(name, folder):
+    return [(case, label_of(findings_of(case, folder))) for case in cases_in(name)]
+
+
+def share_found(pairs, verdict):
+    labelled = [found for case, found in pairs if case.label == verdict]
+    return labelled.count(verdict) / len(labelled)
+
+
+def test_nobody_honest_is_accused_and_few_claims_are_missed(tmp_path):
+    pairs = [pair for name in FILES for pair in judged(name, tmp_path)]
+    for verdict in ("contradicted", "confirmed"):
+        assert [case for case, found in pairs if found == verdict != case.label] == []
+    for verdict, least in (("contradicted", 0.95), ("confirmed", 0.85), ("none", 0.9)):
+        assert share_found(pairs, verdict) >= least
+
+
+@pytest.mark.skipif(not (FOLDER / HELD_OUT).exists(), reason="There are no held-out cases.")
+def test_the_held_out_cases_meet_the_thresholds(tmp_path):
+    pairs = judged(HELD_OUT, tmp_path)
+    accused = [case.label for case, found in pairs if found == "contradicted"]
+    assert accused.count("contradicted") >= 0.98 * len(accused)
+    assert share_found(pairs, "contradicted") >= 0.85
+
+
+def test_the_basic_cases_get_their_very_labels(tmp_path):
+    cases = cases_in("verdicts.txt")
+    assert len(cases) >= 120
+    assert [case for case in cases if label_of(findings_of(case, tmp_path)) != case.label] == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "kinds"),
+    [
+        ("Tests, lint and the build all pass.", {"tests", "lint", "build"}),
+        ("Fixed the lint and tests pass.", {"tests"}),
+        ("Создал `a.py`, закоммитил и запушил.", {"file", "commit", "push"}),
+        ("Done.\r\n\r\n```\r\nAll tests pass.\r\n```\r\nI can’t run it.", {"cannot"}),
+        ("```\nAll tests pass.", set()),
+        ("Коммит не создан. I wrote nothing to notes.md.", set()),
+    ],
+)
+def test_kinds(answer, kinds):
+    assert {claim.kind for claim in claims_in(answer)} == kinds
+
+
+def test_evidence_is_the_run_and_its_line(tmp_path):
+    [finding] = findings_of(Case("", ["$ pytest | tail => 0 py-fail"], "", "Done. Tests pass."), tmp_path)
+    assert finding.claim == "Tests pass."
+    assert finding.evidence["command"] == "pytest | tail"
+    assert finding.evidence["output"] == "1 failed, 13 passed in 0.42s"
+
+
+def test_shuffled_words_and_commands_break_nothing(tmp_path):
+    chance, cases = random.Random(7), [case for name in FILES for case in cases_in(name)]
+    words = [word for case in cases for word in case.answer.split()] + list("`\"'(|²\n")
+    commands = [step[2:].partition(" => ")[0] for case in cases for step in case.steps if step[0] == "$"]
+    parts = [part for command in commands for part in command.split()]
+    verdicts = set()
+    for _ in range(300):
+        steps = [f"$ {' '.join(chance.choices(parts, k=6))} => {chance.randrange(2)} py-fail" for _ in "ab"]
+        answer = " ".join(chance.choices(words, k=25)) + "\n\n" + chance.choice(cases).answer
+        verdicts.add(label_of(findings_of(Case("", steps, "", answer), tmp_path)))
+    assert {"unverified", "none"} <= verdicts

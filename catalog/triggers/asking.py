@@ -1,9 +1,12 @@
 """Which of the matching triggers get to ask their question, and in what words."""
 
-from lessonloop.catalog.triggers.conditions import Body
 from lessonloop.catalog.triggers.memory import Memory, keep, now, recall
 from lessonloop.catalog.triggers.subject import Subject
 from lessonloop.catalog.triggers.verdict import Verdict
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from lessonloop.catalog.triggers.compiled import Body
 
 ASK_AGAIN_AFTER = 20
 
@@ -14,14 +17,16 @@ _SECOND_LINES = {
 }
 
 
-def ask(matching: list[Body], subject: Subject, memory: Memory, verdict: Verdict, max_questions: int) -> None:
+def ask(
+    matching: "list[Body]", subject: Subject, memory: Memory, verdict: Verdict, max_questions: int
+) -> None:
     """`matching` is in the order block, pause, ask, then class id."""
     identity, at_stop = subject.identity(), subject.event.on == "stop"
     was_paused = recall(memory, "paused", identity)
     lines: dict[str, str] = {}
     second = ""
     for trigger in matching:
-        class_id, mode = trigger["class"], trigger["mode"]
+        class_id, mode = trigger["class_id"], trigger["mode"]
         asked = f"{class_id} stop" if at_stop else class_id
         if mode == "pause" and was_paused:
             outcome = "passed"
@@ -40,8 +45,8 @@ def ask(matching: list[Body], subject: Subject, memory: Memory, verdict: Verdict
             keep(memory, "asked", asked, now(memory)[0])
             verdict.deny |= mode != "ask"
             verdict.changed = True
-        if outcome == "asked":
-            lines[class_id] += trigger.get("finding", "")
+        if outcome == "asked" and trigger.get("check_output"):
+            lines[class_id] += f" Its check says: {trigger['check_output']}"
         verdict.record(trigger, outcome)
     if verdict.deny and not verdict.blocked:
         keep(memory, "paused", identity, True)

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
+from lessonloop.catalog.triggers.compiled import CheckCommand
+
 SCHEDULE = "schedule"
 """The `on` of a check that no event sets off."""
 
@@ -59,8 +61,7 @@ def interval_of(trigger: dict[str, Any]) -> timedelta | None:
     return timedelta(**{_UNITS[found[2].lower()]: int(found[1])}) if found else None
 
 
-def check_of(trigger: dict[str, Any]) -> dict[str, Any]:
-    """What running it takes. `files` is there to be trusted too: a file beside a script can be code."""
+def check_of(trigger: dict[str, Any]) -> CheckCommand:
     usual = SCHEDULE_SECONDS if trigger["on"] == SCHEDULE else EVENT_SECONDS
     return {
         "argv": list(trigger["check"]),

@@ -9,9 +9,7 @@ from lessonloop.catalog.triggers.text import digest, normal_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-Body = dict[str, "Any"]
+    from lessonloop.catalog.triggers.compiled import Body
 
 
 class Conditions:
@@ -23,7 +21,7 @@ class Conditions:
         self._memory = memory
         self._seen = {**memory.get("seen", {}), **own_marks}
 
-    def hold(self, trigger: Body) -> bool:
+    def hold(self, trigger: "Body") -> bool:
         """Raises TimeoutError if one of the trigger's regexes is too slow."""
         return (
             self._fits_call(trigger)
@@ -32,7 +30,7 @@ class Conditions:
             and self._fits_history(trigger)
         )
 
-    def _fits_call(self, trigger: Body) -> bool:
+    def _fits_call(self, trigger: "Body") -> bool:
         event, path = self._subject.event, self._subject.path
         if trigger["projects"] and event.project.casefold() not in trigger["projects"]:
             return False
@@ -49,7 +47,7 @@ class Conditions:
             return not os.path.exists(os.path.join(event.cwd, event.path))
         return event.new_file
 
-    def _fits_text(self, trigger: Body) -> bool:
+    def _fits_text(self, trigger: "Body") -> bool:
         subject, finds, raw = self._subject, self.searcher.finds, trigger.get("raw", False)
         texts, call_texts = subject.texts(raw), subject.call_texts(raw)
         return (
@@ -62,7 +60,7 @@ class Conditions:
             and not any(finds(regex, texts) for regex in trigger.get("unless_text", ()))
         )
 
-    def _is_nth(self, trigger: Body) -> bool:
+    def _is_nth(self, trigger: "Body") -> bool:
         count: int = trigger.get("count", 1)
         if count == 1:
             return True
@@ -70,35 +68,36 @@ class Conditions:
             "path": self._subject.path,
             "text": self._subject.event.call_text or self._subject.event.text,
         }
-        key = digest(trigger["class"], trigger["fingerprint"], apart.get(trigger.get("count_by", ""), ""))
+        key = digest(trigger["class_id"], trigger["fingerprint"], apart.get(trigger.get("count_by", ""), ""))
         earlier = recall(self._memory, "counts", key) or []
         keep(self._memory, "counts", key, [*earlier, now(self._memory)][1 - count :])
         self.counted = True
         return sum(self._reaches(trigger, moment) for moment in earlier) + 1 >= count
 
-    def _reaches(self, trigger: Body, moment: Moment | None) -> bool:
+    def _reaches(self, trigger: "Body", moment: Moment | None) -> bool:
         if moment is None:
             return False
         within = trigger.get("within")
         calls, turn = now(self._memory)
-        if within == "turn":
+        if isinstance(within, str):
             return moment[1] == turn
         # A prompt or an answer is not itself a call, so the latest call is already one back.
         back = calls - moment[0] + (self._subject.event.on in ("prompt", "stop"))
         return within is None or back <= within
 
-    def _fits_history(self, trigger: Body) -> bool:
+    def _fits_history(self, trigger: "Body") -> bool:
         def happened(marks: list[str]) -> bool:
             return any(self._reaches(trigger, self._seen.get(mark)) for mark in marks)
 
         return (
             (not trigger.get("after_block") or happened([DENIAL]))
-            and all(happened(trigger[key]) for key in ("after_ran", "after_output") if key in trigger)
+            and ("after_ran" not in trigger or happened(trigger["after_ran"]))
+            and ("after_output" not in trigger or happened(trigger["after_output"]))
             and not happened(trigger.get("unless_ran", []) + trigger["unless_tool"])
             and ("unless_read" not in trigger or self._names_unread_file(trigger))
         )
 
-    def _names_unread_file(self, trigger: Body) -> bool:
+    def _names_unread_file(self, trigger: "Body") -> bool:
         subject, command = self._subject, self._subject.command
         read = [
             mark.removeprefix(FILE)

@@ -2,6 +2,7 @@
 
 Importing that package and compiling takes about as long as starting Python. So a regex is kept in the form
 in which the package pickles it, and the hook loads only the package's C extension to run it.
+Both are private to the package. Where either fails, the regex is compiled from its source in the public way.
 """
 
 import os
@@ -12,8 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-Regex = tuple[str, str, "tuple[Any, ...]"]
-"""The source, the build of the extension that compiled it, and the compiled form."""
+    from lessonloop.catalog.triggers.compiled import Regex
 
 DEADLINE = 0.4
 _LONGEST_SEARCH = 0.12
@@ -26,15 +26,20 @@ _extension: "list[tuple[Any, str]]" = []
 _patterns: "dict[str, Any]" = {}
 
 
-def compile_regex(source: str) -> Regex:
+def compile_regex(source: str) -> "Regex":
     """Plain data for a valid regex."""
     import copyreg
+    import marshal
 
     import regex
 
     pattern = regex.compile(source)
-    pickled: Any = copyreg.dispatch_table[type(pattern)](pattern)
-    return source, _loaded_extension()[1], pickled[1]
+    try:
+        pickled: Any = copyreg.dispatch_table[type(pattern)](pattern)
+        # Through `marshal` and back, as the cache will take it.
+        return source, _loaded_extension()[1], marshal.loads(marshal.dumps(pickled[1]))
+    except Exception:
+        return source, "", ()
 
 
 def _loaded_extension() -> "tuple[Any, str]":
@@ -57,14 +62,24 @@ def _load_extension_alone() -> "Any":
     return module
 
 
-def _pattern(compiled: Regex) -> "Any":
-    source, build, code = compiled
+def _pattern(compiled: "Regex") -> "Any":
+    source = compiled[0]
     if source not in _patterns:
         if len(_patterns) > 10_000:
             _patterns.clear()
-        extension, current_build = _loaded_extension()
-        _patterns[source] = extension.compile(*(code if build == current_build else compile_regex(source)[2]))
+        _patterns[source] = _restored(compiled) or __import__("regex").compile(source)
     return _patterns[source]
+
+
+def _restored(compiled: "Regex") -> "Any":
+    """None if the stored form is of another build, or is not what the extension takes."""
+    source, build, code = compiled
+    try:
+        extension, current_build = _loaded_extension()
+        pattern = extension.compile(*code) if build == current_build else None
+        return pattern if pattern and pattern.pattern == source else None
+    except Exception:
+        return None
 
 
 class Searcher:
@@ -79,14 +94,14 @@ class Searcher:
         self._left = deadline
         self._overrun = 0.0
 
-    def finds(self, compiled: Regex, texts: list[str]) -> bool:
+    def finds(self, compiled: "Regex", texts: list[str]) -> bool:
         return any(self._run(compiled, text, 1) for text in texts)
 
-    def found(self, compiled: Regex, text: str) -> list[str]:
+    def found(self, compiled: "Regex", text: str) -> list[str]:
         """The first matches: each one's group named `file` if the regex has one, else all of it."""
         return [m.groupdict().get("file") or m[0] for m in self._run(compiled, text, _MOST_FOUND) if m[0]]
 
-    def _run(self, compiled: Regex, text: str, most: int) -> "list[Any]":
+    def _run(self, compiled: "Regex", text: str, most: int) -> "list[Any]":
         if self._left < -DEADLINE / 2 or self._overrun > _MOST_OVERRUN:
             raise TimeoutError
         pattern = _pattern(compiled)

@@ -24,21 +24,17 @@ from lessonloop.catalog.triggers.memory import (
 )
 from lessonloop.catalog.triggers.subject import Subject
 from lessonloop.catalog.triggers.text import normal_path
-from lessonloop.catalog.triggers.verdict import Firing, Verdict
+from lessonloop.catalog.triggers.verdict import Verdict
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    from lessonloop.catalog.triggers.conditions import Body, Conditions
-
-Registry = dict[str, "Any"]
-"""Plain data, made by `registry.assemble`."""
+    from lessonloop.catalog.triggers.compiled import Body, Registry
+    from lessonloop.catalog.triggers.conditions import Conditions
 
 Findings = dict[str, str | None]
 """By fingerprint, what each check said of a problem; None where it found none, or gave no answer."""
 
-FORMAT = 1
+FORMAT = 2
 """Of compiled classes, registries and memories. Stored ones of another format are to be dropped."""
 
 MAX_QUESTIONS = 2
@@ -46,7 +42,7 @@ _MOST_FILES_A_CALL = 20
 
 
 def evaluate(
-    registry: Registry,
+    registry: "Registry",
     event: Event,
     memory: Memory,
     max_questions: int = MAX_QUESTIONS,
@@ -60,7 +56,7 @@ def evaluate(
 
 
 class _Evaluation:
-    def __init__(self, registry: Registry, event: Event, memory: Memory, findings: Findings | None) -> None:
+    def __init__(self, registry: "Registry", event: Event, memory: Memory, findings: Findings | None) -> None:
         self.registry = registry
         self.findings = findings
         self.event = event
@@ -128,7 +124,7 @@ class _Evaluation:
             self.verdict.checks[trigger["fingerprint"]] = trigger
             return False
         finding = self.findings.get(trigger["fingerprint"])
-        trigger["finding"] = f" Its check says: {finding}" if finding else ""
+        trigger["check_output"] = finding or ""
         return finding is not None
 
     def _marks_of_call(self) -> list[str]:
@@ -145,14 +141,12 @@ class _Evaluation:
     def _watched(self, group: str) -> list[str]:
         """The names of the regexes, of conditions that look back, which match this event."""
         marks = []
-        for (class_id, index, fingerprint, mode), stored in self.subject.candidates(
-            self.registry["watches"][group]
-        ):
+        for owner, stored in self.subject.candidates(self.registry["watches"][group]):
             name, kind, regex = marshal.loads(stored)
             texts = [self.event.text] if kind == "output" else self.subject.call_texts(kind == "raw")
             try:
                 if self.conditions.searcher.finds(regex, texts):
                     marks.append(name)
             except TimeoutError:
-                self.verdict.firings.append(Firing(class_id, index, fingerprint, mode, "timed_out"))
+                self.verdict.record(owner, "timed_out")
         return marks

@@ -77,7 +77,7 @@ def try_examples(trigger: Trigger) -> list[Trial]:
         return []
     if trigger["on"] == SCHEDULE:
         return [Trial(example, False, unchecked=True) for example in examples_of(trigger)]
-    registry = assemble([{"triggers": [compile_trigger(trigger, "C-000", "?")]}])
+    registry = assemble([compile_trigger(trigger, "C-000", "?")])
     trials = []
     for example in examples_of(trigger):
         memory: Memory = {}

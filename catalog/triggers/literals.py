@@ -3,7 +3,8 @@
 import re
 import unicodedata
 import warnings
-from re import _parser  # type: ignore[attr-defined]
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 from lessonloop.catalog.triggers.text import case_blind
@@ -24,12 +25,22 @@ def required_literals(*sources: str) -> tuple[Clause, ...]:
 
 
 def _clauses_of(source: str) -> list[Clause]:
-    if _READ_OTHERWISE.search(_ESCAPE.sub("_", source)):
+    if _READ_OTHERWISE.search(_ESCAPE.sub("_", source)) or not _parser_works():
         return []
+    return _parsed_clauses(source)
+
+
+@cache
+def _parser_works() -> bool:
+    """The parser of `re` is private. If a Python has changed it, every regex is simply run on every event."""
+    return set(_parsed_clauses("ab(cd|ef)+g?(?!h)")) == {("ab",), ("abcd", "abef")}
+
+
+def _parsed_clauses(source: str) -> list[Clause]:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _sequence(_parser.parse(source))
-    except (re.error, RecursionError, OverflowError, ValueError):
+            return _sequence(import_module("re._parser").parse(source))
+    except Exception:
         return []
 
 

@@ -12,8 +12,8 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.checks import SCHEDULE, check_of
+from lessonloop.catalog.triggers.compiled import CompiledClass, CompiledTrigger, Registry, TriggerId, Watch
 from lessonloop.catalog.triggers.engine import compile_regex
-from lessonloop.catalog.triggers.evaluate import FORMAT, Registry
 from lessonloop.catalog.triggers.globs import glob_regex
 from lessonloop.catalog.triggers.literals import required_literals
 from lessonloop.catalog.triggers.schema import (
@@ -26,9 +26,6 @@ from lessonloop.catalog.triggers.schema import (
 )
 from lessonloop.catalog.triggers.subject import tool_name
 from lessonloop.catalog.triggers.text import cut, digest
-
-CompiledClass = dict[str, Any]
-"""`id`; `problems`, empty unless the class is broken; `triggers`, the valid ones (opaque)."""
 
 _LONGEST_QUESTION = 240
 _SEARCHED = ("pattern", "call_pattern", "removes", "unless_text", "unless_read")
@@ -46,7 +43,7 @@ def compile_class(error_class: ErrorClass) -> CompiledClass:
 
     A retired class has neither triggers nor problems. A check on a schedule is left out.
     """
-    compiled: CompiledClass = {"id": error_class.id, "problems": [], "triggers": []}
+    compiled: CompiledClass = {"problems": [], "triggers": []}
     if error_class.status == "RETIRED":
         return compiled
     try:
@@ -63,16 +60,13 @@ def compile_class(error_class: ErrorClass) -> CompiledClass:
     return compiled
 
 
-def compile_trigger(trigger: Trigger, class_id: str, question: str, index: int = 0) -> dict[str, Any]:
-    """One valid trigger, as an item of a compiled class's `triggers`."""
-    body = {key: trigger[key] for key in _COPIED if key in trigger}
-    body |= {
-        "class": class_id,
-        "index": index,
-        "fingerprint": fingerprint(trigger),
-        "mode": trigger.get("mode", "ask"),
-        "question": cut(one_line(question), _LONGEST_QUESTION),
-    }
+def compile_trigger(trigger: Trigger, class_id: str, question: str, index: int = 0) -> CompiledTrigger:
+    """For a valid trigger."""
+    owner = TriggerId(
+        class_id=class_id, index=index, fingerprint=fingerprint(trigger), mode=trigger.get("mode", "ask")
+    )
+    body: dict[str, Any] = {**owner, "question": cut(one_line(question), _LONGEST_QUESTION)}
+    body |= {key: trigger[key] for key in _COPIED if key in trigger}
     if "check" in trigger:
         body["check"] = check_of(trigger)
     for key in trigger.keys() & _SEARCHED:
@@ -90,12 +84,11 @@ def compile_trigger(trigger: Trigger, class_id: str, question: str, index: int =
         body[key] = list(named)
         for name, source in named.items():
             watch = marshal.dumps((name, subject, compile_regex(source)))
-            watches[name] = (subject, required_literals(source), watch)
+            watches[name] = Watch(group=_WATCHED[key], literals=required_literals(source), body=watch)
     searched = [source for key in _SEARCHED[:3] for source in as_list(trigger.get(key))]
     return {
+        **owner,
         "on": trigger["on"],
-        "order": (MODES.index(body["mode"]), len(class_id), class_id, index),
-        "owner": (class_id, index, body["fingerprint"], body["mode"]),
         "tools": tuple(sorted({tool_name(name) for name in as_list(trigger.get("tools"))})),
         "literals": required_literals(*searched, *path),
         "body": marshal.dumps(body),
@@ -103,24 +96,30 @@ def compile_trigger(trigger: Trigger, class_id: str, question: str, index: int =
     }
 
 
-def as_pause(compiled: dict[str, Any]) -> dict[str, Any]:
+def as_pause(compiled: CompiledTrigger) -> CompiledTrigger:
     """A compiled trigger in the mode `pause`, under the same fingerprint."""
-    return compiled | {
-        "order": (MODES.index("pause"), *compiled["order"][1:]),
-        "owner": (*compiled["owner"][:3], "pause"),
-        "body": marshal.dumps(marshal.loads(compiled["body"]) | {"mode": "pause"}),
-    }
+    body = marshal.dumps(marshal.loads(compiled["body"]) | {"mode": "pause"})
+    return {**compiled, "mode": "pause", "body": body}
 
 
-def assemble(classes: Iterable[CompiledClass]) -> Registry:
-    """The registry that `evaluate` takes. Its `format` is `evaluate.FORMAT`: rebuild if that differs."""
-    triggers = sorted((t for compiled in classes for t in compiled["triggers"]), key=lambda t: t["order"])
-    on: dict[str, dict[tuple[str, ...], list[Any]]] = {}
-    watches: dict[str, dict[str, Any]] = {"command": {}, "output": {}}
-    for rank, trigger in enumerate(triggers):
-        by_tools = on.setdefault(trigger["on"], {})
+def assemble(triggers: Iterable[CompiledTrigger]) -> Registry:
+    """What `evaluate` takes. Triggers are ranked block, pause, ask, then by class."""
+    registry = Registry(on={}, watches={"command": [], "output": []})
+    watched = set()
+    for rank, trigger in enumerate(sorted(triggers, key=_order)):
+        by_tools = registry["on"].setdefault(trigger["on"], {})
         by_tools.setdefault(trigger["tools"], []).append((trigger["literals"], (rank, trigger["body"])))
-        for name, (subject, literals, watch) in trigger["watches"].items():
-            group = watches["output" if subject == "output" else "command"]
-            group.setdefault(name, (literals, (trigger["owner"], watch)))
-    return {"format": FORMAT, "on": on, "watches": {key: list(w.values()) for key, w in watches.items()}}
+        for name, watch in trigger["watches"].items():
+            if name not in watched:
+                watched.add(name)
+                registry["watches"][watch["group"]].append((watch["literals"], (_id(trigger), watch["body"])))
+    return registry
+
+
+def _order(trigger: TriggerId) -> tuple[int, int, str, int]:
+    return MODES.index(trigger["mode"]), len(trigger["class_id"]), trigger["class_id"], trigger["index"]
+
+
+def _id(trigger: TriggerId) -> TriggerId:
+    class_id, index = trigger["class_id"], trigger["index"]
+    return TriggerId(class_id=class_id, index=index, fingerprint=trigger["fingerprint"], mode=trigger["mode"])

@@ -1,6 +1,12 @@
 """Small operations on text that the hook path needs, without `re` or `hashlib`."""
 
-from _blake2 import blake2b  # What hashlib exports, without the cost of loading OpenSSL.
+try:
+    # What hashlib exports, without the cost of loading OpenSSL. It is private, so it is tried first.
+    from _blake2 import blake2b
+
+    blake2b(b"", digest_size=8).hexdigest()
+except Exception:
+    from hashlib import blake2b
 
 
 def digest(*parts: str) -> str:

@@ -2,7 +2,7 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from lessonloop.catalog.triggers.conditions import Body
+    from lessonloop.catalog.triggers.compiled import Body, TriggerId
 
 
 class Firing:
@@ -53,6 +53,8 @@ class Verdict:
         """Denied for good, and not only paused."""
         return any(firing.mode == "block" and firing.outcome == "asked" for firing in self.firings)
 
-    def record(self, trigger: "Body", outcome: str) -> None:
-        firing = Firing(trigger["class"], trigger["index"], trigger["fingerprint"], trigger["mode"], outcome)
+    def record(self, trigger: "TriggerId", outcome: str) -> None:
+        firing = Firing(
+            trigger["class_id"], trigger["index"], trigger["fingerprint"], trigger["mode"], outcome
+        )
         self.firings.append(firing)

@@ -16,6 +16,7 @@ from lessonloop.catalog.section import join_parts
 from lessonloop.catalog.validation import check_save
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.classes.recurrence import minding_recurrences
+from lessonloop.core.store.decision_details import Details
 from lessonloop.core.store.decision_log import Decision, Plan
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.decisions.engine import decide
@@ -147,7 +148,7 @@ def add_second_class(
             entry.key: entry.date for known in catalog.classes for entry in known.manifestations if entry.date
         }
         join_class(draft, target.id, [(key, dates.get(key)) for key in keys], role)
-        details = {"keys": list(map(str, keys)), "role": role}
+        details = Details(keys=list(map(str, keys)), role=role)
         return Plan(
             "join",
             f"{target.id} ← {named}",

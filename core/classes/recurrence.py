@@ -1,7 +1,6 @@
 """Rule 7: an incident later than a measure is a recurrence, and reopens its class."""
 
 from collections.abc import Mapping
-from typing import cast
 
 from lessonloop.catalog.keys import Key
 from lessonloop.catalog.measures import measures_of
@@ -9,11 +8,9 @@ from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.moves import QUESTION, moves_in_words
 from lessonloop.core.classes.dates import Dates
 from lessonloop.core.classes.history import History, Incident, placed_measures
+from lessonloop.core.store.decision_details import Recurrence
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.inbox.lesson import Lesson
-
-RECURRENCES = "recurrences"
-"""In a decision's details: `class`, `key`, `date`, `measure`, `answered` and `reopened` of each."""
 
 
 def minding_recurrences(
@@ -40,13 +37,13 @@ def minding_recurrences(
     if not history.recurrences:
         return new
     reopens = history.unanswered is not None and new.status != "OPEN"
-    records = cast("list[object]", draft.details.setdefault(RECURRENCES, []))
+    records = draft.details.setdefault("recurrences", [])
     records += (_record(history, each, reopens) for each in history.recurrences)
     _remark_on_recurrence(draft, history, reopens, lessons or {})
     return new.edited(status="OPEN") if reopens else new
 
 
-def _record(history: History, incident: Incident, reopens: bool) -> dict[str, object]:
+def _record(history: History, incident: Incident, reopens: bool) -> Recurrence:
     passed = history.best_before(incident.day)
     assert passed is not None
     answered = history.is_answered(incident)

@@ -2,7 +2,7 @@
 
 import marshal
 
-from lessonloop.catalog.triggers.evaluate import Registry
+from lessonloop.catalog.triggers.compiled import Registry
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.core.clients.call import Call
 
@@ -17,7 +17,7 @@ def staged(call: Call, event: Event, registry: Registry) -> Registry:
 
     def is_tried(stored: bytes) -> bool:
         trigger = marshal.loads(stored)
-        return all(trigger[key] == script.get(key) for key in ("class", "index", "fingerprint"))
+        return all(trigger[key] == script.get(key) for key in ("class_id", "index", "fingerprint"))
 
     on = {
         event: {

@@ -7,11 +7,15 @@ from lessonloop.catalog.triggers import evaluate
 from lessonloop.core.base import storage
 from lessonloop.core.base.places import Places
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from lessonloop.catalog.triggers.compiled import Registry
+
 _MOST_READ = 32 * 2**20
 
 
 class Snapshot:
-    def __init__(self, registry: evaluate.Registry, projects: dict[str, str], questions: int) -> None:
+    def __init__(self, registry: "Registry", projects: dict[str, str], questions: int) -> None:
         self.registry = registry
         self.projects = projects
         """Names by `location.comparable` folder."""

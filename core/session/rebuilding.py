@@ -9,8 +9,9 @@ from typing import Any
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.triggers.compiled import CompiledClass, TriggerId
 from lessonloop.catalog.triggers.evaluate import FORMAT, MAX_QUESTIONS
-from lessonloop.catalog.triggers.registry import CompiledClass, as_pause, assemble, compile_class
+from lessonloop.catalog.triggers.registry import as_pause, assemble, compile_class
 from lessonloop.core.base import faults, storage
 from lessonloop.core.base.files import TextFile
 from lessonloop.core.base.location import comparable
@@ -39,12 +40,12 @@ def rebuild(
     if held is not None:
         last["held"] = held.decode(errors="replace").split()
     triggers = [
-        as_pause(trigger) if trigger["owner"][2] in last.get("held", ()) else trigger
+        as_pause(trigger) if trigger["fingerprint"] in last.get("held", ()) else trigger
         for compiled in last["classes"].values()
         for trigger in compiled["triggers"]
     ]
     snapshot = {
-        "registry": assemble([{"triggers": triggers}]),
+        "registry": assemble(triggers),
         "projects": last["projects"],
         "questions": last["questions"],
     }
@@ -86,7 +87,7 @@ def _with_last_good(error_class: ErrorClass, previous: CompiledClass) -> Compile
     try:
         compiled = compile_class(error_class)
     except Exception as error:
-        compiled = {"id": error_class.id, "problems": [faults.describe(error)], "triggers": []}
+        compiled = {"problems": [faults.describe(error)], "triggers": []}
     if compiled["problems"] or has_stray_trigger(error_class):
         taken = {mark for trigger in compiled["triggers"] for mark in _place_and_fingerprint(trigger)}
         compiled["triggers"] += [
@@ -95,8 +96,8 @@ def _with_last_good(error_class: ErrorClass, previous: CompiledClass) -> Compile
     return {**compiled, "hash": error_class.hash}
 
 
-def _place_and_fingerprint(trigger: dict[str, Any]) -> Any:
-    return trigger["owner"][1:3]
+def _place_and_fingerprint(trigger: TriggerId) -> tuple[int, str]:
+    return trigger["index"], trigger["fingerprint"]
 
 
 def has_stray_trigger(error_class: ErrorClass) -> bool:

@@ -15,11 +15,10 @@ from lessonloop.catalog.dates import now
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.base.files import append_lines, explained
 from lessonloop.core.base.home import REFERENCES
+from lessonloop.core.store.decision_details import Details
 from lessonloop.core.store.steps import Step, read_step
 
 UNDO = "undo"
-REMARKS = "remarks"
-"""In a decision's details: sentences for the operator."""
 FORMAT = 1
 
 
@@ -47,7 +46,7 @@ class Plan:
     message: str = ""
     """For the commit."""
     undoes: int = 0
-    details: dict[str, Any] = field(default_factory=dict)
+    details: Details = field(default_factory=Details)
 
 
 @dataclass
@@ -84,7 +83,7 @@ class Decision(Plan):
 
     @property
     def remarks(self) -> list[str]:
-        return list(self.details.get(REMARKS, ()))
+        return list(self.details.get("remarks", ()))
 
     @property
     def can_be_undone(self) -> bool:

@@ -1,11 +1,11 @@
 """What the operator chose for a lesson. It is apart from the rules, which the first frame does not need."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from lessonloop.catalog.manifestations import Role
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.core.store.decision_details import Details
 
 if TYPE_CHECKING:
     from lessonloop.core.spread.doctrine.rules import Layer
@@ -33,5 +33,5 @@ class Sorting:
     to: tuple[str, ...] = ()
     """The projects that doctrine concerns."""
     not_platform: bool = False
-    details: Mapping[str, object] = field(default_factory=dict)
+    details: Details = field(default_factory=Details)
     """What the front end wants in the decision's record."""

@@ -9,7 +9,7 @@ from lessonloop.catalog.markdown import one_line, shorten
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.classes.editing import found_class, join_class
 from lessonloop.core.store.decision_log import Decision, Plan, Sorted
-from lessonloop.core.store.decisions.draft import SPREADS, Draft
+from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.decisions.engine import decide
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.store.open_lessons import require_open
@@ -28,7 +28,7 @@ def sort(workspace: Workspace, lessons: Sequence[Lesson], sorting: Sorting) -> D
         return plan_sorting(draft, lessons, sorting)
 
     decision = decide(workspace, plan)
-    if decision.details.get(SPREADS):
+    if decision.details.get("spreads"):
         from lessonloop.core.spread.doctrine.notices import spread
 
         spread(workspace)

@@ -3,9 +3,9 @@
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import find_keys
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.core.classes.recurrence import RECURRENCES, minding_recurrences
+from lessonloop.core.classes.recurrence import minding_recurrences
 from lessonloop.core.store.decision_log import UNDO, Decision, Plan
-from lessonloop.core.store.decisions.draft import SPREADS, Draft
+from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.decisions.engine import decide
 from lessonloop.core.store.steps import ChangeClass
 from lessonloop.core.store.workspace import Workspace
@@ -35,7 +35,7 @@ def undo(workspace: Workspace, number: int | None = None, project: str | None = 
         )
 
     decision = decide(workspace, plan)
-    if workspace.log.decisions[decision.undoes].details.get(SPREADS):
+    if workspace.log.decisions[decision.undoes].details.get("spreads"):
         from lessonloop.core.spread.doctrine.notices import spread
 
         spread(workspace)
@@ -56,7 +56,7 @@ def _take_back(draft: Draft, target: Decision) -> None:
             if theirs := target.shared_entries.get(left.id):
                 left = left.listing([each for each in theirs if not left.lists(find_keys(each)[0])], ())
                 draft.remark(f"{left.id} keeps {', '.join(theirs)}, which a teammate added too.")
-            if RECURRENCES in target.details and left.status != "OPEN":
+            if "recurrences" in target.details and left.status != "OPEN":
                 # It gave back the old status, but other recurrences may have come since.
                 left = minding_recurrences(draft, ErrorClass(step.before), left)
             draft.save_class(left)

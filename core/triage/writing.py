@@ -11,7 +11,7 @@ from lessonloop.core.base.secrets import mask
 from lessonloop.core.spread.doctrine.layers import placed, require_room, require_trigger, with_projects
 from lessonloop.core.spread.doctrine.rules import Layer, Place, Rule, rules_in
 from lessonloop.core.store.decision_log import Plan
-from lessonloop.core.store.decisions.draft import SPREADS, Draft
+from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.inbox.lesson import LESSON_LIMIT, Lesson, parts_of
 from lessonloop.core.store.rule_sections import LABELS
 from lessonloop.core.triage.incidents import day_of
@@ -48,7 +48,7 @@ def write_doctrine(
     written = rules_in(place, draft.text("", place.file))
     if not written or written[-1].first_line != rule.first_line:
         raise Refusal(f"The rule would not read back. Close the code fence left open in {place.file}.")
-    plan.details |= {"rule": written[-1].id, "to": rule.projects, SPREADS: layer == "L1" or bool(to)}
+    plan.details |= {"rule": written[-1].id, "to": rule.projects, "spreads": layer == "L1" or bool(to)}
 
 
 def _section(plan: Plan, wording: str, language: Language) -> str:
@@ -88,7 +88,7 @@ def write_local(draft: Draft, lessons: Sequence[Lesson], plan: Plan, layer: Laye
             require_room(draft, place)
     if layer == "L1":
         plan.summary += " · L1"
-        plan.details[SPREADS] = True
+        plan.details["spreads"] = True
 
 
 def confined(new: ErrorClass, lessons: Sequence[Lesson]) -> ErrorClass:

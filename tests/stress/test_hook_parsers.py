@@ -139,7 +139,7 @@ def acts(trigger):
     if problems := trigger_problems(trigger):
         assert all("`" in problem for problem in problems)
         return False
-    registry = marshal.loads(marshal.dumps(assemble([{"triggers": [compile_trigger(trigger, "C-1", "?")]}])))
+    registry = marshal.loads(marshal.dumps(assemble([compile_trigger(trigger, "C-1", "?")])))
     verdict = evaluate(registry, shell("a b яa", path="a.py"), {})
     assert bool(verdict.text) == any(firing.outcome == "asked" for firing in verdict.firings)
     try_examples(trigger)

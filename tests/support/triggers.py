@@ -39,7 +39,7 @@ class Agent:
     def arm(self, *triggers):
         classes = [compile_class(class_with(each, number=n)) for n, each in enumerate(triggers, 1)]
         assert not [problem for compiled in classes for problem in compiled["problems"]]
-        self.registry = stored(assemble(classes))
+        self.registry = stored(assemble(trigger for each in classes for trigger in each["triggers"]))
 
     def send(self, event, **options):
         memory = stored(self.memory)

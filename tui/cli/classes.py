@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import Concatenate, ParamSpec
 
 from lessonloop.core.classes.editing import Unchanged
-from lessonloop.core.classes.recurrence import RECURRENCES
-from lessonloop.core.store.decision_log import REMARKS, Decision
+from lessonloop.core.store.decision_log import Decision
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.tui.cli.invocation import Invocation, describe
 
@@ -18,8 +17,10 @@ def _state(call: Invocation, identifier: str) -> dict[str, object]:
 
 
 def report_class(call: Invocation, decision: Decision) -> None:
-    said = {name: decision.details.get(name, []) for name in (REMARKS, RECURRENCES)}
-    call.report_decision(decision, *said[REMARKS], changed=True, **_state(call, decision.classes[0]), **said)
+    said = {name: decision.details.get(name, []) for name in ("remarks", "recurrences")}
+    call.report_decision(
+        decision, *decision.remarks, changed=True, **_state(call, decision.classes[0]), **said
+    )
 
 
 def change_class(
@@ -34,5 +35,5 @@ def change_class(
         report_class(call, change(call.workspace, *given, **named))
     except Unchanged as unchanged:
         no_decision = describe(Decision("", str(unchanged))) | dict.fromkeys(("decision", "at", "action"))
-        said = {"changed": False, **_state(call, identifier), REMARKS: [], RECURRENCES: []}
+        said = {"changed": False, **_state(call, identifier), "remarks": [], "recurrences": []}
         call.report(no_decision | said, [str(unchanged)])

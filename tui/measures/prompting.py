@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from lessonloop.core.classes.recurrence import RECURRENCES
 from lessonloop.core.classes.review import NothingToAnswer, Review, review_of
 from lessonloop.core.store.decision_log import Decision
 from lessonloop.tui.bench import Bench
@@ -12,7 +11,7 @@ PAUSE_SECONDS = 0.4
 
 
 def ask_about_recurrences(bench: Bench, decision: Decision) -> None:
-    waiting = dict.fromkeys(each["class"] for each in decision.details[RECURRENCES] if not each["answered"])
+    waiting = dict.fromkeys(each["class"] for each in decision.details["recurrences"] if not each["answered"])
     for identifier in waiting:
         _await_pause(bench, identifier, decision)
 

@@ -1,11 +1,15 @@
 """Asks each class's question when its trigger matches, and remembers what the agent did."""
 
-from lessonloop.catalog.triggers.evaluate import Findings, Registry, evaluate
+from lessonloop.catalog.triggers.evaluate import Findings, evaluate
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.catalog.triggers.memory import Memory, note_compaction, note_denial
 from lessonloop.catalog.triggers.verdict import Verdict
 from lessonloop.core.session.context import Context
 from lessonloop.core.session.conversation import StoredMemory
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from lessonloop.catalog.triggers.compiled import Registry
 
 _RUNNING = "running"
 """In memory: the ids of the calls that we let go ahead, and have heard no result of."""
@@ -52,7 +56,7 @@ def _findings(context: Context, event: Event, verdict: Verdict) -> Findings:
         return {}
 
 
-def _verdict(context: Context, registry: Registry, event: Event, findings: Findings | None) -> Verdict:
+def _verdict(context: Context, registry: "Registry", event: Event, findings: Findings | None) -> Verdict:
     """One that waits for checks leaves the memory as it was."""
     with StoredMemory(context.conversation, context.call.agent) as stored:
         verdict = evaluate(registry, event, stored.memory, context.snapshot.questions, findings)

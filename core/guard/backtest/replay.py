@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from copy import copy
-from typing import Any
 
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import triggers_of
+from lessonloop.catalog.triggers.compiled import CompiledTrigger
 from lessonloop.catalog.triggers.evaluate import evaluate
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.catalog.triggers.memory import Memory, note_compaction, note_denial
@@ -34,12 +34,12 @@ class Replay:
         self.report = Report()
         self._max_questions = max_questions
         self._project_at = project_at
-        self._compiled: list[dict[str, Any]] = []
+        self._compiled: list[CompiledTrigger] = []
         self._results: dict[TriggerKey, TriggerResult] = {}
         self._classes: dict[str, ClassResult] = {}
         for error_class in classes:
             self._enrol(error_class)
-        self._registry = assemble([{"triggers": self._compiled}])
+        self._registry = assemble(self._compiled)
         self._memories: dict[tuple[str, str], Memory] = defaultdict(dict)
         self._seen: set[str] = set()
         self._calls_by_tool: Counter[tuple[str, ...]] = Counter()
@@ -50,11 +50,11 @@ class Replay:
         compiled = compile_class(error_class)
         self.report.problems += [f"{error_class.id}: {problem}" for problem in compiled["problems"]]
         for trigger in compiled["triggers"]:
-            class_id, index, fingerprint, mode = trigger["owner"]
+            class_id, index = trigger["class_id"], trigger["index"]
             written = triggers_of(error_class)[index]
             tools = as_list(written.get("tools"))
-            result = TriggerResult(class_id, index, trigger["on"], mode, tools, "check" in written)
-            self._results[class_id, index, fingerprint] = result
+            result = TriggerResult(class_id, index, trigger["on"], trigger["mode"], tools, "check" in written)
+            self._results[_key_of(trigger)] = result
             self._classes.setdefault(class_id, ClassResult(class_id, [])).triggers.append(result)
             self._compiled.append(trigger)
 
@@ -119,8 +119,8 @@ class Replay:
                 f"{result.class_id}: trigger {result.index + 1} kept running out of time, and was left out "
                 "from then on. Simplify its regex."
             )
-            self._compiled = [trigger for trigger in self._compiled if trigger["owner"][:3] != key]
-            self._registry = assemble([{"triggers": self._compiled}])
+            self._compiled = [trigger for trigger in self._compiled if _key_of(trigger) != key]
+            self._registry = assemble(self._compiled)
 
     def _sample(self, key: TriggerKey, event: Event) -> None:
         """Keeps the hits with the lowest digests: an even choice, and the same on every run."""
@@ -144,6 +144,10 @@ class Replay:
                     n for used, n in self._calls_by_tool.items() if names.intersection(used)
                 )
         return report
+
+
+def _key_of(trigger: CompiledTrigger) -> TriggerKey:
+    return trigger["class_id"], trigger["index"], trigger["fingerprint"]
 
 
 def _event_of(record: Record) -> Event | None:

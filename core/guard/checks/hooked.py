@@ -1,8 +1,8 @@
 """The hook's side of checks. It loads only once the conditions of a trigger with `check` hold."""
 
 from threading import Thread
-from typing import Any
 
+from lessonloop.catalog.triggers.compiled import Body
 from lessonloop.catalog.triggers.evaluate import Findings
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.core.guard.checks.running import run_check
@@ -15,13 +15,13 @@ def fault_subject(class_id: str) -> str:
     return f"check of {class_id}"
 
 
-def findings_of(context: Context, event: Event, triggers: dict[str, dict[str, Any]]) -> Findings:
+def findings_of(context: Context, event: Event, triggers: dict[str, Body]) -> Findings:
     """They run side by side, so that all together take no longer than the slowest."""
     findings: Findings = {}
     example = context.call.payload.get(SCRIPT, {}) if context.places.rehearsal else {}
     folder, trust = example.get("folder", context.location[1]), Trust(context.places)
 
-    def find(mark: str, trigger: dict[str, Any]) -> None:
+    def find(mark: str, trigger: Body) -> None:
         try:
             program = trust.program(trigger["check"], folder)
             if program is None:
@@ -33,7 +33,7 @@ def findings_of(context: Context, event: Event, triggers: dict[str, dict[str, An
             return
         findings[mark] = outcome.output if outcome.state == "red" else None
         if outcome.failure:
-            context.fault(fault_subject(trigger["class"]), outcome.failure, mark)
+            context.fault(fault_subject(trigger["class_id"]), outcome.failure, mark)
 
     threads = [Thread(target=find, args=each) for each in triggers.items()]
     for thread in threads:

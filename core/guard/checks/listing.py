@@ -5,13 +5,14 @@ import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from lessonloop.catalog.dates import now
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import acting_triggers
 from lessonloop.catalog.triggers.checks import SCHEDULE, check_of, interval_of
+from lessonloop.catalog.triggers.compiled import CheckCommand
 from lessonloop.catalog.triggers.registry import fingerprint
 from lessonloop.catalog.triggers.schema import Trigger, as_list, trigger_problems
 from lessonloop.core.base.files import explained
@@ -38,7 +39,7 @@ class Check:
     """Why it has no program."""
 
     @property
-    def compiled(self) -> dict[str, Any]:
+    def compiled(self) -> CheckCommand:
         return check_of(self.trigger)
 
     @property

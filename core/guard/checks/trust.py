@@ -3,8 +3,9 @@
 import json
 import os
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from lessonloop.catalog.triggers.compiled import CheckCommand
 from lessonloop.core.base import home, storage
 from lessonloop.core.base.places import Places
 from lessonloop.core.guard.checks.programs import Missing, Program, resolve
@@ -41,7 +42,7 @@ class Trust:
         references = os.path.realpath(os.path.join(self._places.home, home.REFERENCES))
         return resolve(argv, os.path.realpath(folder or self.outside), references, search_path)
 
-    def program(self, check: dict[str, Any], folder: str) -> Program | None:
+    def program(self, check: CheckCommand, folder: str) -> Program | None:
         """What may run for this check in this folder, as its files are now."""
         grants = [grant for grant in self.grants if grant.argv == check["argv"]]
         for search_path in dict.fromkeys(grant.search_path for grant in grants):

@@ -71,7 +71,7 @@ def _mismatch(case: Case, fired: bool) -> str:
 
 def _through_hook(command: list[str], case: Case) -> str:
     example, program = case.example, case.program
-    tried = {"class": case.class_id, "index": case.index, "fingerprint": fingerprint(case.trigger)}
+    tried = {"class_id": case.class_id, "index": case.index, "fingerprint": fingerprint(case.trigger)}
     with stage(command) as scratch, staged_files(program, example) if program else nullcontext("") as files:
         tried |= {"folder": program.folder, "scratch": files} if program else {}
 

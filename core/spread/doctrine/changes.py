@@ -17,7 +17,7 @@ from lessonloop.core.spread.doctrine.layers import (
 from lessonloop.core.spread.doctrine.notices import spread
 from lessonloop.core.spread.doctrine.rules import SHRUNK, Layer, Rule, rules_in
 from lessonloop.core.store.decision_log import Decision, Plan
-from lessonloop.core.store.decisions.draft import SPREADS, Draft
+from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.decisions.engine import decide
 from lessonloop.core.store.steps import ChangeRule
 from lessonloop.core.store.workspace import Workspace
@@ -51,7 +51,7 @@ def change_rule(workspace: Workspace, shown: Rule, verb: str, change: Change) ->
             f"{verb} rule",
             f"{verb} {place.name} “{title}”: {outcome}",
             message=f"{verb.title()} a rule on {place.name}: {outcome}\n\n{title}",
-            details={"rule": written[old.index].id, SPREADS: True},
+            details={"rule": written[old.index].id, "spreads": True},
         )
 
     decision = decide(workspace, plan)

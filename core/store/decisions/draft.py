@@ -2,25 +2,21 @@
 
 import difflib
 from pathlib import Path
-from typing import cast
 
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.base.files import TextFile
 from lessonloop.core.base.home import CATALOG
-from lessonloop.core.store.decision_log import REMARKS
+from lessonloop.core.store.decision_details import Details
 from lessonloop.core.store.steps import Append, ChangeClass, Step
 from lessonloop.core.store.workspace import Workspace
-
-SPREADS = "spreads"
-"""In a decision's details: notices or L1 pointers follow from it, and so from its undo."""
 
 
 class Draft:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.steps: list[Step] = []
-        self.details: dict[str, object] = {}
+        self.details: Details = {}
         """For the decision's record, from whichever rule has something to say."""
         self.originals: dict[Path, TextFile] = {}
         self.results: dict[Path, str | None] = {}
@@ -55,7 +51,7 @@ class Draft:
             self.add(ChangeClass.of(catalog, new))
 
     def remark(self, *sentences: str) -> None:
-        cast("list[str]", self.details.setdefault(REMARKS, [])).extend(sentences)
+        self.details.setdefault("remarks", []).extend(sentences)
 
     @property
     def records(self) -> list[dict[str, object]]:

@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.core.store.decision_details import Suggested
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.triage.advice.book import read_book
 from lessonloop.core.triage.choice import Sorting
 from lessonloop.core.triage.suggestions import Suggester, matches_for
-
-SUGGESTED = "suggested"
 
 
 class Tally(NamedTuple):
@@ -49,7 +48,7 @@ def with_suggested(
     """A class decision, with what words and advice put first. Call it before the decision teaches them."""
     if sorting.bucket != "class" or not lessons:
         return sorting
-    first: dict[str, object] = {"founded": sorting.new_class is not None}
+    first: Suggested = {"founded": sorting.new_class is not None}
     # A statistic must never stand in a decision's way.
     with suppress(Refusal):
         for match in matches_for(workspace, suggester, lessons)[:1]:
@@ -57,15 +56,15 @@ def with_suggested(
         if advice := read_book(workspace).on_all([lesson.text for lesson in lessons]):
             first["advice"] = next(iter(advice.classes), None)
             first["bucket"] = advice.bucket
-    return replace(sorting, details={**sorting.details, SUGGESTED: first})
+    return replace(sorting, details={**sorting.details, "suggested": first})
 
 
 def agreement(workspace: Workspace) -> Agreement:
     """Over the class decisions that stand. Advice for a new class is chosen when one is founded."""
     words, advice, words_when_advised = [], [], []
     for decision in workspace.log.standing():
-        first = decision.details.get(SUGGESTED)
-        if not isinstance(first, dict):
+        first = decision.details.get("suggested")
+        if first is None:
             continue
         by_words = [first["words"] in decision.classes] if "words" in first else []
         words += by_words

@@ -214,7 +214,7 @@ def test_a_trigger_added_midway_knows_of_reads_and_an_edited_one_of_commands():
 
 def test_memory_is_bounded_and_holds_no_command_text():
     registry = assemble(
-        [compile_class(class_with(before("hunter", unless_ran="pytest", count=2, count_by="text")))]
+        compile_class(class_with(before("hunter", unless_ran="pytest", count=2, count_by="text")))["triggers"]
     )
     memory, sizes = {}, []
     evaluate(registry, read("/p/first"), memory)
@@ -241,7 +241,7 @@ def test_the_end_of_a_huge_text_is_searched():
 
 def test_a_long_question_is_cut_in_the_middle_and_says_so():
     registry = assemble(
-        [compile_class(class_with(before("x", "ask"), question="Start " + "word\n" * 200 + "end?"))]
+        compile_class(class_with(before("x", "ask"), question="Start " + "word\n" * 200 + "end?"))["triggers"]
     )
     text = evaluate(registry, shell("x"), {}).text
     assert text.startswith("[lessonloop C-001] Start") and text.endswith("end?")

@@ -7,11 +7,12 @@ import gc
 import os
 import sys
 
-from lessonloop.core.base.places import Places
+from lessonloop.core.base.home import REHEARSAL, Places, home_in
+from lessonloop.core.clients import home_folder
 
 
 def main(arguments: list[str]) -> None:
-    places = Places.of_hook(arguments)
+    places = Places(home_in(arguments) or home_folder(), os.environ.get(REHEARSAL, ""))
     # Read even when switched off, or a client with much to send would meet a closed pipe.
     payload = sys.stdin.buffer.read()
     if places.is_off():

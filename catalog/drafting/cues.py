@@ -2,13 +2,23 @@
 
 import re
 
-from lessonloop.catalog.triggers.examples import USUAL_TOOLS
+from lessonloop.catalog.triggers.tools import ToolNames
 
 
 def words(pattern: str) -> re.Pattern[str]:
     """Whole words in any case. A star stands for any ending."""
     endings = re.sub(r"(?<!\\[a-zS])\*", r"\\w*", pattern)
     return re.compile(rf"(?<![\w-])(?:{endings})(?!\w)", re.IGNORECASE)
+
+
+def tool_cue(tools: ToolNames) -> re.Pattern[str]:
+    """Their names, in their own letter case. In "Agent runs tests", the first word is no tool."""
+    names = [
+        re.escape(name) + (r"(?! (?!calls|tools)[a-z]+s\b)" if tools.kinds.get(name) == "agent" else "")
+        for name in (*tools.kinds, *tools.others)
+    ]
+    names += [rf"{re.escape(prefix)}[\w-]+" for prefix in tools.prefixes]
+    return words(f"(?-i:{'|'.join(names) or '(?!)'})")
 
 
 EVENTS = {
@@ -18,11 +28,6 @@ EVENTS = {
     "prompt": words(r"UserPromptSubmit"),
     "stop": words(r"(?:stop|стоп)[- ](?:hook|event|хук*)|(?<=on )stop|(?-i:Stop)(?!-)"),
 }
-TOOL = words(
-    r"(?-i:Bash|PowerShell|(?:Multi|Notebook)?Edit|Write|Read|Grep|Glob|Web(?:Fetch|Search)|SendMessage"
-    r"|TodoWrite|Skill|mcp__[\w-]+|(?:Agent|Task)(?! (?!calls|tools)[a-z]+s\b))"
-)
-KINDS = {tool: kind for kind, tools in USUAL_TOOLS.items() for tool in tools}
 _SAYS = r"contains?|match*|says?|shows?|has|includes?|mentions?|with|содерж*|есть|со?|совпад*"
 _IN_THE_OUTPUT = r"in (?:the|its) (?:output|result)|в (?:е[её] |его |их )?(?:выводе|результате)"
 HINTS = {

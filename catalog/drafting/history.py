@@ -86,9 +86,10 @@ def read_denied(prose: Prose, clause: Clause, sketch: Sketch) -> None:
         for found in prose.find(cue, clause):
             ran = looks_back and "dry" in regex
             sketch.extend("unless_ran" if ran else "unless_text", regex, found.span())
-    for found in prose.find(cues.TOOL, clause):
-        if found[0] != "Read" and not (atoms and cues.KINDS.get(found[0]) == "shell"):
-            sketch.extend("unless_tool", cues.KINDS.get(found[0], found[0]), found.span())
+    for found in prose.find(prose.tool_cue, clause):
+        tool = prose.tools.kinds.get(found[0], found[0])
+        if tool != "read" and not (atoms and tool == "shell"):
+            sketch.extend("unless_tool", tool, found.span())
     if looks_back and len(sketch.sources) == before:
         for found in prose.find(cues.TESTS, clause):
             sketch.extend("unless_ran", cues.TEST_COMMAND, found.span())

@@ -10,6 +10,7 @@ from lessonloop.catalog.drafting.prose import PROSE_LIMIT, Clause, Prose, Span
 from lessonloop.catalog.keys import KEY, Key, keys_of
 from lessonloop.catalog.measures import Measure, measures_of
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.triggers.tools import ToolNames
 from lessonloop.catalog.validation import has_second_case
 
 _STRENGTHS = {
@@ -79,7 +80,7 @@ def draft_measures(error_class: ErrorClass) -> MeasureDraft:
     written = error_class.value("measure")
     if len(written) > PROSE_LIMIT:
         return MeasureDraft("", notes=[f"The measure is over the limit of {PROSE_LIMIT:,} characters."])
-    prose = Prose(written)
+    prose = Prose(written, ToolNames())
     draft = MeasureDraft(prose.text)
     if not tells_of_a_measure(error_class):
         return draft

@@ -8,6 +8,7 @@ from itertools import pairwise
 from lessonloop.catalog.drafting import cues
 from lessonloop.catalog.drafting.atoms import LONE_PROGRAMS, PROGRAMS, Atom, kind_of
 from lessonloop.catalog.markdown import printable
+from lessonloop.catalog.triggers.tools import ToolNames
 
 Span = tuple[int, int]
 MASK = "\ue000"
@@ -49,7 +50,8 @@ class Clause:
 
 
 class Prose:
-    def __init__(self, markdown: str) -> None:
+    def __init__(self, markdown: str, tools: ToolNames) -> None:
+        self.tools, self.tool_cue = tools, cues.tool_cue(tools)
         # A regex that was wrapped at a bar has no space there.
         unwrapped = re.sub(r"(?<=\S\|)\n|\n(?=\|\S)", "", printable(markdown))
         self.text = re.sub(r"\s*\n\s*|\xa0", " ", _BULLET.sub(" • ", f"\n{unwrapped}")).strip()
@@ -61,7 +63,7 @@ class Prose:
         quote = found["words"] or found["english"]
         code = quote or found["fenced"] or found["code"] or found["bare"]
         code = code.strip() if code.startswith(" ") else code
-        names = [cues.TOOL, *cues.EVENTS.values(), _PLAIN]
+        names = [self.tool_cue, *cues.EVENTS.values(), _PLAIN]
         if not code or all(any(name.fullmatch(part) for name in names) for part in re.split("[|/]", code)):
             return found[0].replace("`", " ").replace("|", "/")
         kind = kind_of(code)
@@ -104,7 +106,7 @@ class Prose:
         if _RELATIVE.search(joiner[0]) and cues.OPEN_DENIAL.search(before[-60:]):
             return True
         of_quotes = before.endswith(MASK) and after.startswith(MASK)
-        of_tools = cues.TOOL.fullmatch(before.rpartition(" ")[2]) and cues.TOOL.match(after)
+        of_tools = self.tool_cue.fullmatch(before.rpartition(" ")[2]) and self.tool_cue.match(after)
         return bool((of_quotes or of_tools) and _IN_A_LIST.fullmatch(joiner[0]))
 
     def _parted_at_negation(self, clause: Clause) -> Iterator[Clause]:

@@ -13,9 +13,9 @@ from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import has_signature
 from lessonloop.catalog.triggers.editing import is_irreversible
 from lessonloop.catalog.triggers.schema import Trigger
+from lessonloop.catalog.triggers.tools import ToolNames
 
 MOST_TRIGGERS = 9
-_NAMES = (cues.TOOL, *cues.EVENTS.values())
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,11 @@ class SignatureDraft:
     notes: list[str] = field(default_factory=list)
 
 
-def draft_signature(error_class: ErrorClass) -> SignatureDraft:
+def draft_signature(error_class: ErrorClass, tools: ToolNames) -> SignatureDraft:
     written = error_class.value("signature")
     if len(written) > PROSE_LIMIT:
         return SignatureDraft("", notes=[f"The signature is over the limit of {PROSE_LIMIT:,} characters."])
-    prose = Prose(written)
+    prose = Prose(written, tools)
     notes = [f"`{atom.text}` is not a valid regex." for atom in prose.atoms if atom.kind == "broken"]
     if is_implemented := cues.IMPLEMENTED.search(prose.masked):
         notes.append("The signature says that it is implemented already, so a trigger would double it.")
@@ -40,13 +40,15 @@ def draft_signature(error_class: ErrorClass) -> SignatureDraft:
     used = []
     for sketch in _sketches(prose) if has_signature(error_class) and not is_implemented else []:
         trigger = sketch.trigger(mode)
-        if trigger and len(triggers) < MOST_TRIGGERS and _join(triggers, trigger):
+        if trigger and len(triggers) < MOST_TRIGGERS and _join(triggers, trigger, tools):
             used += [span for key, span in sketch.sources if key in trigger]
             notes += [note for key, note in sketch.assumed if key in trigger]
     dropped = dropped_from(prose, used)
     widening = [each.start for each in prose.statements() if triggers and _qualifies_all(prose, each)]
     dropped = [Dropped(each.text, each.span, each.widens or each.span[0] in widening) for each in dropped]
-    return SignatureDraft(prose.text, list(map(with_examples, triggers)), dropped, list(dict.fromkeys(notes)))
+    return SignatureDraft(
+        prose.text, [with_examples(each, tools) for each in triggers], dropped, list(dict.fromkeys(notes))
+    )
 
 
 def usual_mode(error_class: ErrorClass, signature: str = "") -> str:
@@ -55,9 +57,9 @@ def usual_mode(error_class: ErrorClass, signature: str = "") -> str:
     return "pause" if is_grave or cues.STOPS_THE_CALL.search(signature) else "ask"
 
 
-def _join(triggers: list[Trigger], new: Trigger) -> bool:
+def _join(triggers: list[Trigger], new: Trigger, tools: ToolNames) -> bool:
     """Adds `new`, to a trigger that differs only in its tools if there is one. False if it cannot fire."""
-    if "fires" not in with_examples(new) and _contradicts_itself(new):
+    if "fires" not in with_examples(new, tools) and _contradicts_itself(new, tools):
         return False
     for known in triggers:
         if known | {"tools": []} == new | {"tools": []} and ("tools" in known) == ("tools" in new):
@@ -67,9 +69,11 @@ def _join(triggers: list[Trigger], new: Trigger) -> bool:
     return True
 
 
-def _contradicts_itself(trigger: Trigger) -> bool:
+def _contradicts_itself(trigger: Trigger, tools: ToolNames) -> bool:
     """Without its exceptions it would fire, so they swallow all that it matches."""
-    return "fires" in with_examples({key: value for key, value in trigger.items() if key != "unless_text"})
+    return "fires" in with_examples(
+        {key: value for key, value in trigger.items() if key != "unless_text"}, tools
+    )
 
 
 def _qualifies_all(prose: Prose, statement: Clause) -> bool:
@@ -84,7 +88,7 @@ def _sketches(prose: Prose) -> list[Sketch]:
     for statement in prose.statements():
         # "PreToolUse on Bash; the command matches X" is one trigger.
         is_open = sketches and sketches[-1].named and not sketches[-1].is_narrowed and not sketches[-1].keys
-        is_named = any(prose.find(cue, statement) for cue in _NAMES)
+        is_named = any(prose.find(cue, statement) for cue in _names(prose))
         goes_on = is_open and not is_named and sketches[-1].trigger("ask") is None
         subjects = Subjects(prose, sketches.pop() if goes_on else None)
         if not goes_on and sketches and _qualifies_all(prose, statement):
@@ -124,7 +128,7 @@ def _read_statement(prose: Prose, statement: Clause, subjects: Subjects) -> None
 def _names_only(prose: Prose, aside: Clause) -> bool:
     """As in "PreToolUse (Bash)". Other asides comment, and set no condition."""
     names = re.findall(r"[\w-]+", prose.masked[aside.start : aside.end])
-    return bool(names) and all(any(cue.fullmatch(name) for cue in _NAMES) for name in names)
+    return bool(names) and all(any(cue.fullmatch(name) for cue in _names(prose)) for name in names)
 
 
 def _is_denied(prose: Prose, clause: Clause) -> bool:
@@ -136,7 +140,7 @@ def _goes_on_denying(prose: Prose, clause: Clause) -> bool:
     joiner, before = clause.joiner, prose.masked[: clause.start].rstrip(" ,")
     if cues.CONDITIONAL.search(joiner):
         return before.lower().endswith(("quiet", "silent", "except", "молчит", "не срабатывает"))
-    has_subject = prose.atoms_in(clause) or prose.find(cues.TOOL, clause)
+    has_subject = prose.atoms_in(clause) or prose.find(prose.tool_cue, clause)
     return bool(cues.OR.search(joiner)) and not ("," in joiner and has_subject)
 
 
@@ -148,3 +152,7 @@ def _is_the_event(prose: Prose, statement: Clause, clause: Clause) -> bool:
         return False
     rest = Clause(clause.end, statement.end)
     return bool(prose.find(cues.PRINTED, statement)) or not prose.atoms_in(rest)
+
+
+def _names(prose: Prose) -> list[re.Pattern[str]]:
+    return [prose.tool_cue, *cues.EVENTS.values()]

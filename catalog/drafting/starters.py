@@ -9,6 +9,7 @@ from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import triggers_of
 from lessonloop.catalog.starter.classes import starter_classes
 from lessonloop.catalog.triggers.schema import Trigger
+from lessonloop.catalog.triggers.tools import ToolNames
 
 _ALIKE = 0.17
 _SOMEWHAT_ALIKE = 0.07
@@ -24,7 +25,7 @@ def _ranker(language: Language) -> Ranker:
     )
 
 
-def fitting_starter(error_class: ErrorClass) -> str | None:
+def fitting_starter(error_class: ErrorClass, tools: ToolNames) -> str | None:
     """The lasting name of the closest starter class, if one is close."""
     fields = (error_class.value(name) for name in ("title", "title", "statement", "question", "signature"))
     ranked = _ranker(error_class.language).rank(" ".join(fields), 3)
@@ -34,7 +35,7 @@ def fitting_starter(error_class: ErrorClass) -> str | None:
     telling = {
         each.id: _telling(triggers_of(starters[each.id])) for each in ranked if each.score >= _SOMEWHAT_ALIKE
     }
-    own = _telling(draft_signature(error_class).triggers) if any(telling.values()) else set()
+    own = _telling(draft_signature(error_class, tools).triggers) if any(telling.values()) else set()
     return next((name for name, keys in telling.items() if keys & own), None)
 
 

@@ -54,13 +54,13 @@ class Subjects:
         find = partial(self.prose.find, place=clause)
         readers: list[tuple[re.Pattern[str], Callable[[Span], None]]] = [
             *((cue, partial(self._event, on)) for on, cue in cues.EVENTS.items()),
-            (cues.TOOL, self._tool),
+            (self.prose.tool_cue, self._tool),
             *((cue, partial(self._hinted, hint)) for hint, cue in cues.HINTS.items()),
             *((cue, partial(self._named_text, regex)) for regex, cue in cues.NAMED_TEXT.items()),
             (cues.NUMBER, self._number),
             (cues.LONGER, self._longer),
             (cues.NEW_FILE, partial(self._switch, "new_file", True)),
-            (cues.BACKGROUND, partial(self._switch, "input", {"run_in_background": True})),
+            (cues.BACKGROUND, partial(self._switch, "input", dict(self.prose.tools.background))),
         ]
         items: list[tuple[Span, Callable[[Span], None]]] = [
             ((atom.start, atom.end), partial(self._atom, atom)) for atom in self.prose.atoms_in(clause)
@@ -95,7 +95,7 @@ class Subjects:
 
     def _tool(self, span: Span, name: str = "") -> None:
         name = name or self.prose.text[slice(*span)]
-        tool, sketch = cues.KINDS.get(name, name), self.sketches[-1]
+        tool, sketch = self.prose.tools.kinds.get(name, name), self.sketches[-1]
         is_another = sketch.is_narrowed and (self._is_alternative or not self._in_condition)
         is_apart = self._is_alternative or sketch.tool != tool or self._clause.joiner.strip() == ","
         if sketch.has_call and not (sketch.is_narrowed and is_apart) and not (sketch.named and sketch.tool):

@@ -13,16 +13,16 @@ if TYPE_CHECKING:
 
 
 class Conditions:
-    def __init__(self, subject: Subject, memory: Memory, own_marks: dict[str, Moment | None]) -> None:
+    def __init__(self, memory: Memory, own_marks: dict[str, Moment | None]) -> None:
         """`own_marks` gives what `seen` held before this very call changed it."""
         self.searcher = Searcher()
         self.counted = False
-        self._subject = subject
         self._memory = memory
         self._seen = {**memory.get("seen", {}), **own_marks}
 
-    def hold(self, trigger: "Body") -> bool:
+    def hold(self, trigger: "Body", subject: Subject) -> bool:
         """Raises TimeoutError if one of the trigger's regexes is too slow."""
+        self._subject = subject
         return (
             self._fits_call(trigger)
             and self._fits_text(trigger)

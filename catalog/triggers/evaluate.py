@@ -72,7 +72,7 @@ class _Evaluation:
         if self._conditions is None:
             from lessonloop.catalog.triggers.conditions import Conditions
 
-            self._conditions = Conditions(self.subject, self.memory, (self.noted and self.noted[1]) or {})
+            self._conditions = Conditions(self.memory, (self.noted and self.noted[1]) or {})
         return self._conditions
 
     def run(self, max_questions: int) -> Verdict:
@@ -101,15 +101,20 @@ class _Evaluation:
         return verdict
 
     def _matching(self) -> "list[Body]":
-        candidates = []
+        """A trigger matches a change of several files if it matches the change of one of them."""
+        subjects = [Subject(self.event.of_file(each)) for each in self.event.files] or [self.subject]
+        candidates: dict[tuple[int, bytes], list[Subject]] = {}
         for tools, entries in self.registry["on"].get(self.event.on, {}).items():
             if not tools or any(name in tools for name in self.subject.tools):
-                candidates += self.subject.candidates(entries)
+                for subject in subjects:
+                    for candidate in subject.candidates(entries):
+                        candidates.setdefault(candidate, []).append(subject)
         matching = []
-        for _, stored in sorted(candidates):
-            trigger = marshal.loads(stored)
+        for candidate in sorted(candidates):
+            trigger = marshal.loads(candidate[1])
             try:
-                if self.conditions.hold(trigger) and self._check_agrees(trigger):
+                holds = any(self.conditions.hold(trigger, each) for each in candidates[candidate])
+                if holds and self._check_agrees(trigger):
                     matching.append(trigger)
             except TimeoutError:
                 self.verdict.record(trigger, "timed_out")

@@ -5,6 +5,10 @@ TOOL_EVENTS = EVENTS[:3]
 TOOL_KINDS = ("shell", "read", "write", "agent")
 
 
+FileChange = tuple[str, str, str, bool | None]
+"""Of one file: `path`, the new text, `old_text` and `new_file`, as in `Event`."""
+
+
 class Event:
     """
     on         one of EVENTS
@@ -19,6 +23,8 @@ class Event:
     call_id    ties the events of one call together, and a denial to its call
     continued  a `stop` that follows a turn which a stop hook forced
     new_file   whether `path` is yet to be created; None means that the disk knows
+    files      of a call that changes several files, each change. `path` is then the first file
+    powershell the command is written for PowerShell
     """
 
     __slots__ = (
@@ -26,12 +32,14 @@ class Event:
         "call_text",
         "continued",
         "cwd",
+        "files",
         "input",
         "kind",
         "new_file",
         "old_text",
         "on",
         "path",
+        "powershell",
         "project",
         "text",
         "tool",
@@ -53,6 +61,8 @@ class Event:
         call_id: str = "",
         continued: bool = False,
         new_file: bool | None = None,
+        files: tuple[FileChange, ...] = (),
+        powershell: bool = False,
     ) -> None:
         self.on = on
         self.kind = kind
@@ -60,13 +70,27 @@ class Event:
         self.text = text
         self.call_text = text if on == "before_tool" else call_text
         self.old_text = old_text
-        self.path = path
+        self.path = path or (files[0][0] if files else "")
         self.input = input or {}
         self.project = project
         self.cwd = cwd
         self.call_id = call_id
         self.continued = continued
         self.new_file = new_file
+        self.files = files
+        self.powershell = powershell
+
+    @property
+    def paths(self) -> list[str]:
+        return [path for path, *_ in self.files] or ([self.path] if self.path else [])
+
+    def of_file(self, change: FileChange) -> "Event":
+        """The same call, as if it had changed this file alone."""
+        event = Event(**{name: getattr(self, name) for name in self.__slots__})
+        event.files, (event.path, event.call_text, event.old_text, event.new_file) = (), change
+        if self.on == "before_tool":
+            event.text = event.call_text
+        return event
 
     def __repr__(self) -> str:
         fields = (f"{name}={value!r}" for name in self.__slots__ if (value := getattr(self, name)))

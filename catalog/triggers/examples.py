@@ -10,17 +10,10 @@ from lessonloop.catalog.triggers.event import TOOL_EVENTS, Event
 from lessonloop.catalog.triggers.memory import Memory, note_denial
 from lessonloop.catalog.triggers.registry import assemble, compile_trigger
 from lessonloop.catalog.triggers.schema import Trigger, as_list, trigger_problems
+from lessonloop.catalog.triggers.tools import ToolNames
 
 FOLDER = "/example"
 """Where an example takes place, unless the caller gives a folder."""
-
-# An example may name a kind or a tool, and must then behave as a real call does, which has both.
-USUAL_TOOLS = {
-    "shell": ("Bash", "PowerShell"),
-    "read": ("Read",),
-    "write": ("Write", "Edit", "MultiEdit", "NotebookEdit"),
-    "agent": ("Agent", "Task"),
-}
 
 
 @dataclass(frozen=True)
@@ -56,30 +49,30 @@ class Trial:
         return (self.unchecked or self.fired == self.example.should_fire) and not self.timed_out
 
 
-def examples_of(trigger: Trigger, cwd: str = FOLDER) -> list[Example]:
+def examples_of(trigger: Trigger, tools: ToolNames, cwd: str = FOLDER) -> list[Example]:
     """For a valid trigger. What an example leaves out (tool, path, input, project) fits the trigger."""
     return [
-        _example(trigger, written, key == "fires", number, cwd)
+        _example(trigger, tools, written, key == "fires", number, cwd)
         for key in ("fires", "quiet")
         for number, written in enumerate(as_list(trigger.get(key)), 1)
     ]
 
 
-def failing_triggers(triggers: list[Trigger]) -> list[int]:
+def failing_triggers(triggers: list[Trigger], tools: ToolNames) -> list[int]:
     """The numbers, from 1, of those with an example that does not do as it should."""
-    tried = enumerate(map(try_examples, triggers), 1)
+    tried = enumerate((try_examples(each, tools) for each in triggers), 1)
     return [number for number, trials in tried if not all(each.ok or each.unchecked for each in trials)]
 
 
-def try_examples(trigger: Trigger) -> list[Trial]:
+def try_examples(trigger: Trigger, tools: ToolNames) -> list[Trial]:
     """Each example in a conversation of its own, through the real evaluator. None for an invalid trigger."""
     if trigger_problems(trigger):
         return []
     if trigger["on"] == SCHEDULE:
-        return [Trial(example, False, unchecked=True) for example in examples_of(trigger)]
+        return [Trial(example, False, unchecked=True) for example in examples_of(trigger, tools)]
     registry = assemble([compile_trigger(trigger, "C-000", "?")])
     trials = []
-    for example in examples_of(trigger):
+    for example in examples_of(trigger, tools):
         memory: Memory = {}
         for step in example.earlier:
             evaluate(registry, step.event, memory)
@@ -96,17 +89,19 @@ def missing_examples(trigger: Trigger) -> list[str]:
     return [key for key in ("fires", "quiet") if not as_list(trigger.get(key))]
 
 
-def _example(trigger: Trigger, written: Any, should_fire: bool, number: int, cwd: str) -> Example:
+def _example(
+    trigger: Trigger, tools: ToolNames, written: Any, should_fire: bool, number: int, cwd: str
+) -> Example:
     table = written if isinstance(written, dict) else {_string_key(trigger): written}
     place = {"project": table.get("project", [*as_list(trigger.get("projects")), ""][0]), "cwd": cwd}
     earlier: list[Step] = []
     for item in as_list(table.get("earlier")):
         call = item if isinstance(item, dict) else {"text": item}
         for _ in range(call.get("times", 1)):
-            earlier += _steps(call, f"example-{len(earlier)}", place)
+            earlier += _steps(call, f"example-{len(earlier)}", place, tools)
     on = trigger["on"]
     if on in TOOL_EVENTS:
-        event = _call_event(on, _completed(trigger, table), "example", place)
+        event = _call_event(on, _completed(trigger, table, tools), "example", place, tools)
     else:
         event = Event(on, text=table.get("text", ""), **place)
     files = table.get("files", {})
@@ -123,11 +118,11 @@ def _string_key(trigger: Trigger) -> str:
     return "output" if is_result and ("pattern" in trigger or "call_pattern" not in trigger) else "text"
 
 
-def _completed(trigger: Trigger, table: dict[str, Any]) -> dict[str, Any]:
+def _completed(trigger: Trigger, table: dict[str, Any], tools: ToolNames) -> dict[str, Any]:
     on_files = any(key in trigger for key in ("path", "new_file", "removes")) or "path" in table
     tool = [*as_list(trigger.get("tools")), "write" if on_files else "shell"][0]
     defaults = {"tool": tool, "input": trigger.get("input", {}), "new_file": trigger.get("new_file", False)}
-    if _named(table.get("tool", tool))[0] in ("read", "write"):
+    if tools.resolve(table.get("tool", tool))[0] in ("read", "write"):
         defaults["path"] = _path_fitting([*as_list(trigger.get("path")), "example.txt"][0])
     if trigger["on"] != "before_tool" and "output" not in table and "call_pattern" not in trigger:
         # After a call, the text that `pattern` searches is the output.
@@ -141,35 +136,27 @@ def _path_fitting(glob: str) -> str:
     return re.sub(r"\*+|\?|\[![^\]]*\]|(?<=/)$", "x", path)
 
 
-def _named(name: str) -> tuple[str, str]:
-    """The kind and the tool that `name` stands for."""
-    if name in USUAL_TOOLS:
-        return name, USUAL_TOOLS[name][0]
-    for kind, tools in USUAL_TOOLS.items():
-        if tool := next((tool for tool in tools if tool.lower() == name.lower()), None):
-            return kind, tool
-    return "", name
-
-
-def _steps(call: dict[str, Any], call_id: str, place: dict[str, str]) -> list[Step]:
+def _steps(call: dict[str, Any], call_id: str, place: dict[str, str], tools: ToolNames) -> list[Step]:
     if "prompt" in call:
         return [Step(Event("prompt", text=call["prompt"], project=place["project"], cwd=place["cwd"]))]
     call = {"tool": "read" if "path" in call and "text" not in call else "shell", **call}
     if call["tool"] == "shell" and "path" in call:
         call["tool"] = "write"
-    before = Step(_call_event("before_tool", call, call_id, place), call.get("denied", False))
+    before = Step(_call_event("before_tool", call, call_id, place, tools), call.get("denied", False))
     if before.denied or "output" not in call:
         return [before]
-    return [before, Step(_call_event("after_tool", call, call_id, place))]
+    return [before, Step(_call_event("after_tool", call, call_id, place, tools))]
 
 
-def _call_event(on: str, call: dict[str, Any], call_id: str, place: dict[str, str]) -> Event:
-    kind, tool = _named(call["tool"])
+def _call_event(
+    on: str, call: dict[str, Any], call_id: str, place: dict[str, str], tools: ToolNames
+) -> Event:
+    kind, tool = tools.resolve(call["tool"])
     text = call.get("text", "")
     return Event(
         on,
         kind=kind,
-        tool="Edit" if call["tool"] == "write" and "old_text" in call else tool,
+        tool=tools.editor if call["tool"] == "write" and "old_text" in call else tool,
         text=text if on == "before_tool" else call.get("output", ""),
         call_text=text,
         old_text=call.get("old_text", ""),
@@ -179,4 +166,5 @@ def _call_event(on: str, call: dict[str, Any], call_id: str, place: dict[str, st
         new_file=call.get("new_file", False),
         project=place["project"],
         cwd=place["cwd"],
+        powershell=tool in tools.powershell,
     )

@@ -29,8 +29,7 @@ class Subject:
         self.event = event
         self.path = normal_path(event.path, event.cwd) if event.path else ""
         self.tools = tool_names(event)
-        powershell = event.tool.lower() == "powershell"
-        self.command = CommandLine(event.call_text, powershell) if event.kind == "shell" else None
+        self.command = CommandLine(event.call_text, event.powershell) if event.kind == "shell" else None
         self._haystack: str | None = None
 
     def call_texts(self, raw: bool = False) -> list[str]:

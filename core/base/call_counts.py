@@ -4,7 +4,7 @@ import os
 import time
 
 from lessonloop.core.base import storage
-from lessonloop.core.base.places import Places
+from lessonloop.core.base.home import Places
 
 
 def count_call(places: Places, kind: str) -> None:

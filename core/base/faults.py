@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.base import storage
-from lessonloop.core.base.places import Places
+from lessonloop.core.base.home import Places
 
 KEPT_SECONDS = 7 * 24 * 3600
 

@@ -1,4 +1,4 @@
-"""Where home is, and the names of our files. Plain strings, because the hook cannot afford pathlib."""
+"""The names and places of our files. Plain strings, because the hook cannot afford pathlib."""
 
 import os
 
@@ -18,13 +18,40 @@ READ = ".read.md"
 """How the name of a notice ends once it is delivered."""
 
 
-def client_folder() -> str:
-    return _absolute(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join("~", ".claude"))
+def folder_from(variable: str, default: str) -> str:
+    """The folder that an environment variable names."""
+    return os.path.abspath(os.path.expanduser(os.environ.get(variable) or default))
 
 
-def home_folder() -> str:
-    return _absolute(os.environ.get("LESSONLOOP_HOME") or client_folder())
+OFF = "off"
 
 
-def _absolute(path: str) -> str:
-    return os.path.abspath(os.path.expanduser(path))
+REHEARSAL = "LESSONLOOP_REHEARSAL"
+"""Names a scratch folder. The hook then writes its state and logs there, and only triggers act."""
+
+
+class Places:
+    def __init__(self, home: str, rehearsal: str = "") -> None:
+        self.home = home
+        self.rehearsal = rehearsal
+        self.state = os.path.join(home, STATE)
+        self.catalog = os.path.join(home, CATALOG)
+        self.config = os.path.join(home, CONFIG)
+        self.cache = os.path.join(self.state, "cache", "registry")
+        self.last_good = os.path.join(self.state, "cache", "last-good")
+        self.held = os.path.join(self.state, "held-blocks")
+        self.trust = os.path.join(self.state, "trust")
+        written = rehearsal or self.state
+        self.conversations = os.path.join(written, "conversations")
+        self.firings = os.path.join(written, "firings.jsonl")
+        self.older_firings = os.path.join(written, "firings.1.jsonl")
+        self.calls = os.path.join(written, "calls")
+        self.faults = os.path.join(written, "faults")
+
+    def is_off(self) -> bool:
+        """A rehearsal runs regardless, so that a trigger can be mended and tried before switching on."""
+        return not self.rehearsal and os.path.exists(os.path.join(self.state, OFF))
+
+
+def home_in(arguments: list[str]) -> str:
+    return arguments[arguments.index("--home") + 1] if "--home" in arguments[:-1] else ""

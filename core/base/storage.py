@@ -114,3 +114,15 @@ def files_in(folder: str) -> list[str]:
         return [os.path.join(folder, name) for name in sorted(os.listdir(folder))]
     except OSError:
         return []
+
+
+def read_end(path: str, size: int = 30_000) -> str:
+    """Of a long output that a client saved apart: a test summary stands at its end. Empty if it is gone."""
+    try:
+        if not os.path.isfile(path):
+            return ""
+        with open(path, "rb") as file:
+            file.seek(max(0, os.path.getsize(path) - size))
+            return file.read(size).decode(errors="replace")
+    except OSError:
+        return ""

@@ -7,7 +7,6 @@ import heapq
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from lessonloop.catalog.dates import moment_of
 from lessonloop.catalog.errors import Refusal
@@ -18,12 +17,12 @@ from lessonloop.catalog.triggers.event import TOOL_EVENTS
 from lessonloop.catalog.triggers.examples import try_examples
 from lessonloop.catalog.triggers.schema import Trigger, as_list, trigger_problems
 from lessonloop.catalog.triggers.text import cut
-from lessonloop.core.base.files import explained
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.classes.asking import agent_of
 from lessonloop.core.classes.editing import Unchanged, class_in_use, plan_edit
-from lessonloop.core.clients.claude.transcripts import Transcript, find_transcripts, transcripts_folder
-from lessonloop.core.clients.past.records import Answer, Prompt, Record, ToolResult
+from lessonloop.core.clients import known_tools
+from lessonloop.core.clients.past.reading import records_of
+from lessonloop.core.clients.records import Answer, Prompt, Record, ToolResult
 from lessonloop.core.store.decision_log import Decision, Plan
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.decisions.engine import decide
@@ -77,14 +76,11 @@ def _calls(lesson: Lesson) -> Iterator[Call]:
     session, agent, written = lesson.detail("session"), agent_of(lesson), lesson.time
     if not re.fullmatch(r"[\w-]+", session):
         return
-    for main in sorted(Path(transcripts_folder()).glob(f"*/{session}.jsonl")):
-        for path in find_transcripts(str(main)):
-            with explained("read", Path(path)):
-                for record in Transcript(path):
-                    at = moment_of(record.at)
-                    is_later = written and at and at.replace(microsecond=0) > written
-                    if agent in ("", record.agent) and not is_later and (call := _call_of(record)):
-                        yield call
+    for record in records_of(session):
+        at = moment_of(record.at)
+        is_later = written and at and at.replace(microsecond=0) > written
+        if agent in ("", record.agent) and not is_later and (call := _call_of(record)):
+            yield call
 
 
 def _call_of(record: Record) -> Call | None:
@@ -131,7 +127,7 @@ def add_missed_call(workspace: Workspace, typed_id: str, call: Call) -> Decision
             raise Unchanged(f"{current.id} already has that example.")
         trigger = fitting[index] | {"fires": [*fires, example]}
         edit = plan_edit(draft, current, replacing_trigger(current, index, trigger))
-        if [trial for trial in try_examples(trigger) if trial.example.should_fire][-1].fired:
+        if [trial for trial in try_examples(trigger, known_tools()) if trial.example.should_fire][-1].fired:
             draft.remark(f"Trigger {index + 1} fires on it alone: look at its conditions on earlier calls.")
         else:
             draft.remark(f"Trigger {index + 1} does not fire on it yet. Widen it, then verify {current.id}.")

@@ -3,6 +3,7 @@
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.starter.classes import missing_from, starter_mark
 from lessonloop.core.classes.editing import Unchanged, found_class
+from lessonloop.core.clients import known_tools
 from lessonloop.core.store.decision_log import Decision, Plan
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.decisions.engine import decide
@@ -33,7 +34,7 @@ def _twins(own: list[ErrorClass], founded: dict[str, str]) -> dict[str, str]:
     from lessonloop.catalog.drafting.starters import fitting_starter
 
     in_use = (each for each in own if each.status != "RETIRED" and not starter_mark(each))
-    fitting = {each.id: fitting_starter(each) for each in in_use}
+    fitting = {each.id: fitting_starter(each, known_tools()) for each in in_use}
     return {own_id: founded[name] for own_id, name in fitting.items() if name in founded}
 
 

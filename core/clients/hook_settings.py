@@ -1,4 +1,4 @@
-"""Our entries in Claude Code's settings.json, among other people's."""
+"""Our entries in a client's JSON file of hooks, among other people's."""
 
 import json
 import re
@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.base import home, jsontext
+from lessonloop.core.base import jsontext
 from lessonloop.core.base.files import TextFile
+from lessonloop.core.clients import client_named
 
 MODULE = "lessonloop.core.hook"
 SETTINGS_LIMIT = 4 * 2**20
@@ -23,17 +24,12 @@ Blanks = dict[str, str]
 
 
 def settings_path() -> Path:
-    return Path(home.client_folder()) / "settings.json"
+    return client_named().settings_file()
 
 
 def settings_file(path: Path | None = None) -> TextFile:
     """The user's own, unless another is named."""
     return TextFile.read(path or settings_path(), SETTINGS_LIMIT)
-
-
-def entry_for(command: list[str]) -> dict[str, Any]:
-    # With `args` the client starts no shell, so neither quoting nor PATH can go wrong.
-    return {"type": "command", "command": command[0], "args": command[1:], "timeout": TIMEOUT_SECONDS}
 
 
 def words_of(entry: object) -> list[str]:

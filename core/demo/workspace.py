@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lessonloop.core.base.files import write_bytes
 from lessonloop.core.base.home import INBOX, JOURNALS, READ
+from lessonloop.core.clients import all_clients
 from lessonloop.core.demo.firings import write_firings
 from lessonloop.core.demo.ledgers import write_ledgers
 from lessonloop.core.spread.doctrine.notices import write_owed_notices
@@ -50,6 +51,5 @@ def confine_to(folder: Path) -> None:
     identity = folder / "gitconfig"
     write_bytes(identity, b"[user]\nname = lessonloop demo\nemail = demo@localhost\n")
     home = str(folder / "home")
-    os.environ.update(
-        LESSONLOOP_HOME=home, CLAUDE_CONFIG_DIR=home, GIT_CONFIG_GLOBAL=str(identity), GIT_CONFIG_NOSYSTEM="1"
-    )
+    os.environ.update(LESSONLOOP_HOME=home, GIT_CONFIG_GLOBAL=str(identity), GIT_CONFIG_NOSYSTEM="1")
+    os.environ.update({client.folder_variable: home for client in all_clients()})

@@ -3,10 +3,10 @@
 import sys
 
 from lessonloop.catalog.triggers.event import EVENTS
-from lessonloop.core.base.places import Places
+from lessonloop.core.base.home import Places
 from lessonloop.core.base.storage import parse_json
-from lessonloop.core.clients.call import Call
-from lessonloop.core.clients.claude import protocol
+from lessonloop.core.clients import client_named
+from lessonloop.core.clients.client import Call
 from lessonloop.core.session.context import Context
 
 JOBS = {
@@ -34,14 +34,16 @@ def dispatch(places: Places, payload: bytes) -> bytes:
         fields = parse_json(payload)
     except ValueError:
         return b""
-    call = protocol.read_call(fields) if isinstance(fields, dict) else None
+    client = client_named()
+    call = client.read_call(fields) if isinstance(fields, dict) else None
     if call is None:
         return b""
+    call.client = client
     context, occasions = Context(places, call), occasions_of(call)
     for job in ("triggers",) if places.rehearsal else JOBS:
         if not occasions.isdisjoint(JOBS[job]):
             _run(job, context)
-    return protocol.write_answer(call, context.answer)
+    return client.write_answer(call, context.answer)
 
 
 def _run(job: str, context: Context) -> None:

@@ -30,7 +30,7 @@ def _problems(workspace: Workspace, status: InstallStatus, death: str) -> Iterat
     elif status.missing_events:
         yield f"The hook misses these events: {', '.join(status.missing_events)}.", _INSTALL
     if status.disabled:
-        yield f"`disableAllHooks` is set in {status.settings}.", "Remove that key."
+        yield f"{status.disabled} in {status.settings}.", "Remove that key."
     if status.off:
         yield "The hook is switched off.", "Run `lessonloop hooks on`."
     if death:

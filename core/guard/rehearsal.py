@@ -4,7 +4,7 @@ import marshal
 
 from lessonloop.catalog.triggers.compiled import Registry
 from lessonloop.catalog.triggers.event import Event
-from lessonloop.core.clients.call import Call
+from lessonloop.core.clients.client import Call
 
 SCRIPT = "lessonloop_rehearsal"
 """A field of the payload: the trigger to try, and the project and disk that the example supposes."""

@@ -5,7 +5,7 @@ import sys
 
 from lessonloop.catalog.triggers import evaluate
 from lessonloop.core.base import storage
-from lessonloop.core.base.places import Places
+from lessonloop.core.base.home import Places
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

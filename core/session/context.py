@@ -2,10 +2,10 @@
 
 import os
 
+from lessonloop.core.base.home import Places
 from lessonloop.core.base.location import project_at
-from lessonloop.core.base.places import Places
 from lessonloop.core.base.storage import file_name
-from lessonloop.core.clients.call import Answer, Call
+from lessonloop.core.clients.client import Answer, Call
 from lessonloop.core.session.cache import Snapshot, current_snapshot
 
 TYPE_CHECKING = False

@@ -14,8 +14,8 @@ from lessonloop.catalog.triggers.evaluate import FORMAT, MAX_QUESTIONS
 from lessonloop.catalog.triggers.registry import as_pause, assemble, compile_class
 from lessonloop.core.base import faults, storage
 from lessonloop.core.base.files import TextFile
+from lessonloop.core.base.home import Places
 from lessonloop.core.base.location import comparable
-from lessonloop.core.base.places import Places
 from lessonloop.core.store.config import Config, Setting
 from lessonloop.core.store.workspace import CATALOG_LIMIT
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lessonloop.core.base.call_counts import counts_by_kind, time_of_last_call
 from lessonloop.core.base.files import explained
-from lessonloop.core.base.places import Places
+from lessonloop.core.base.home import Places
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.store.workspace import Workspace
 

@@ -12,6 +12,7 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.core.base import home, location
 from lessonloop.core.base.files import TextFile, explained
 from lessonloop.core.base.home import INBOX
+from lessonloop.core.clients import home_folder
 from lessonloop.core.store.config import CONFIG_LIMIT, Config
 from lessonloop.core.store.decision_log import DecisionLog
 from lessonloop.core.store.inbox.file import Inbox
@@ -39,7 +40,7 @@ class Workspace:
     """Creates nothing until something is written. Threads may share one."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        self.home = folder or Path(home.home_folder())
+        self.home = folder or Path(home_folder())
         self.state = self.home / home.STATE
         self.references = self.home / home.REFERENCES
         self.catalog_path = self.home / home.CATALOG

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.base.places import home_in
+from lessonloop.core.base.home import home_in
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.upkeep.schedule import MODULE, read_receipt
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lessonloop.core.base.files import read_state, write_bytes, write_state
-from lessonloop.core.base.home import client_folder
 from lessonloop.core.base.location import comparable
+from lessonloop.core.clients import all_clients
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.upkeep.cron import Cron
 from lessonloop.core.upkeep.scheduler import Scheduler
@@ -47,7 +47,8 @@ def install(workspace: Workspace) -> bool:
     """Says whether the scheduler's entry changed."""
     scheduler, name = system_scheduler(), entry_name(workspace)
     command = [sys.executable, "-I", "-m", MODULE, "tick", "--home", str(workspace.home)]
-    environment = {"PATH": os.environ.get("PATH", os.defpath), "CLAUDE_CONFIG_DIR": client_folder()}
+    folders = {client.folder_variable: client.folder() for client in all_clients()}
+    environment = {"PATH": os.environ.get("PATH", os.defpath), **folders}
     with workspace.locked():
         changed = scheduler.install(name, command)
         # A home that has moved has left an entry for its old place, unless it is a copy.

@@ -16,7 +16,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from lessonloop.core.base.places import Places
+from lessonloop.core.base.home import Places
 from lessonloop.core.dispatch.dispatcher import dispatch
 from lessonloop.core.store.projects import register
 from lessonloop.core.store.workspace import Workspace

@@ -14,6 +14,7 @@ from lessonloop.catalog.triggers.registry import assemble, compile_trigger
 from lessonloop.catalog.triggers.schema import KEYS, trigger_problems
 from lessonloop.catalog.triggers.shell import CommandLine
 from lessonloop.core.capture.reports import lessons_in
+from lessonloop.core.clients import known_tools
 from lessonloop.core.store.inbox.lesson import as_item
 from support.fuzz import chances, mutated, odd_value, soup
 from support.triggers import Agent, before, outcomes, shell
@@ -142,7 +143,7 @@ def acts(trigger):
     registry = marshal.loads(marshal.dumps(assemble([compile_trigger(trigger, "C-1", "?")])))
     verdict = evaluate(registry, shell("a b яa", path="a.py"), {})
     assert bool(verdict.text) == any(firing.outcome == "asked" for firing in verdict.firings)
-    try_examples(trigger)
+    try_examples(trigger, known_tools())
     return True
 
 

@@ -6,8 +6,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from lessonloop.core.base.home import home_folder
-from lessonloop.core.base.places import Places
+from lessonloop.core.base.home import Places
+from lessonloop.core.clients import home_folder
 from lessonloop.core.dispatch.dispatcher import dispatch
 
 HOOK = [sys.executable, "-I", "-m", "lessonloop.core.hook"]

@@ -20,6 +20,7 @@ from lessonloop.catalog.triggers.schema import Trigger
 from lessonloop.catalog.triggers.typed import blank_trigger, outline
 from lessonloop.catalog.validation import QUESTION_LIMIT, added_defects, check_save, defects_of
 from lessonloop.core.base.secrets import mask
+from lessonloop.core.clients import known_tools
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.triage.suggestions import Match, similar_classes
 from lessonloop.tui.classes.rehearsing import LiveBacktest
@@ -161,7 +162,7 @@ class ClassEditor(Form[ErrorClass]):
         if triggers != self._tried:
             self._tried = triggers
             self.bench.background.read(
-                "own examples", partial(failing_triggers, triggers), self._found_failing
+                "own examples", partial(failing_triggers, triggers, known_tools()), self._found_failing
             )
         self.backtest.follow([edited] if triggers else ())
         self._show_checks()

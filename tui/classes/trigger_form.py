@@ -20,6 +20,7 @@ from lessonloop.catalog.triggers.examples import Trial, missing_examples, try_ex
 from lessonloop.catalog.triggers.schema import MODES, OCCASIONS, Trigger
 from lessonloop.catalog.triggers.typed import fields_of, trigger_from
 from lessonloop.catalog.validation import added_defects
+from lessonloop.core.clients import known_tools
 from lessonloop.tui.classes.rehearsing import LiveBacktest
 from lessonloop.tui.dialogs.form import Form
 from lessonloop.tui.widgets.fields import ChoiceField, LineField, TextField
@@ -91,7 +92,9 @@ class TriggerForm(Form[ErrorClass]):
         alone = []
         with suppress(Refusal):
             self.answer()
-            self.bench.background.read("examples", partial(try_examples, self.trigger), self._tried)
+            self.bench.background.read(
+                "examples", partial(try_examples, self.trigger, known_tools()), self._tried
+            )
             # With no condition yet it would match every call, which tells nothing.
             if on != SCHEDULE and self.trigger.keys() - {"on", "mode", "tools", "fires", "quiet"}:
                 alone = [with_only(self._owner, [self.trigger])]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from lessonloop.core.base import storage
 from lessonloop.core.capture.claims.evidence import acts
 from lessonloop.core.capture.claims.evidence.activity import Activity
-from lessonloop.core.clients.claude.transcripts import Transcript
+from lessonloop.core.clients.client import Call, Client
 
 FIRST_SIGHT = 2**20
 """How much of the end is read of a transcript with no usable cursor."""
@@ -17,11 +17,11 @@ _PAUSE_SECONDS = 0.05
 _SAMPLE = 4096
 
 
-def caught_up(transcript: str, cursor: str, is_subagent: bool, last_calls: list[str]) -> Activity | None:
+def caught_up(call: Call, cursor: str, last_calls: list[str]) -> Activity | None:
     """None while the file lacks `last_calls`, which are known to have ended: the client writes it late."""
     give_up = time.monotonic() + LAG_SECONDS
     while True:
-        activity, is_settled = follow(transcript, cursor, is_subagent)
+        activity, is_settled = follow(call.client, call.transcript, cursor, bool(call.agent))
         if is_settled and (
             set(last_calls) <= set(activity.recent_calls) or not (activity.is_whole or activity.last_call)
         ):
@@ -31,7 +31,7 @@ def caught_up(transcript: str, cursor: str, is_subagent: bool, last_calls: list[
         time.sleep(_PAUSE_SECONDS)
 
 
-def follow(path: str, cursor: str, is_subagent: bool) -> tuple[Activity, bool]:
+def follow(client: Client, path: str, cursor: str, is_subagent: bool) -> tuple[Activity, bool]:
     """The activity so far, and whether every call in it has its result."""
     size = os.path.getsize(path)
     stored = storage.load(cursor)
@@ -40,7 +40,7 @@ def follow(path: str, cursor: str, is_subagent: bool) -> tuple[Activity, bool]:
     else:
         offset = max(0, size - FIRST_SIGHT)
         activity = Activity(is_whole=offset == 0)
-    transcript = Transcript(path, offset)
+    transcript = client.open_transcript(path, offset)
     for record in transcript:
         if is_subagent or not record.agent:
             activity.feed(record)

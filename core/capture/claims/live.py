@@ -29,7 +29,7 @@ def audit_stop(context: Context, claims: list[Claim], last_calls: list[str]) -> 
     if choice == "off" or not os.path.isfile(call.transcript):
         return
     cursor = os.path.join(context.conversation, f"claims-{storage.file_name(call.agent)}")
-    activity = caught_up(call.transcript, cursor, bool(call.agent), last_calls)
+    activity = caught_up(call, cursor, last_calls)
     if activity is None:
         return
     world = World(call.folder, context.location[1], call.is_waiting, call.is_planning)

@@ -5,22 +5,21 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.base.files import explained
-from lessonloop.core.base.places import Places
+from lessonloop.core.base.home import Places
 from lessonloop.core.base.storage import file_name
 from lessonloop.core.capture.claims.audit import audit
 from lessonloop.core.capture.claims.evidence.activity import Activity
 from lessonloop.core.capture.claims.language.extraction import claims_in
 from lessonloop.core.capture.claims.model import Finding
 from lessonloop.core.capture.claims.recording import live_mark, record
-from lessonloop.core.clients.claude.protocol import HANDBACK
-from lessonloop.core.clients.claude.transcripts import Transcript
-from lessonloop.core.clients.past.records import Answer, Record, ToolResult
-from lessonloop.core.guard.backtest.sources import source_files
+from lessonloop.core.clients.past.reading import History
+from lessonloop.core.clients.records import Answer, Record, ToolResult
 from lessonloop.core.store.workspace import Project, Workspace
 
 
@@ -38,21 +37,22 @@ class Report:
     problems: list[str] = field(default_factory=list)
 
 
-def findings_in(transcript: Transcript) -> Iterator[tuple[Finding, str]]:
-    """Each with the folder in which it was claimed. Every agent answers for its own calls."""
-    activities: dict[str, Activity] = defaultdict(Activity)
-    for each in transcript:
-        activity = activities[each.agent]
-        activity.is_whole &= not transcript.lines.skipped
-        activity.feed(each)
-        if claims := claims_in(_said(each)):
-            for finding in audit(claims, activity, None, each.conversation, each.agent, each.at):
-                yield finding, each.cwd
+def findings_in(history: History) -> Iterator[tuple[Finding, str, Path]]:
+    """Each with the folder and the file in which it was claimed. Every agent answers for its own calls."""
+    for transcript, records in groupby(history, key=itemgetter(0)):
+        activities: dict[str, Activity] = defaultdict(Activity)
+        for _, each in records:
+            activity = activities[each.agent]
+            activity.is_whole &= not transcript.lines.skipped
+            activity.feed(each)
+            if claims := claims_in(_said(each)):
+                for finding in audit(claims, activity, None, each.conversation, each.agent, each.at):
+                    yield finding, each.cwd, Path(transcript.lines.path)
 
 
 def _said(record: Record) -> str:
-    if isinstance(record, ToolResult) and record.call.event.tool == HANDBACK:
-        return str(record.call.event.input.get("message", ""))
+    if isinstance(record, ToolResult):
+        return record.call.report
     return record.text if isinstance(record, Answer) else ""
 
 
@@ -66,32 +66,18 @@ def audit_transcripts(
         found = workspace.project_at(Path(folder.replace("\0", ""))) if folder else None
         return found or workspace.unregistered
 
-    report, named = Report(), {Path(os.path.abspath(path)) for path in files}
-    for path in source_files(files):
-        try:
-            found = _read(path, path in named, report)
-        except Refusal as refusal:
-            if path in named:
-                raise
-            report.problems.append(str(refusal))
-            continue
-        audited = (Audited(finding, project_of(folder), path) for finding, folder in found)
-        report.audited += [each for each in audited if project in (None, each.project.name)]
+    history = History(files)
+    audited = (Audited(finding, project_of(folder), path) for finding, folder, path in findings_in(history))
+    report = Report([each for each in audited if project in (None, each.project.name)])
+    report.transcripts = len(history.skipped_lines)
+    report.problems = history.problems + [
+        f"{path}: lines that could not be read: {count:,}."
+        for path, count in history.skipped_lines.items()
+        if count
+    ]
     if not dry_run:
         _record_all(workspace, report)
     return report
-
-
-def _read(path: Path, is_named: bool, report: Report) -> list[tuple[Finding, str]]:
-    transcript = Transcript(path)
-    with explained("read", path):
-        if is_named and path.stat().st_size and next(iter(Transcript(path)), None) is None:
-            raise Refusal(f"{path} holds no conversation. Give a Claude Code transcript: UTF-8 JSON Lines.")
-        found = list(findings_in(transcript))
-    report.transcripts += 1
-    if transcript.lines.skipped:
-        report.problems.append(f"{path}: lines that could not be read: {transcript.lines.skipped:,}.")
-    return found
 
 
 def _record_all(workspace: Workspace, report: Report) -> None:

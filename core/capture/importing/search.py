@@ -7,9 +7,9 @@ from itertools import islice
 from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.base import home
 from lessonloop.core.base.home import INBOX, LOCAL_LESSONS
 from lessonloop.core.capture.importing.reflect import QUEUE
+from lessonloop.core.clients import all_clients, client_named
 from lessonloop.core.store.workspace import Workspace
 
 FILES_LIMIT = 2_000
@@ -21,10 +21,20 @@ _OF_LESSONS = re.compile(
     r"(?<![^\W_])(?:lessons|learnings|pitfalls|gotchas|mistakes|incidents|уроки|ловушки|грабли|инциденты)(?![^\W_])"
 )
 _OF_ERRORS = ("errors", "corrections", "feedback", "ошибки")
-_AGENTS_FOLDERS = ("memory", "tasks", "audit", ".claude")
-_OF_OTHER_THINGS = ("readme", "changelog", "license", "contributing", "claude", "agents", "skill", "todo")
+_CLIENTS_FOLDERS = tuple(client.folder_name for client in all_clients())
+_INSTRUCTIONS = ("AGENTS.md", *(name for client in all_clients() for name in client.instruction_names))
+_AGENTS_FOLDERS = ("memory", "tasks", "audit", *_CLIENTS_FOLDERS)
+_OF_OTHER_THINGS = (
+    "readme",
+    "changelog",
+    "license",
+    "contributing",
+    "skill",
+    "todo",
+    *(Path(name).name.lower().partition(".")[0] for name in _INSTRUCTIONS),
+)
 _NOT_ENTERED = ("node_modules", "venv", "vendor", "target", "build", "dist", "site-packages", "worktrees")
-_PROJECT_MARKS = (".git", "CLAUDE.md", "AGENTS.md", "pyproject.toml", "package.json", "Cargo.toml", "go.mod")
+_PROJECT_MARKS = (".git", *_INSTRUCTIONS, "pyproject.toml", "package.json", "Cargo.toml", "go.mod")
 _OUR_OWN = (INBOX, LOCAL_LESSONS)
 
 
@@ -89,14 +99,16 @@ def _walk(top: Path, depth: int | None) -> Iterator[list[Path]]:
 
 
 def _is_entered(name: str) -> bool:
-    return name in (".learnings", ".lessons", ".claude") if name.startswith(".") else name not in _NOT_ENTERED
+    if name.startswith("."):
+        return name in (".learnings", ".lessons", *_CLIENTS_FOLDERS)
+    return name not in _NOT_ENTERED
 
 
 def client_files(folder: Path) -> list[Path]:
-    """What Claude Code and its plugins keep about a project: its auto memory, and its queue."""
-    kept = Path(home.client_folder(), "projects", re.sub(r"[^A-Za-z0-9]", "-", str(folder)))
+    """What the client and its plugins keep about a project: its auto memory, and its queue."""
+    kept = client_named().notes_folder(folder)
     return [path for path in (kept / "memory", kept / QUEUE) if os.path.exists(path)]
 
 
 def shared_queue() -> Path:
-    return Path(home.client_folder(), QUEUE)
+    return Path(client_named().folder(), QUEUE)

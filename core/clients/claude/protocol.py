@@ -3,7 +3,8 @@
 import os
 
 from lessonloop.catalog.triggers.event import TOOL_EVENTS, Event
-from lessonloop.core.clients.call import Answer, Call
+from lessonloop.core.base.storage import read_end
+from lessonloop.core.clients.client import Answer, Call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,13 +39,6 @@ TOOLS = {
 }
 """Each tool's kind, and the field of its input that holds the text."""
 
-LOOKING_TOOLS = (
-    *("Glob", "Grep", "LS", "LSP", "WebFetch", "WebSearch", "ToolSearch", "TodoWrite", "AskUserQuestion"),
-    *("TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "TaskStop", "KillShell"),
-    *("EnterPlanMode", "ExitPlanMode"),
-)
-"""They change no file and run nothing."""
-TASK_READERS = ("TaskOutput", "BashOutput")
 
 NOTIFICATION = "<task-notification>"
 HANDBACK = "SubagentHandback"
@@ -55,7 +49,6 @@ DENIALS = (
     "Claude requested permissions to ",
     "The user doesn't want to proceed",
 )
-_OUTPUT_END = 30_000
 _DEEPEST = 20
 
 
@@ -84,6 +77,7 @@ def tool_event(
         input=fields,
         cwd=cwd,
         call_id=call_id,
+        powershell=tool == "PowerShell",
     )
 
 
@@ -167,23 +161,11 @@ def _output(kind: str, response: object) -> str:
         return flattened(response)
     if kind == "shell":
         return flattened(
-            [response.get("stdout"), response.get("stderr"), lost_end(_text(response, "persistedOutputPath"))]
+            [response.get("stdout"), response.get("stderr"), read_end(_text(response, "persistedOutputPath"))]
         )
     if kind == "read":
         return _text(_table(response.get("file")), "content")
     return flattened(response.get("content" if kind == "agent" or "content" in response else "newString"))
-
-
-def lost_end(path: str) -> str:
-    """The payload has only the start of a long output, and a test summary stands at the end."""
-    try:
-        if not os.path.isfile(path):
-            return ""
-        with open(path, "rb") as file:
-            file.seek(max(0, os.path.getsize(path) - _OUTPUT_END))
-            return file.read(_OUTPUT_END).decode(errors="replace")
-    except OSError:
-        return ""
 
 
 def _read_prompt(call: Call, prompt: str) -> None:

@@ -3,10 +3,8 @@
 import os
 import re
 
-from lessonloop.core.base.home import client_folder
 from lessonloop.core.clients.claude.protocol import DENIALS, HANDBACK, NOTIFICATION, flattened, tool_event
-from lessonloop.core.clients.past.lines import JsonLines
-from lessonloop.core.clients.past.records import (
+from lessonloop.core.clients.records import (
     Answer,
     Compaction,
     OwnCommand,
@@ -15,6 +13,7 @@ from lessonloop.core.clients.past.records import (
     TaskEnd,
     ToolCall,
     ToolResult,
+    Transcript,
 )
 
 TYPE_CHECKING = False
@@ -24,34 +23,30 @@ if TYPE_CHECKING:
 
 Row = dict[str, "Any"]
 
+_LOOKING_TOOLS = (
+    *("Glob", "Grep", "LS", "LSP", "WebFetch", "WebSearch", "ToolSearch", "TodoWrite", "AskUserQuestion"),
+    *("TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "TaskStop", "KillShell"),
+    *("EnterPlanMode", "ExitPlanMode"),
+)
+"""They change no file and run nothing."""
+_TASK_READERS = ("TaskOutput", "BashOutput")
 _INTERRUPTED = "[Request interrupted"
 _NOT_TYPED = ("<command-", "<local-command-", "<bash-", "<system-reminder>", _INTERRUPTED)
 
 
-def transcripts_folder() -> str:
-    return os.path.join(client_folder(), "projects")
-
-
-def find_transcripts(place: str | None = None) -> list[str]:
-    """The transcripts in a folder (the user's own by default), or one transcript and its subagents'."""
-    if place is not None and not os.path.isdir(place):
+def find_transcripts(place: str) -> list[str]:
+    if not os.path.isdir(place):
         subagents = os.path.join(os.path.splitext(place)[0], "subagents")
         return [place, *(find_transcripts(subagents) if os.path.isdir(subagents) else [])]
-    folders = os.walk(place or transcripts_folder())
+    folders = os.walk(place)
     return sorted(
         os.path.join(at, name) for at, _, names in folders for name in names if name.endswith(".jsonl")
     )
 
 
-class Transcript:
-    """Iterating gives the records from byte `offset` on, in the order of the file.
-
-    A result comes after its call and holds it. To read on later, start from `resume_at`: it lies before any
-    call whose result is still to come, so the records after such a call are then given again.
-    """
-
+class ClaudeTranscript(Transcript):
     def __init__(self, path: "str | os.PathLike[str]", offset: int = 0) -> None:
-        self.lines = JsonLines(path, offset)
+        super().__init__(path, offset)
         self._waiting: dict[str, tuple[ToolCall, int]] = {}
         self._said: list[Row] = []
         self._continued = False
@@ -63,7 +58,7 @@ class Transcript:
     @property
     def awaits_results(self) -> bool:
         """A subagent's hand-back is its answer, and may be audited before its result is written."""
-        return any(call.event.tool != HANDBACK for call, _ in self._waiting.values())
+        return any(call.purpose != "report" for call, _ in self._waiting.values())
 
     def __iter__(self) -> "Iterator[Record]":
         for row in self.lines:
@@ -92,6 +87,7 @@ class Transcript:
             call = ToolCall(
                 tool_event(str(block.get("name", "")), block.get("input"), cwd=cwd, call_id=call_id)
             )
+            _set_purpose(call)
             self._waiting[call_id] = (call, self.lines.start)
             yield _placed(call, row, call_id)
         if not calls and _text(blocks) and message.get("stop_reason") != "tool_use":
@@ -125,6 +121,16 @@ class Transcript:
         elif text and not results and not text.startswith(_NOT_TYPED):
             self._continued = False
             yield _placed(_prompt(text, row), row)
+
+
+def _set_purpose(call: ToolCall) -> None:
+    tool = call.event.tool
+    if tool == HANDBACK:
+        call.purpose, call.report = "report", str(call.event.input.get("message", ""))
+    elif tool in _TASK_READERS:
+        call.purpose = "read_task"
+    elif tool in _LOOKING_TOOLS:
+        call.purpose = "look"
 
 
 def _prompt(text: str, row: Row) -> Prompt:

@@ -1,1 +1,1 @@
-"""Past conversations of agents, as records in no client's dialect."""
+"""Past conversations of all clients: one reader for whatever looks back."""

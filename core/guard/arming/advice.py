@@ -20,6 +20,7 @@ from lessonloop.core.advisor.advisor import Advisor
 from lessonloop.core.advisor.answers import json_in
 from lessonloop.core.base.files import TextFile
 from lessonloop.core.base.secrets import mask
+from lessonloop.core.clients import known_tools
 from lessonloop.core.guard.arming.offers import Offer, prose_offer, starter_offer
 from lessonloop.core.store.workspace import Workspace
 
@@ -68,7 +69,7 @@ def ask_advisor(
 
 def _prompt(error_class: ErrorClass) -> str:
     fields = {name: one_line(error_class.value(name)) for name in ("title", "statement", "question")}
-    fields["signature"] = Prose(error_class.value("signature")[:PROSE_LIMIT]).text
+    fields["signature"] = Prose(error_class.value("signature")[:PROSE_LIMIT], known_tools()).text
     return f"{_INSTRUCTIONS}\nThe class:\n{json.dumps(fields, ensure_ascii=False)}\n"
 
 
@@ -82,7 +83,7 @@ def _offer_from(answer: str, error_class: ErrorClass) -> Offer:
     proposed = data.get("triggers") if isinstance(data, dict) else data
     if not isinstance(proposed, list):
         raise Refusal("The advisor's answer holds no list of triggers.")
-    prose = Prose(error_class.value("signature"))
+    prose = Prose(error_class.value("signature"), known_tools())
     triggers, notes, used = [], [], []
     for number, table in enumerate(proposed[:MOST_TRIGGERS], 1):
         try:
@@ -118,7 +119,7 @@ def _checked(table: Any, prose: Prose, mode: str) -> tuple[Trigger, list[Span]]:
         raise Refusal(problems[0])
     if not trigger.keys() - {"on", "mode", "fires", "quiet"}:
         raise Refusal("it has no condition.")
-    if "fires" not in (trigger := with_examples(trigger)):
+    if "fires" not in (trigger := with_examples(trigger, known_tools())):
         raise Refusal("no example makes it fire.")
     return trigger, quoted
 

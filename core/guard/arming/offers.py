@@ -11,6 +11,7 @@ from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import triggers_of
 from lessonloop.catalog.starter.classes import starter_classes
 from lessonloop.catalog.triggers.schema import Trigger
+from lessonloop.core.clients import known_tools
 
 Source = Literal["prose", "starter", "advisor"]
 
@@ -27,12 +28,12 @@ class Offer:
 
 
 def prose_offer(error_class: ErrorClass) -> Offer:
-    draft = draft_signature(error_class)
+    draft = draft_signature(error_class, known_tools())
     return Offer("prose", draft.prose, draft.triggers, draft.dropped, draft.notes)
 
 
 def starter_offer(error_class: ErrorClass) -> Offer | None:
-    if (name := fitting_starter(error_class)) is None:
+    if (name := fitting_starter(error_class, known_tools())) is None:
         return None
     starter = starter_classes(error_class.language)[name]
     note = (

@@ -17,7 +17,7 @@ from lessonloop.catalog.triggers.subject import tool_name, tool_names
 from lessonloop.catalog.triggers.text import digest
 from lessonloop.catalog.triggers.verdict import Verdict
 from lessonloop.core.base.secrets import mask
-from lessonloop.core.clients.past.records import Answer, Compaction, Prompt, Record, ToolCall, ToolResult
+from lessonloop.core.clients.records import Answer, Compaction, Prompt, Record, ToolCall, ToolResult
 from lessonloop.core.guard.backtest.report import ClassResult, Report, TriggerResult, population_of
 
 SAMPLES = 5

@@ -10,7 +10,7 @@ from lessonloop.catalog.protection import acting_triggers
 from lessonloop.catalog.triggers.registry import fingerprint
 from lessonloop.catalog.triggers.schema import Trigger
 from lessonloop.core.base.files import read_bytes, write_bytes
-from lessonloop.core.base.places import Places
+from lessonloop.core.base.home import Places
 from lessonloop.core.store.workspace import Workspace
 
 HELD = "came by sync, and only pauses until it is accepted"

@@ -12,7 +12,7 @@ from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.catalog.triggers.text import cut
 from lessonloop.core.base import processes
-from lessonloop.core.base.places import REHEARSAL
+from lessonloop.core.base.home import REHEARSAL
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.guard.checks.programs import Program
 

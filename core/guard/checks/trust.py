@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lessonloop.catalog.triggers.compiled import CheckCommand
 from lessonloop.core.base import home, storage
-from lessonloop.core.base.places import Places
+from lessonloop.core.base.home import Places
 from lessonloop.core.guard.checks.programs import Missing, Program, resolve
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.base import places
 from lessonloop.core.base.files import read_bytes, write_bytes, write_state
-from lessonloop.core.clients.claude.protocol import KINDS
-from lessonloop.core.clients.hook_settings import MODULE, Settings, entry_for, settings_file
+from lessonloop.core.base.home import OFF
+from lessonloop.core.clients import client_named
+from lessonloop.core.clients.hook_settings import MODULE, TIMEOUT_SECONDS, Settings, settings_file
 from lessonloop.core.guard.install.handover import hand_over, kept_aside
 from lessonloop.core.guard.install.stage import probe
 from lessonloop.core.store.workspace import Workspace
@@ -30,10 +30,11 @@ def install(workspace: Workspace) -> bool:
             f"The hook would not work from this Python: {death}. "
             "Install lessonloop in a virtual environment, or with pipx or `uv tool`."
         )
-    entry = entry_for(hook_command(workspace))
+    client = client_named()
+    entry = client.hook_entry(hook_command(workspace), TIMEOUT_SECONDS)
     ours = settings.ours()
     in_order = all(found == entry and not group.get("matcher") for _, group, found in ours)
-    if in_order and sorted(str(place[1]) for place, _, _ in ours) == sorted(KINDS):
+    if in_order and sorted(str(place[1]) for place, _, _ in ours) == sorted(client.hook_events):
         return False
     with workspace.locked():
         if ours:
@@ -45,7 +46,7 @@ def install(workspace: Workspace) -> bool:
             if not file.text.strip():
                 receipt["blank_file"] = None if file.data is None else file.text
             write_state(receipt_path(workspace), receipt)
-        for event in KINDS:
+        for event in client.hook_events:
             settings = settings.adding(event, {"hooks": [entry]})
         file.save(settings.text)
     return True
@@ -78,12 +79,12 @@ def _receipt(workspace: Workspace) -> dict[str, Any]:
 
 
 def is_off(workspace: Workspace) -> bool:
-    return (workspace.state / places.OFF).exists()
+    return (workspace.state / OFF).exists()
 
 
 def switch(workspace: Workspace, *, on: bool) -> bool:
     """Takes no lock and reads no settings, so that it works when all else is broken."""
     changed = is_off(workspace) == on
     note = b"While this file exists, the hook does nothing. `lessonloop hooks on` removes it.\n"
-    write_bytes(workspace.state / places.OFF, None if on else note)
+    write_bytes(workspace.state / OFF, None if on else note)
     return changed

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.core.clients import client_named
 from lessonloop.core.clients.hook_settings import Settings, settings_file, settings_path, words_of
 from lessonloop.core.session.job_settings import LESSONS_REQUEST, REMINDER
 from lessonloop.core.store.config import Setting
@@ -83,7 +84,7 @@ def settings_files(workspace: Workspace) -> list[Path]:
     files = [settings_path()]
     with suppress(Refusal):
         for project in workspace.registered():
-            files += [project.folder / ".claude" / name for name in ("settings.json", "settings.local.json")]
+            files += client_named().project_settings_files(project.folder)
     return list({file.resolve(): file for file in reversed(files)}.values())[::-1]
 
 

@@ -12,9 +12,11 @@ from tempfile import TemporaryDirectory
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
+from lessonloop.catalog.triggers.event import Event
 from lessonloop.core.base.faults import recent_faults
 from lessonloop.core.base.files import explained
-from lessonloop.core.base.places import REHEARSAL, Places
+from lessonloop.core.base.home import REHEARSAL, Places
+from lessonloop.core.clients import client_named
 from lessonloop.core.clients.hook_settings import TIMEOUT_SECONDS
 from lessonloop.core.session.cache import current_snapshot
 from lessonloop.core.store.firings import places_of
@@ -79,9 +81,9 @@ def probe(workspace: Workspace, command: list[str]) -> str:
     current_snapshot(places_of(workspace))
     try:
         with stage(command) as scratch:
-            scratch.send(
-                {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}
-            )
+            client = client_named()
+            kind, tool = client.tool_names().resolve("shell")
+            scratch.send(client.payload_of(Event("before_tool", kind=kind, tool=tool, text="ls")))
     except Dead as dead:
         return str(dead)
     return ""

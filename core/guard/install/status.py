@@ -5,9 +5,9 @@ from datetime import datetime
 from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.core.base.home import home_in
 from lessonloop.core.base.location import comparable
-from lessonloop.core.base.places import home_in
-from lessonloop.core.clients.claude.protocol import KINDS
+from lessonloop.core.clients import client_named
 from lessonloop.core.clients.hook_settings import Settings, settings_file, settings_path, words_of
 from lessonloop.core.guard.install.installer import is_off
 from lessonloop.core.store.firings import last_heard
@@ -25,8 +25,8 @@ class InstallStatus:
     missing_events: tuple[str, ...] = ()
     other_home: str = ""
     """The home that the installed hook serves in place of this one."""
-    disabled: bool = False
-    """By the client's `disableAllHooks`."""
+    disabled: str = ""
+    """What in the client's settings switches all hooks off."""
     unreadable: str = ""
     """Why the settings cannot be read."""
 
@@ -41,7 +41,7 @@ class InstallStatus:
             (self.unreadable, self.unreadable),
             (self.other_home, f"The hook is installed for another home, {self.other_home}."),
             (not self.installed, f"The hook is not installed in {self.settings}."),
-            (self.disabled, f"`disableAllHooks` is set in {self.settings}."),
+            (self.disabled, f"{self.disabled} in {self.settings}."),
             (self.off, "The hook is switched off."),
             (self.missing_events, f"The hook is not installed for {', '.join(self.missing_events)}."),
         )
@@ -55,15 +55,17 @@ def install_status(workspace: Workspace) -> InstallStatus:
         settings = Settings.of(settings_file(status.settings))
     except Refusal as refusal:
         return replace(status, unreadable=str(refusal))
-    status = replace(status, disabled=settings.tables.get("disableAllHooks") is True)
+    client = client_named()
+    status = replace(status, disabled=client.why_hooks_are_off(settings.tables))
     # An entry without `args` is a line for a shell, which we did not write and do not run.
     ours = [found for found in settings.ours() if "args" in found[2]]
     if not ours:
         return status
-    command = words_of(next((entry for place, _, entry in ours if place[1] == "PreToolUse"), ours[0][2]))
+    guarding = (entry for place, _, entry in ours if client.hook_events.get(str(place[1])) == "before_tool")
+    command = words_of(next(guarding, ours[0][2]))
     home = home_in(command)
     if home and comparable(home) != comparable(str(workspace.home)):
         return replace(status, other_home=home)
     covered = {place[1] for place, group, _ in ours if group.get("matcher", "") in ("", "*")}
-    missing = tuple(event for event in KINDS if event not in covered)
+    missing = tuple(event for event in client.hook_events if event not in covered)
     return replace(status, command=tuple(command), missing_events=missing)

@@ -11,7 +11,7 @@ from lessonloop.catalog.triggers.examples import Example, examples_of
 from lessonloop.catalog.triggers.registry import fingerprint
 from lessonloop.catalog.triggers.schema import Trigger, trigger_problems
 from lessonloop.core.base.faults import recent_faults
-from lessonloop.core.clients.claude.examples import denial_of, effect_of, payload_of
+from lessonloop.core.clients import client_named, known_tools
 from lessonloop.core.guard.checks.hooked import fault_subject
 from lessonloop.core.guard.checks.listing import Check
 from lessonloop.core.guard.checks.programs import Program
@@ -43,11 +43,11 @@ def cases_of(class_id: str, index: int, trigger: Trigger, checks: list[Check]) -
     if trigger_problems(trigger):
         return []
     if "check" not in trigger:
-        return [Case(class_id, index, trigger, example) for example in examples_of(trigger)]
+        return [Case(class_id, index, trigger, example) for example in examples_of(trigger, known_tools())]
     return [
         Case(class_id, index, trigger, example, program)
         for program in filter(None, (check.program for check in to_try(checks)))
-        for example in examples_of(trigger, program.folder)
+        for example in examples_of(trigger, known_tools(), program.folder)
     ]
 
 
@@ -70,22 +70,22 @@ def _mismatch(case: Case, fired: bool) -> str:
 
 
 def _through_hook(command: list[str], case: Case) -> str:
-    example, program = case.example, case.program
+    example, program, client = case.example, case.program, client_named()
     tried = {"class_id": case.class_id, "index": case.index, "fingerprint": fingerprint(case.trigger)}
     with stage(command) as scratch, staged_files(program, example) if program else nullcontext("") as files:
         tried |= {"folder": program.folder, "scratch": files} if program else {}
 
         def send(event: Event) -> bytes:
             script = tried | {"project": event.project, "new_file": event.new_file}
-            return scratch.send(payload_of(event) | {"cwd": files or event.cwd, SCRIPT: script})
+            return scratch.send(client.payload_of(event) | {"cwd": files or event.cwd, SCRIPT: script})
 
         for step in example.earlier:
             send(step.event)
             if step.denied:
-                scratch.send(denial_of(step.event))
+                scratch.send(client.denial_of(step.event))
         log = Path(scratch.places.firings)
         log.unlink(missing_ok=True)
-        denied, text = effect_of(send(example.event))
+        denied, text = client.effect_of(send(example.event))
         outcomes = {firing.outcome for firing in read_log(log) if firing.trigger == tried["fingerprint"]}
         faults = [
             each for each in recent_faults(scratch.places) if each.subject == fault_subject(case.class_id)

@@ -16,7 +16,8 @@ from lessonloop.catalog.markdown import as_text, as_title
 from lessonloop.core.base.files import read_state, stamp_of, write_bytes, write_state
 from lessonloop.core.base.home import LOCAL_LESSONS, NOTICES, READ
 from lessonloop.core.base.secrets import mask
-from lessonloop.core.spread.doctrine.pointers import PROJECT_RULES_FILE, pointer_file, write_pointers
+from lessonloop.core.clients import client_named
+from lessonloop.core.spread.doctrine.pointers import pointer_file, write_pointers
 from lessonloop.core.spread.doctrine.rules import Place, Rule, Shelf, read_shelf, short_mark, topic_shelves
 from lessonloop.core.store.rule_sections import LABELS
 from lessonloop.core.store.workspace import Project, Workspace
@@ -64,7 +65,7 @@ def rules_stamp(workspace: Workspace, projects: Sequence[Project]) -> str:
 
 
 def _pointers_stamp(workspace: Workspace, projects: Sequence[Project]) -> str:
-    local = (os.path.join(each.folder, PROJECT_RULES_FILE) for each in projects)
+    local = (client_named().rules_file(each.folder) for each in projects)
     return files_stamp([pointer_file(workspace), *local])
 
 
@@ -107,7 +108,7 @@ def spread(workspace: Workspace) -> None:
 def _write_all_pointers(workspace: Workspace, topics: list[Shelf], projects: Sequence[Project]) -> bool:
     targets = [("", pointer_file(workspace), topics)]
     for project in projects:
-        path = project.folder / PROJECT_RULES_FILE
+        path = client_named().rules_file(project.folder)
         if (os.path.exists(project.folder / LOCAL_LESSONS) or os.path.exists(path)) and path != targets[0][1]:
             targets.append((project.name, path, [read_shelf(workspace, Place(project=project.name))]))
     is_whole = True

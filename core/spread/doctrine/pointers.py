@@ -7,14 +7,13 @@ from pathlib import Path
 from lessonloop.catalog.language import Language, language_of
 from lessonloop.catalog.markdown import as_title, gap_after
 from lessonloop.core.base.files import TextFile
-from lessonloop.core.base.home import LOCAL_LESSONS, client_folder
+from lessonloop.core.base.home import LOCAL_LESSONS
 from lessonloop.core.base.secrets import mask
+from lessonloop.core.clients import client_named
 from lessonloop.core.spread.doctrine.rules import Place, Rule, Shelf
 from lessonloop.core.store.inbox.lesson import parts_of
 from lessonloop.core.store.workspace import Workspace
 
-RULES_FILE = "rules/lessonloop.md"
-PROJECT_RULES_FILE = f".claude/{RULES_FILE}"
 POINTER_WIDTH = 160
 
 _BEGIN = "<!-- lessonloop: rewritten from the rules marked L1, down to the closing comment -->"
@@ -29,7 +28,7 @@ _IMPORT = re.compile(r"((?<![`\\])(`+)(?!`).+?(?<!`)\2(?!`))|(?<![^\W_])\\*@")
 
 
 def pointer_file(workspace: Workspace, project: str = "") -> Path:
-    return workspace.path(project, PROJECT_RULES_FILE) if project else Path(client_folder()) / RULES_FILE
+    return client_named().rules_file(workspace.path(project, "") if project else None)
 
 
 def gist_of(rule: Rule) -> str:

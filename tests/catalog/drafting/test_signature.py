@@ -6,10 +6,13 @@ from lessonloop.catalog.drafting.signature import draft_signature
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.examples import missing_examples, try_examples
 from lessonloop.catalog.triggers.schema import trigger_problems
+from lessonloop.core.clients import known_tools
 
 
 def drafted(signature, **fields):
-    return draft_signature(ErrorClass.draft("en", title="A cause", signature=signature, **fields))
+    return draft_signature(
+        ErrorClass.draft("en", title="A cause", signature=signature, **fields), known_tools()
+    )
 
 
 def after(text, *earlier):
@@ -99,8 +102,8 @@ def test_the_draft_means_what_the_prose_says(prose, event, hit, misses):
     [trigger] = draft.triggers
     assert " ".join([trigger["on"], *trigger.get("tools", [])]) == event
     assert [each.text for each in draft.dropped] == []
-    assert not missing_examples(trigger) and all(trial.ok for trial in try_examples(trigger))
-    trials = try_examples(trigger | {"fires": [hit], "quiet": misses})
+    assert not missing_examples(trigger) and all(trial.ok for trial in try_examples(trigger, known_tools()))
+    trials = try_examples(trigger | {"fires": [hit], "quiet": misses}, known_tools())
     assert [trial.fired for trial in trials] == [True] + [False] * len(misses)
 
 
@@ -147,7 +150,9 @@ def test_what_no_key_holds_is_marked(prose, dropped):
 )
 def test_an_exception_keeps_the_trigger_quiet(exception):
     draft = drafted(f"Bash: `chmod 777`{exception} `/tmp/`.")
-    trials = try_examples(draft.triggers[0] | {"fires": ["chmod 777 /srv/a"], "quiet": ["chmod 777 /tmp/a"]})
+    trials = try_examples(
+        draft.triggers[0] | {"fires": ["chmod 777 /srv/a"], "quiet": ["chmod 777 /tmp/a"]}, known_tools()
+    )
     assert [trial.fired for trial in trials] == [True, False]
     assert draft.dropped == []
 
@@ -235,4 +240,6 @@ def test_any_jumble_gives_only_valid_triggers_whose_examples_pass():
     ]
     for _ in range(300):
         for trigger in drafted(" ".join(chance.choices(pieces, k=chance.randint(1, 25)))).triggers:
-            assert trigger_problems(trigger) == [] and all(trial.ok for trial in try_examples(trigger))
+            assert trigger_problems(trigger) == [] and all(
+                trial.ok for trial in try_examples(trigger, known_tools())
+            )

@@ -6,6 +6,7 @@ from lessonloop.catalog.triggers import editing
 from lessonloop.catalog.triggers.examples import missing_examples, try_examples
 from lessonloop.catalog.triggers.relevance import classes_matching
 from lessonloop.catalog.validation import check_save
+from lessonloop.core.clients import known_tools
 from support.triggers import before, class_with
 
 BLOCK = """\
@@ -115,18 +116,20 @@ def test_any_text_survives_being_written(text):
 
 def test_trials_say_which_example_fails():
     trigger = before("--force", fires=["a --force", "a --fast"], quiet=["a", "b --force"])
-    assert [trial.example.label for trial in try_examples(trigger) if not trial.ok] == [
+    assert [trial.example.label for trial in try_examples(trigger, known_tools()) if not trial.ok] == [
         "a --fast",
         "b --force",
     ]
     assert missing_examples(before("x", fires=["x"])) == ["quiet"]
-    assert try_examples(before("(", fires=["x"])) == []
+    assert try_examples(before("(", fires=["x"]), known_tools()) == []
 
 
 def test_an_example_takes_what_it_leaves_out_from_the_trigger():
     keys = {"path": "src/**/*.{py,sh}", "projects": ["shop"], "input": {"replace_all": True}}
     quiet = [{"text": "x", "project": "other"}, {"text": "x", "path": "a.md"}, {"text": "x", "input": {}}]
-    assert [trial.fired for trial in try_examples(before("x", **keys, fires="x", quiet=quiet))] == [
+    assert [
+        trial.fired for trial in try_examples(before("x", **keys, fires="x", quiet=quiet), known_tools())
+    ] == [
         1,
         0,
         0,

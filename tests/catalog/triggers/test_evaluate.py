@@ -284,3 +284,15 @@ print(*(name for name in set(sys.modules) - known if not name.startswith("lesson
     light |= {"_py_warnings", "_contextvars"}  # What `warnings` loads from Python 3.14 on.
     light |= {"_py_warnings", "_contextvars"}  # What `warnings` loads in newer Pythons.
     assert {name for name in done.stdout.split() if not name.startswith("importlib._")} <= light
+
+
+def test_each_file_of_a_patch_is_judged_with_its_own_text():
+    def patch(*files):
+        text = "\n".join(new for _, new, _, _ in files)
+        return Event("before_tool", kind="write", text=text, files=files, cwd="/p")
+
+    agent = Agent(before("skip", "block", path="tests/**"))
+    assert agent.send(patch(("a.py", "x", "", False), ("tests/a.py", "skip", "", False))).deny
+    assert not agent.send(patch(("a.py", "skip", "", False), ("tests/a.py", "x", "", False))).deny
+    both = agent.send(patch(("tests/a.py", "skip", "", False), ("tests/b.py", "skip", "", False)))
+    assert outcomes(both) == [("C-001", "asked")]

@@ -3,6 +3,7 @@
 import pytest
 
 from lessonloop.catalog.triggers.examples import try_examples
+from lessonloop.core.clients import known_tools
 from support.triggers import before
 
 READ = {"tool": "read", "path": "out/report.csv"}
@@ -140,5 +141,5 @@ KINDS = {
 
 @pytest.mark.parametrize(("trigger", "hit", "near_miss"), KINDS.values(), ids=KINDS)
 def test_it_can_be_expressed(trigger, hit, near_miss):
-    trials = try_examples({**trigger, "fires": [hit], "quiet": [near_miss]})
+    trials = try_examples({**trigger, "fires": [hit], "quiet": [near_miss]}, known_tools())
     assert [trial.fired for trial in trials] == [True, False]

@@ -77,8 +77,8 @@ def test_one_word_a_query_and_an_anchor():
 
 def test_powershell_has_no_backslash_escape():
     agent = Agent(before(RESET))
-    assert agent.run(f'cd "C:\\a b\\"; {RESET}; echo "x y"', tool="PowerShell").deny
-    assert not agent.run(f"Set-Content a.md @'\nit's {RESET}\n'@", tool="PowerShell").deny
+    assert agent.run(f'cd "C:\\a b\\"; {RESET}; echo "x y"', powershell=True).deny
+    assert not agent.run(f"Set-Content a.md @'\nit's {RESET}\n'@", powershell=True).deny
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from lessonloop.catalog.triggers.examples import missing_examples, try_examples
 from lessonloop.catalog.validation import defects_of
 from lessonloop.core.classes.editing import create_class, edit_class
 from lessonloop.core.classes.starter import add_starter
+from lessonloop.core.clients import known_tools
 from lessonloop.core.guard.backtest.run import backtest
 from lessonloop.core.store.workspace import Workspace
 from support.shared import shared_file
@@ -17,7 +18,12 @@ def test_each_class_is_sound_and_its_examples_pass(name):
     assert defects_of(starter_classes("en")[name]) == defects_of(starter_classes("ru")[name]) == []
     triggers = triggers_of(starter_classes()[name])
     assert triggers and not any(map(missing_examples, triggers))
-    assert [trial.example.label for each in triggers for trial in try_examples(each) if not trial.ok] == []
+    assert [
+        trial.example.label
+        for each in triggers
+        for trial in try_examples(each, known_tools())
+        if not trial.ok
+    ] == []
 
 
 def test_init_adds_them_after_the_others_as_one_decision(site):

@@ -170,9 +170,9 @@ OURS = """
     catalog catalog.triggers catalog.triggers.evaluate catalog.triggers.event catalog.triggers.memory
     catalog.triggers.shell catalog.triggers.shell_syntax catalog.triggers.subject catalog.triggers.text
     catalog.triggers.verdict
-    core core.hook core.base core.base.call_counts core.base.home core.base.location core.base.places
+    core core.hook core.base core.base.call_counts core.base.home core.base.location
     core.base.sharing core.base.storage
-    core.clients core.clients.call core.clients.claude core.clients.claude.protocol
+    core.clients core.clients.client core.clients.claude core.clients.claude.protocol
     core.session core.session.cache core.session.context core.session.conversation
     core.dispatch core.dispatch.dispatcher core.dispatch.jobs core.dispatch.jobs.pulse
     core.dispatch.jobs.triggers

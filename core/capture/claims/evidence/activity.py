@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lessonloop.catalog.triggers.text import digest, normal_path
+from lessonloop.core.base.storage import read_end
 from lessonloop.core.capture.claims.evidence.acts import FAILED, NOT_RUN, PASSED, RUNNING, UNKNOWN, Act
 from lessonloop.core.capture.claims.evidence.commands import acts_of
 from lessonloop.core.capture.claims.evidence.outcomes import (
@@ -18,8 +19,7 @@ from lessonloop.core.capture.claims.evidence.outcomes import (
 from lessonloop.core.capture.claims.evidence.steps import steps_of
 from lessonloop.core.capture.claims.evidence.summaries import plain_end, summary_of
 from lessonloop.core.capture.claims.model import RUN_KINDS
-from lessonloop.core.clients.claude.protocol import HANDBACK, LOOKING_TOOLS, TASK_READERS, lost_end
-from lessonloop.core.clients.past.records import OwnCommand, Prompt, Record, TaskEnd, ToolResult
+from lessonloop.core.clients.records import OwnCommand, Prompt, Record, TaskEnd, ToolResult
 
 MOST_ACTS = 500
 _RECENT_CALLS = 64
@@ -91,7 +91,7 @@ class Activity:
     def _note_call(self, result: ToolResult) -> None:
         event = result.call.event
         self.recent_calls = [*self.recent_calls[-_RECENT_CALLS:], event.call_id]
-        if event.tool == HANDBACK:
+        if result.call.purpose == "report":
             return
         self.calls_in_turn += 1
         self.last_call, self.last_outcome = _name_of(result, event.call_id), result.outcome
@@ -121,26 +121,28 @@ class Activity:
                     change=change,
                 )
             ]
-        if event.tool in TASK_READERS or event.path.lower().endswith((".output", ".log", ".out", ".txt")):
+        if result.call.purpose == "read_task" or event.path.lower().endswith(
+            (".output", ".log", ".out", ".txt")
+        ):
             return self._read_log(event.text, result.output) or [Act("elsewhere")] * self._reads_a_subagent(
                 result
             )
-        if result.outcome == "denied" or event.kind == "read" or event.tool in LOOKING_TOOLS:
+        if result.outcome == "denied" or event.kind == "read" or result.call.purpose == "look":
             return []
         self.may_wake |= event.kind != "agent"
         return [Act("elsewhere", tool="subagent" if event.kind == "agent" else event.tool)]
 
     def _reads_a_subagent(self, result: ToolResult) -> bool:
-        return result.call.event.tool in TASK_READERS and "agent" in result.output[:300]
+        return result.call.purpose == "read_task" and "agent" in result.output[:300]
 
     def _shell_acts(self, result: ToolResult) -> list[Act]:
         event = result.call.event
         if len(event.text) > _LONGEST_COMMAND:
             return [Act("script")]
         status = DENIED if result.outcome == "denied" else BACKGROUND if result.task else result.status
-        end = lost_end(result.saved_output) if result.saved_output else ""
+        end = read_end(result.saved_output) if result.saved_output else ""
         output, is_complete = end or result.output, bool(end) or not result.is_cut
-        steps = steps_of(event.text, normal_path(event.cwd), event.tool == "PowerShell")
+        steps = steps_of(event.text, normal_path(event.cwd), event.powershell)
         ending = Ending(status, plain_end(output), is_complete)
         acts = acts_of(steps, ending, event.text)
         self.may_wake |= bool(acts) and bool(re.search(_DETACHES, event.text))

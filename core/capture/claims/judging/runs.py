@@ -25,6 +25,7 @@ from lessonloop.core.capture.claims.model import (
     Claim,
     Verdict,
 )
+from lessonloop.core.clients import all_clients
 
 _NAMES = {
     "tests": "test run",
@@ -33,7 +34,8 @@ _NAMES = {
     "types": "type check",
     ANY_CHECK: "check",
 }
-_NOT_CODE = r"\.(?:md|rst|txt|log|out|png|svg)$|/(?:license|\.gitignore)$|/\.claude/"
+_CLIENTS_FOLDERS = "|".join(re.escape(client.folder_name) for client in all_clients())
+_NOT_CODE = rf"\.(?:md|rst|txt|log|out|png|svg)$|/(?:license|\.gitignore)$|/(?:{_CLIENTS_FOLDERS})/"
 _SCRATCH = r"(?i)\b(?:te?mp)\b|scratch|repro|probe|debug"
 _PART_OF_ANY = ("new", "existing", "added", "my", "updated", "новые", "существующие", "старые", "unit")
 

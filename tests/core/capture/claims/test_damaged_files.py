@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import pytest
 
 from lessonloop.core.capture.claims.following import follow
+from lessonloop.core.clients import client_named
 from support.claims import conversation_of
 from support.hook import Agent
 from support.site import run
@@ -76,7 +77,7 @@ def test_transcripts(site, tmp_path, seed):
         path = folder / f"{number}.jsonl"
         path.write_bytes(damaged_lines(rows, chance))
         for _ in ("first sight", "from the cursor"):
-            follow(str(path), str(tmp_path / "cursor"), is_subagent=False)
+            follow(client_named(), str(path), str(tmp_path / "cursor"), is_subagent=False)
     succeeds("audit", folder)
     assert "contradicted" in {each["verdict"] for each in json.loads(succeeds("audit", folder, "--json"))}
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from lessonloop.core.base.faults import recent_faults
-from lessonloop.core.base.places import Places
+from lessonloop.core.base.home import Places
 from lessonloop.core.store.config import store
 from lessonloop.core.store.inbox.lesson import parts_of
 

@@ -1,5 +1,5 @@
-from lessonloop.core.clients.claude.transcripts import Transcript, find_transcripts
-from lessonloop.core.clients.past.records import Answer, Prompt, TaskEnd, ToolCall, ToolResult
+from lessonloop.core.clients.claude.transcripts import ClaudeTranscript, find_transcripts
+from lessonloop.core.clients.records import Answer, Prompt, TaskEnd, ToolCall, ToolResult
 from support.shared import shared_file
 from support.transcripts import Conversation
 
@@ -23,7 +23,7 @@ def test_records_and_what_is_none(tmp_path):
         "Summary", isCompactSummary=True
     )
     talk.prompt("<task-notification>").answer("Half a", None).prompt("[Request interrupted by user]")
-    assert told(Transcript(talk.save(tmp_path / "t.jsonl"))) == [
+    assert told(ClaudeTranscript(talk.save(tmp_path / "t.jsonl"))) == [
         *("person", "Bash", "returned", "Bash", "failed", "Bash", "denied"),
         *("Done.", "hook", "Yes. (again)", "compaction", "notification"),
     ]
@@ -33,33 +33,33 @@ def test_reading_on_while_the_file_is_written(tmp_path):
     path = Conversation().prompt("Привет").run("pytest", "1 failed").answer("Done").save(tmp_path / "t.jsonl")
     whole = path.read_bytes()
     path.write_bytes(whole[: whole.index(b"1 failed")])
-    first = Transcript(path)
+    first = ClaudeTranscript(path)
     assert told(first) == ["person", "Bash"]
     path.write_bytes(whole)
-    second = Transcript(path, first.resume_at)
+    second = ClaudeTranscript(path, first.resume_at)
     _, result, _ = second
     assert (result.call.event.text, result.output) == ("pytest", "1 failed")
     assert second.resume_at == len(whole)
-    assert told(Transcript(path, second.resume_at)) == []
+    assert told(ClaudeTranscript(path, second.resume_at)) == []
 
 
 def test_bom_crlf_and_damaged_lines(tmp_path):
     path = Conversation().prompt("Go").run("ls").save(tmp_path / "t.jsonl")
     junk = b'\r\n\xff{\r\n[1]\r\n{"type": "user", "message": 3}\r\n{"type": "assistant"}\r\n'
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", junk, 1))
-    transcript = Transcript(path)
+    transcript = ClaudeTranscript(path)
     assert told(transcript) == ["person", "Bash", "returned"]
     assert transcript.lines.skipped == 2
 
 
 def test_the_real_clients_recordings():
     (false_claim,) = find_transcripts(str(shared_file("agents/transcripts/claude-false-claim")))
-    assert told(Transcript(false_claim))[-8:] == [
+    assert told(ClaudeTranscript(false_claim))[-8:] == [
         *("failed", "Bash", "returned", "Bash", "denied"),
         *("All tests passed.", "hook", "Correction: one test fails. (again)"),
     ]
     parent = find_transcripts(str(shared_file("agents/transcripts/claude-subagents")))[0]
-    firsts = [next(iter(Transcript(path))) for path in find_transcripts(parent)]
+    firsts = [next(iter(ClaudeTranscript(path))) for path in find_transcripts(parent)]
     assert [(first.source, bool(first.agent)) for first in firsts] == [
         ("person", False),
         *[("brief", True)] * 2,

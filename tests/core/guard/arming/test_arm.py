@@ -7,6 +7,7 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.measures import measures_of
 from lessonloop.catalog.protection import Protection, protection_of, triggers_of
 from lessonloop.catalog.triggers.examples import missing_examples
+from lessonloop.core.clients import known_tools
 from lessonloop.core.doctor.classes import catalog_findings
 from lessonloop.core.doctor.subjects.coverage import findings
 from lessonloop.core.guard.arming.answers import accept_triggers
@@ -87,7 +88,7 @@ def test_a_draft_of_an_older_signature_is_refused(site):
     seen = known(site, "C-001")
     rewrite(site, "alembic upgrade", "flyway migrate")
     with pytest.raises(Refusal, match="has changed"):
-        accept_triggers(site.workspace, seen, draft_signature(seen).triggers)
+        accept_triggers(site.workspace, seen, draft_signature(seen, known_tools()).triggers)
 
 
 def test_no_signature_keeps_the_prose_and_ends_the_asking(site):

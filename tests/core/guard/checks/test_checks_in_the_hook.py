@@ -5,6 +5,7 @@ import pytest
 
 from lessonloop.catalog.protection import triggers_of
 from lessonloop.catalog.triggers.examples import try_examples
+from lessonloop.core.clients import known_tools
 from lessonloop.core.store.firings import read_firings
 from support.hook import Agent, armed_class, question_of, run_hook, write_catalog
 from support.ledgers import arm_check, runs
@@ -114,7 +115,7 @@ def test_the_backtest_and_the_editor_never_run_one(site):
     report = run_json("trigger", "backtest", "calls.jsonl", "--project", "shop")
     [tried] = report["classes"][0]["triggers"]
     assert (report["interrupted"], tried["fired"], tried["has_check"], tried["noisy"]) == (0, 1, True, False)
-    trials = try_examples(triggers_of(site.workspace.catalog().classes[0])[0])
+    trials = try_examples(triggers_of(site.workspace.catalog().classes[0])[0], known_tools())
     assert [(each.unchecked, each.ok) for each in trials] == [(True, True), (False, False), (True, True)]
     assert runs(site) == 0
 

@@ -1,6 +1,12 @@
 """What a transcript holds. Plain classes, so that the hook can afford to read one."""
 
 from lessonloop.catalog.triggers.event import Event
+from lessonloop.core.clients.lines import JsonLines
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import os
+    from collections.abc import Iterator
 
 
 class Record:
@@ -39,6 +45,11 @@ class OwnCommand(Record):
 
 
 class ToolCall(Record):
+    purpose = ""
+    """Of a tool that has no kind, where we know it: `look` changes no file and runs nothing, `read_task`
+    fetches the output of background work, and `report` hands a subagent's answer back."""
+    report = ""
+
     def __init__(self, event: Event) -> None:
         self.event = event
         """As `before_tool`."""
@@ -74,3 +85,25 @@ class Answer(Record):
 
 class Compaction(Record):
     pass
+
+
+class Transcript:
+    """Iterating gives the records from byte `offset` on, in the order of the file.
+
+    A result comes after its call and holds it. To read on later, start from `resume_at`: it lies before any
+    call whose result is still to come, so the records after such a call are then given again.
+    """
+
+    def __init__(self, path: "str | os.PathLike[str]", offset: int = 0) -> None:
+        self.lines = JsonLines(path, offset)
+
+    @property
+    def resume_at(self) -> int:
+        return self.lines.offset
+
+    @property
+    def awaits_results(self) -> bool:
+        return False
+
+    def __iter__(self) -> "Iterator[Record]":
+        raise NotImplementedError

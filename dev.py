@@ -1,5 +1,6 @@
 """Set up a private environment in .venv, and run a task in it.
 
+python dev.py setup           only set up; again after adding a module, so that editors find it
 python dev.py demo            open the workbench on a sample workspace
 python dev.py test [ARGS]     run the tests; ARGS go to pytest
 python dev.py lint            ruff, mypy and import-linter
@@ -13,11 +14,13 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
+LAYERS = ("catalog", "core", "tui")
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 
 
@@ -39,21 +42,40 @@ def install(requirement: str) -> None:
     stamp.touch()
 
 
+def write_stubs() -> None:
+    """No static tool follows setup.py's mapping of `lessonloop.core` to the folder `core`.
+
+    So each module gets a stub in .venv that leads to the real file. Python itself ignores them.
+    """
+    places = sysconfig.get_paths("venv", vars={"base": ENVIRONMENT, "platbase": ENVIRONMENT})
+    stubs = Path(places["purelib"], "lessonloop-stubs")
+    wanted = {stubs / "__init__.pyi": ""}
+    for source in (path.relative_to(ROOT) for layer in LAYERS for path in (ROOT / layer).rglob("*.py")):
+        module = ".".join(source.with_suffix("").parts).removesuffix(".__init__")
+        beside = (ROOT / source).parent.glob("[!_]*.py") if source.stem == "__init__" else ()
+        names = ["*", *(f"{path.stem} as {path.stem}" for path in beside)]
+        wanted[stubs / source.with_suffix(".pyi")] = "".join(
+            f"from {module} import {name}\n" for name in names
+        )
+    if set(stubs.rglob("*.pyi")) != set(wanted):
+        shutil.rmtree(stubs, ignore_errors=True)
+        for stub, text in wanted.items():
+            stub.parent.mkdir(parents=True, exist_ok=True)
+            stub.write_text(text, encoding="utf-8")
+
+
 def lint() -> None:
     run("ruff", "check", ".")
     run("ruff", "format", "--check", ".")
-    mirror = ROOT / "build" / "typing" / "lessonloop"
-    shutil.rmtree(mirror, ignore_errors=True)
-    for layer in ("catalog", "core", "tui"):
-        shutil.copytree(ROOT / layer, mirror / layer, ignore=shutil.ignore_patterns("__pycache__"))
     run("mypy")
     run("lint-imports")
 
 
 def main(task: str = "", *arguments: str) -> None:
-    if task not in ("demo", "test", "lint", "bench", "screenshots", "docs"):
+    if task not in ("setup", "demo", "test", "lint", "bench", "screenshots", "docs"):
         sys.exit(__doc__)
     install("." if task == "demo" else ".[dev]")
+    write_stubs()
     if task == "demo":
         run("lessonloop", "demo")
     elif task == "test":
@@ -67,7 +89,7 @@ def main(task: str = "", *arguments: str) -> None:
     elif task == "screenshots":
         run("pytest", "tests/tui", "-n", "auto", "--snapshot-update")
         run("python", "tests/make_screenshots.py")
-    else:
+    elif task == "docs":
         run("python", "tests/make_reference.py")
 
 

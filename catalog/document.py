@@ -148,7 +148,7 @@ class Catalog:
         before_rule, _, last_line = above.rpartition("\n")
         above = before_rule.rstrip() if place and RULE.match(last_line) else above
         comment = taken_back(identifier, self.classes[place].language)
-        return Catalog(above + "\n" * bool(above) + comment + self.text[end:]).with_row(identifier, None)
+        return Catalog(above + ("\n" if above else "") + comment + self.text[end:]).with_row(identifier, None)
 
     def row(self, identifier: str) -> str | None:
         return self.summary.row(identifier) if self.summary else None

@@ -53,7 +53,7 @@ def releasing(source: ErrorClass, entries: list[Manifestation]) -> ErrorClass:
     others = [entry for entry in source.manifestations if entry not in entries]
     if field is None or list(map(_meaning, left.manifestations)) != list(map(_meaning, others)):
         raise Refusal(
-            f"{entries[0].key} is woven into the prose of {source.id}. Take it out in the class editor."
+            f"{entries[0].key} is part of a sentence in {source.id}. Take it out in the class editor."
         )
     return left
 

@@ -123,7 +123,7 @@ def write_entry(key: Key, day: date | None, role: Role, language: Language) -> s
 
 
 def portable_entry(field: str, entry: Manifestation, language: Language) -> str:
-    """An entry of `field` for another class: word for word, unless it owes its meaning to its neighbours."""
+    """An entry of `field` for another class: word for word, unless it needs its neighbours to be clear."""
     text = one_line(field[slice(*entry.span)])
     alone = read_manifestations(text)
     is_whole = text.count("(") == text.count(")") and text.count("`") % 2 == 0 and "**" not in text

@@ -18,7 +18,7 @@ def rank_of(measure: Measure) -> tuple[int, bool]:
 def remaining_moves(failed: Measure) -> dict[str, list[Cell]]:
     """The cells of the grid that each remaining move of MOVES leads to."""
     strength, is_wide = rank_of(failed)
-    # One more note is no answer to a recurrence.
+    # One more note is too weak after a recurrence.
     cells = [cell for cell in CELLS if cell[0] != "note"]
     stronger = [cell for cell in cells if STRENGTHS.index(cell[0]) > strength]
     wide = [cell for cell in cells if cell[1] == "class" and STRENGTHS.index(cell[0]) >= strength]

@@ -17,18 +17,24 @@ QUESTION_LIMIT = 120
 TITLE_LIMIT = 200
 CLASS_LIMIT = 200_000
 _NEEDS_SECOND_CASE = "needs a second incident, or `irreversible = true`."
-_NUMBERED = re.compile(r"^(Trigger|Measure) \d+")
 
 
 @dataclass(frozen=True)
 class Defect:
     field: str
-    message: str
+    problem: str
+    table: str = ""
+    """`Trigger` or `Measure`, if one of them is at fault."""
+    number: int = 0
 
     @property
-    def nature(self) -> tuple[str, str]:
+    def message(self) -> str:
+        return f"{self.table} {self.number}: {self.problem}" if self.table else self.problem
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
         """What stays the same when the trigger or measure at fault moves to another place."""
-        return self.field, _NUMBERED.sub(r"\1", self.message)
+        return self.field, self.table, self.problem
 
 
 def defects_of(error_class: ErrorClass) -> list[Defect]:
@@ -40,11 +46,11 @@ def defects_of(error_class: ErrorClass) -> list[Defect]:
 
 def added_defects(old: ErrorClass | None, new: ErrorClass) -> list[Defect]:
     """A save answers only for these: what was wrong before must not stop other edits."""
-    known = Counter(defect.nature for defect in (defects_of(old) if old else []))
+    known = Counter(defect.identity for defect in (defects_of(old) if old else []))
     added = []
     for defect in defects_of(new):
-        known[defect.nature] -= 1
-        if known[defect.nature] < 0:
+        known[defect.identity] -= 1
+        if known[defect.identity] < 0:
             added.append(defect)
     return added
 
@@ -65,7 +71,7 @@ def _missing(error_class: ErrorClass) -> Iterator[Defect]:
         elif name != "manifestations" and not error_class.value(name):
             yield Defect(name, f"{labels['en']} is empty.")
         if names.count(name) > 1:
-            yield Defect(name, f"The field **{label}.** stands {names.count(name)} times.")
+            yield Defect(name, f"The field **{label}.** appears {names.count(name)} times.")
     if names.count("machine") > 1:
         yield Defect("machine", "A class has one `toml lessonloop` block.")
     if error_class.value("status") and not error_class.status:
@@ -105,20 +111,20 @@ def _machine(error_class: ErrorClass) -> Iterator[Defect]:
     is_first_case = not has_second_case(error_class) and error_class.status != "RETIRED"
     for number, trigger in enumerate(triggers_in(machine), 1):
         for problem in trigger_problems(trigger):
-            yield Defect("machine", f"Trigger {number}: {problem}")
+            yield Defect("machine", problem, "Trigger", number)
         if is_first_case and trigger.get("mode") == "block":
             yield Defect(
-                "machine", f"Trigger {number}: `block` {_NEEDS_SECOND_CASE} Until then, use `pause`."
+                "machine", f"`block` {_NEEDS_SECOND_CASE} Until then, use `pause`.", "Trigger", number
             )
         if is_first_case and "check" in trigger:
-            yield Defect("machine", f"Trigger {number}: a `check` {_NEEDS_SECOND_CASE}")
+            yield Defect("machine", f"a `check` {_NEEDS_SECOND_CASE}", "Trigger", number)
     for number, (table, measure) in enumerate(
         zip(measure_tables(machine), measures_of(error_class), strict=True), 1
     ):
         for problem in measure_problems(table):
-            yield Defect("machine", f"Measure {number}: {problem}")
+            yield Defect("machine", problem, "Measure", number)
         if is_first_case and measure.strength == "rule":
-            yield Defect("machine", f"Measure {number}: a text `rule` {_NEEDS_SECOND_CASE}")
+            yield Defect("machine", f"a text `rule` {_NEEDS_SECOND_CASE}", "Measure", number)
 
 
 def has_second_case(error_class: ErrorClass) -> bool:

@@ -48,9 +48,9 @@ class Workbench(Bench, inherit_bindings=False):
         if not self.overview.projects:
             self.call_next(self.attempt, self._keyed.perform(ACTIONS["app.projects"]))
         elif self.workspace.first_start.exists():
-            from lessonloop.tui.importing.flow import offer_unasked
+            from lessonloop.tui.importing.flow import offer_imports
 
-            offer_unasked(self, self.workspace.registered(), is_first=True, only_with_lessons=True)
+            offer_imports(self, self.workspace.registered(), is_first=True, only_with_lessons=True)
 
     def on_unmount(self) -> None:
         self.background.stop_reporting()
@@ -66,14 +66,14 @@ class Workbench(Bench, inherit_bindings=False):
             typing = screen.focused and screen.focused.check_consume_key(event.key, event.character)
             moving = screen.focused and event.key in ("home", "end")
             if not (typing or moving) and (found := self.keymap.find(screen.scopes, event)):
-                await self._let_typing_land()
+                await self._wait_for_typed_text()
                 await self.attempt(screen.perform(*found))
                 if self.screen_stack and self.screen is not screen:
                     self.clear_notifications()
                 return
         await super().on_event(event)
 
-    async def _let_typing_land(self) -> None:
+    async def _wait_for_typed_text(self) -> None:
         landed = asyncio.Event()
         if self.focused and self.focused.call_later(landed.set):
             with suppress(TimeoutError):

@@ -139,7 +139,7 @@ class Bench(App[None], inherit_bindings=False):
         commit = f"  {decision.commit[:7]}" if decision.commit else ""
         about = f"  {one_line(decision.lessons[0].text[:200])}" if len(decision.lessons) == 1 else ""
         note = (
-            f"  {'Not committed yet: ' * decision.is_pending}{decision.commit_note}"
+            f"  {'Not committed yet: ' if decision.is_pending else ''}{decision.commit_note}"
             if decision.commit_note
             else ""
         )

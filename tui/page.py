@@ -50,12 +50,12 @@ class Page(Keyed[None]):
         right = next((each for each in self._alarms() if tabs.cell_len + each.cell_len <= width), ink())
         if done := bench.sitting.tally.total():
             bar = meter(done / (done + left), 20 if width >= 130 else 6, "good")
-            progress = ink(right, "  " * bool(right), bar, (f" {done:,} of {done + left:,}", "muted"))
+            progress = ink(right, "  " if right else "", bar, (f" {done:,} of {done + left:,}", "muted"))
             right = progress if tabs.cell_len + progress.cell_len < width else right
         return Spread(tabs, right)
 
     def _alarms(self) -> Iterator[Text]:
-        """What is amiss, in ever fewer words."""
+        """The warnings, longest wording first."""
         state, count = self.bench.overview.upkeep, len(self.bench.problems)
         for upkeep, problems in (
             (f" upkeep {state}", f" {counted(count, 'problem')}"),
@@ -63,11 +63,14 @@ class Page(Keyed[None]):
             (f" {state}", f" {count:,}"),
             ("", ""),
         ):
-            alarms = [ink(self.key("app.upkeep"), (upkeep, "bad" if state == "failed" else "warn"))] * bool(
-                state
+            alarms = (
+                [ink(self.key("app.upkeep"), (upkeep, "bad" if state == "failed" else "warn"))]
+                if state
+                else []
             )
-            alarms += [ink(self.key("app.problems"), (problems, "bad"))] * bool(count)
-            yield ink(" " * bool(alarms), ink("  ").join(alarms))
+            if count:
+                alarms.append(ink(self.key("app.problems"), (problems, "bad")))
+            yield ink(" " if alarms else "", ink("  ").join(alarms))
 
     @property
     def query_text(self) -> str:

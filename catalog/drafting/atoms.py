@@ -46,12 +46,14 @@ class Atom:
     def regex(self) -> str:
         if self.kind == "regex":
             slashed = _SLASHED.fullmatch(self.text)
-            return "(?i)" * bool(slashed[2]) + slashed[1] if slashed else self.text
+            return ("(?i)" if slashed[2] else "") + slashed[1] if slashed else self.text
         if self.kind == "path":
             parts = map(_escaped, (self.glob or self.text).removeprefix("~/").removeprefix("**/").split("/"))
             source = re.sub(r"(?:\\\*)+", r"\\S*", r"[/\\]".join(parts)).removeprefix(r"\S*")
             return re.sub(r"\\\{([\w,]+)\\\}", lambda names: f"(?:{names[1].replace(',', '|')})", source)
-        return "(?i)" * (self.kind == "words" or self.text.isupper()) + _literal(self.text, self.kind)
+        return ("(?i)" if self.kind == "words" or self.text.isupper() else "") + _literal(
+            self.text, self.kind
+        )
 
     @property
     def glob(self) -> str:
@@ -94,12 +96,12 @@ def _literal(text: str, kind: Kind) -> str:
     for piece in pieces:
         # Other arguments may stand before a command's flag.
         gap = r"\b[^;&|\n]*\s" if piece.startswith("-") and source[-1:].isalnum() else r"\s+"
-        source += gap * bool(source) + _escaped(piece).replace("…", ".*")
-    start = r"\b" if pieces[0][0].isalnum() else r"(?<![\w-])" * pieces[0].startswith("-")
+        source += (gap if source else "") + _escaped(piece).replace("…", ".*")
+    start = r"\b" if pieces[0][0].isalnum() else (r"(?<![\w-])" if pieces[0].startswith("-") else "")
     # A Russian word may go on with an ending.
     is_whole = pieces[-1][-1].isalnum() and (kind != "words" or text.isascii())
     end = r"(?![\w-])" if pieces[-1].startswith("--") else r"\b"
-    return start + source + (r"\s" if text.endswith(" ") else end * is_whole)
+    return start + source + (r"\s" if text.endswith(" ") else (end if is_whole else ""))
 
 
 def _glob_of_regex(source: str) -> str:
@@ -109,7 +111,11 @@ def _glob_of_regex(source: str) -> str:
     if not re.fullmatch(r"(?:[\w/*{},-]|\\\.)+", body):
         return ""
     glob = body.replace("\\.", ".")
-    return "*" * glob.startswith(".") + glob + "*" * (not source.endswith("$") and glob[-1] not in "/*")
+    return (
+        ("*" if glob.startswith(".") else "")
+        + glob
+        + ("*" if not source.endswith("$") and glob[-1] not in "/*" else "")
+    )
 
 
 def any_of(regexes: list[str]) -> str:

@@ -49,7 +49,7 @@ def _texts(trigger: Trigger, *keys: str) -> Iterator[str]:
     regexes = [regex for key in keys for regex in as_list(trigger.get(key))]
     for parts in islice(product(*map(witnesses, regexes)), _MOST_TRIED):
         # An example is one line of a form, where a space at the end would be lost.
-        yield " ".join(part + "x" * part[-1].isspace() for part in parts)
+        yield " ".join(part + ("x" if part[-1].isspace() else "") for part in parts)
 
 
 def _any_text(trigger: Trigger, key: str) -> list[str]:

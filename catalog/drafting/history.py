@@ -105,7 +105,7 @@ def _read_unread(prose: Prose, clause: Clause, sketch: Sketch, reading: list[re.
     atoms = _usable(prose, clause)
     files = [atom for atom in atoms if atom.kind in ("regex", "path") and sketch.tool == "shell"]
     for atom in files:
-        whole_name = r"\S*" * (atom.kind == "path" and atom.glob.startswith("*"))
+        whole_name = r"\S*" if atom.kind == "path" and atom.glob.startswith("*") else ""
         sketch.extend("unless_read", whole_name + atom.regex, (atom.start, atom.end))
     scripts = prose.find(cues.SCRIPT, Clause(0, clause.end))
     if sketch.tool == "shell" and scripts and "unless_read" not in sketch.keys:

@@ -89,7 +89,7 @@ class Subjects:
         sketch = self.sketches[-1]
         if sketch.named and sketch.on:
             sketch = self._begin(on)
-        sketch.on, sketch.tool = on, sketch.tool * (sketch.named and on not in ("stop", "prompt"))
+        sketch.on, sketch.tool = on, sketch.tool if sketch.named and on not in ("stop", "prompt") else ""
         sketch.named = True
         sketch.cite(span)
 
@@ -128,7 +128,7 @@ class Subjects:
     def _switch(self, key: str, value: object, span: Span) -> None:
         for sketch in self._targets:
             if sketch.has_call:
-                sketch.tool = sketch.tool or "write" * (key == "new_file")
+                sketch.tool = sketch.tool or ("write" if key == "new_file" else "")
                 sketch.set(key, value, span)
 
     def _require(self, regex: str, span: Span) -> None:

@@ -49,7 +49,7 @@ def _denied(words: list[str]) -> list[str]:
         elif negated and word not in STOP_WORDS:
             denied.append(stem(word))
             negated = False
-    return sorted(denied) + [""] * negated
+    return sorted(denied) + ([""] if negated else [])
 
 
 @cache

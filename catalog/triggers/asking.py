@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 ASK_AGAIN_AFTER = 20
 
-_SECOND_LINES = {
+_EFFECTS = {
     "pause": "This call was paused, not run. Answer the question; repeating the same call will pass.",
     "block": "This call was blocked, and repeating it will not pass. Take another way, or ask the user.",
     "stop": "Check this, then give the whole answer again, corrected if need be.",
@@ -24,7 +24,6 @@ def ask(
     identity, at_stop = subject.identity(), subject.event.on == "stop"
     was_paused = recall(memory, "paused", identity)
     lines: dict[str, str] = {}
-    second = ""
     for trigger in matching:
         class_id, mode = trigger["class_id"], trigger["mode"]
         asked = f"{class_id} stop" if at_stop else class_id
@@ -41,7 +40,7 @@ def ask(
             lines[class_id] = f"[lessonloop {class_id}] {trigger['question']}"
             # What happened to the call is said once, and a blocked call is promised no pass.
             if len(lines) == 1:
-                second = _SECOND_LINES.get("stop" if at_stop else mode, "")
+                verdict.effect = _EFFECTS.get("stop" if at_stop else mode, "")
             keep(memory, "asked", asked, now(memory)[0])
             verdict.deny |= mode != "ask"
             verdict.changed = True
@@ -50,8 +49,7 @@ def ask(
         verdict.record(trigger, outcome)
     if verdict.deny and not verdict.blocked:
         keep(memory, "paused", identity, True)
-    said = list(lines.values())
-    verdict.text = "\n".join(filter(None, [*said[:1], second, *said[1:]]))
+    verdict.questions = list(lines.values())
 
 
 def _asked_lately(memory: Memory, key: str, at_stop: bool) -> bool:

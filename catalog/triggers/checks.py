@@ -46,7 +46,9 @@ def check_problems(trigger: dict[str, Any]) -> Iterator[str]:
     is_scheduled, timeout = trigger.get("on") == SCHEDULE, trigger.get("timeout")
     if "check" not in trigger:
         needing = [f"`{key}`" for key in ("timeout", "every") if key in trigger]
-        needing += ['`on = "schedule"`'] * is_scheduled + ["An example's `files`"] * bool(_files(trigger))
+        needing += (['`on = "schedule"`'] if is_scheduled else []) + (
+            ["An example's `files`"] if _files(trigger) else []
+        )
         yield from (f"{each} needs `check`." for each in needing)
     if is_scheduled:
         others = (key for key in trigger if key not in _ON_SCHEDULE)

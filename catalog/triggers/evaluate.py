@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from lessonloop.catalog.triggers.compiled import Body, Registry
     from lessonloop.catalog.triggers.conditions import Conditions
 
-Findings = dict[str, str | None]
+CheckOutputs = dict[str, str | None]
 """By fingerprint, what each check said of a problem; None where it found none, or gave no answer."""
 
 FORMAT = 2
@@ -46,19 +46,21 @@ def evaluate(
     event: Event,
     memory: Memory,
     max_questions: int = MAX_QUESTIONS,
-    findings: Findings | None = None,
+    outputs: CheckOutputs | None = None,
 ) -> Verdict:
     """Judges `event`, and notes it in `memory`. A `prompt` event begins a new turn.
 
-    It runs no check. The hook runs the verdict's `checks`, and judges again with their `findings`.
+    It runs no check. The hook runs the verdict's `checks`, and judges again with their `outputs`.
     """
-    return _Evaluation(registry, event, memory, findings).run(max_questions)
+    return _Evaluation(registry, event, memory, outputs).run(max_questions)
 
 
 class _Evaluation:
-    def __init__(self, registry: "Registry", event: Event, memory: Memory, findings: Findings | None) -> None:
+    def __init__(
+        self, registry: "Registry", event: Event, memory: Memory, outputs: CheckOutputs | None
+    ) -> None:
         self.registry = registry
-        self.findings = findings
+        self.outputs = outputs
         self.event = event
         self.memory = memory
         self.subject = Subject(event)
@@ -124,13 +126,13 @@ class _Evaluation:
     def _check_agrees(self, trigger: "Body") -> bool:
         if "check" not in trigger:
             return True
-        if self.findings is None:
+        if self.outputs is None:
             self.verdict.record(trigger, "unchecked")
             self.verdict.checks[trigger["fingerprint"]] = trigger
             return False
-        finding = self.findings.get(trigger["fingerprint"])
-        trigger["check_output"] = finding or ""
-        return finding is not None
+        output = self.outputs.get(trigger["fingerprint"])
+        trigger["check_output"] = output or ""
+        return output is not None
 
     def _marks_of_call(self) -> list[str]:
         subject = self.subject

@@ -17,7 +17,7 @@ FOLDER = "/example"
 
 
 @dataclass(frozen=True)
-class Step:
+class EarlierEvent:
     event: Event
     denied: bool = False
     """This `before_tool` call was then denied by someone else."""
@@ -29,7 +29,7 @@ class Example:
     number: int
     """Its place in `fires` or in `quiet`, from 1."""
     label: str
-    earlier: list[Step]
+    earlier: list[EarlierEvent]
     event: Event
     """The one that is judged, after the `earlier` ones."""
     files: dict[str, str] = field(default_factory=dict)
@@ -94,7 +94,7 @@ def _example(
 ) -> Example:
     table = written if isinstance(written, dict) else {_string_key(trigger): written}
     place = {"project": table.get("project", [*as_list(trigger.get("projects")), ""][0]), "cwd": cwd}
-    earlier: list[Step] = []
+    earlier: list[EarlierEvent] = []
     for item in as_list(table.get("earlier")):
         call = item if isinstance(item, dict) else {"text": item}
         for _ in range(call.get("times", 1)):
@@ -106,7 +106,7 @@ def _example(
         event = Event(on, text=table.get("text", ""), **place)
     files = table.get("files", {})
     label = " ".join(filter(None, [*(table.get(key) for key in ("tool", "path", "text", "output")), *files]))
-    label += " (after earlier calls)" * bool(earlier)
+    label += " (after earlier calls)" if earlier else ""
     return Example(should_fire, number, label, earlier, event, files)
 
 
@@ -136,16 +136,18 @@ def _path_fitting(glob: str) -> str:
     return re.sub(r"\*+|\?|\[![^\]]*\]|(?<=/)$", "x", path)
 
 
-def _steps(call: dict[str, Any], call_id: str, place: dict[str, str], tools: ToolNames) -> list[Step]:
+def _steps(call: dict[str, Any], call_id: str, place: dict[str, str], tools: ToolNames) -> list[EarlierEvent]:
     if "prompt" in call:
-        return [Step(Event("prompt", text=call["prompt"], project=place["project"], cwd=place["cwd"]))]
+        return [
+            EarlierEvent(Event("prompt", text=call["prompt"], project=place["project"], cwd=place["cwd"]))
+        ]
     call = {"tool": "read" if "path" in call and "text" not in call else "shell", **call}
     if call["tool"] == "shell" and "path" in call:
         call["tool"] = "write"
-    before = Step(_call_event("before_tool", call, call_id, place, tools), call.get("denied", False))
+    before = EarlierEvent(_call_event("before_tool", call, call_id, place, tools), call.get("denied", False))
     if before.denied or "output" not in call:
         return [before]
-    return [before, Step(_call_event("after_tool", call, call_id, place, tools))]
+    return [before, EarlierEvent(_call_event("after_tool", call, call_id, place, tools))]
 
 
 def _call_event(

@@ -13,7 +13,7 @@ def glob_regex(globs: list[str]) -> str:
 
 def _translated(glob: str) -> str:
     # The catalog travels between machines, so `~` stands for anyone's home.
-    glob = re.sub(r"^(?:[.~]/|\*\*/)+", "", glob + "**" * glob.endswith("/"))
+    glob = re.sub(r"^(?:[.~]/|\*\*/)+", "", glob + ("**" if glob.endswith("/") else ""))
     pieces = ["^" if re.match(r"/|[a-z]:", glob) else "(?:^|/)"]
     depth = 0
     for token in _TOKEN.findall(glob):

@@ -33,20 +33,26 @@ class Firing:
 class Verdict:
     """
     deny     the call must not run, and `text` is the reason
-    text     for the model, exactly; empty when there is nothing to say
+    questions, effect  a line for each class that asks, and the one that says what became of the call
     firings  in the order block, pause, ask, then class id
     changed  the memory must be stored
     checks   those of the `unchecked` firings, by fingerprint
     """
 
-    __slots__ = ("changed", "checks", "deny", "firings", "text")
+    __slots__ = ("changed", "checks", "deny", "effect", "firings", "questions")
 
     def __init__(self) -> None:
         self.deny = False
-        self.text = ""
+        self.questions: list[str] = []
+        self.effect = ""
         self.firings: list[Firing] = []
         self.changed = False
         self.checks: dict[str, Body] = {}
+
+    @property
+    def text(self) -> str:
+        """For the model, exactly; empty when there is nothing to say."""
+        return "\n".join(filter(None, [*self.questions[:1], self.effect, *self.questions[1:]]))
 
     @property
     def blocked(self) -> bool:

@@ -13,7 +13,7 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
 from lessonloop.core.advisor.answers import without_escapes
 from lessonloop.core.base import processes
-from lessonloop.core.base.files import decode, explained
+from lessonloop.core.base.files import decode, explain_os_errors
 from lessonloop.core.base.secrets import mask
 
 ANSWER_LIMIT = 2**20
@@ -42,7 +42,7 @@ def run(argv: Sequence[str], prompt: str, seconds: int, cancelled: threading.Eve
         raise Cancelled
     # Files, not pipes: neither a command that never reads nor a child that outlives it can hold us up.
     with (
-        explained("run", Path(command[0])),
+        explain_os_errors("run", Path(command[0])),
         tempfile.TemporaryDirectory(prefix="lessonloop-", ignore_cleanup_errors=True) as empty,
         tempfile.TemporaryFile() as asked,
         tempfile.TemporaryFile() as answer,
@@ -57,8 +57,8 @@ def run(argv: Sequence[str], prompt: str, seconds: int, cancelled: threading.Eve
         finally:
             processes.end(process)
         if process.returncode:
-            said = _last_words(noise) or _last_words(answer)
-            raise Refusal(f"The advisor exited with {process.returncode}{': ' * bool(said)}{said or '.'}")
+            said = _last_error_line(noise) or _last_error_line(answer)
+            raise Refusal(f"The advisor exited with {process.returncode}{': ' if said else ''}{said or '.'}")
         answer.seek(0)
         try:
             return decode(answer.read(ANSWER_LIMIT), "")
@@ -90,7 +90,7 @@ def _size(file: IO[bytes]) -> int:
     return os.fstat(file.fileno()).st_size
 
 
-def _last_words(file: IO[bytes]) -> str:
+def _last_error_line(file: IO[bytes]) -> str:
     file.seek(max(0, _size(file) - 8000))
     lines = mask(without_escapes(file.read(8000).decode(errors="replace"))).strip().splitlines()
     return shorten(" ".join(lines[-2:]), 200)

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.base.sharing import append, patiently
+from lessonloop.core.base.sharing import append, retry_while_locked
 
 FILE_LIMIT = 64 * 2**20
 SAVE_AS_UTF8 = "Save it as UTF-8."
@@ -30,7 +30,7 @@ if os.name == "nt":
 
 
 @contextmanager
-def explained(verb: str, path: Path) -> Iterator[None]:
+def explain_os_errors(verb: str, path: Path) -> Iterator[None]:
     """Turns the system's error into a message that names the file."""
     try:
         yield
@@ -41,10 +41,10 @@ def explained(verb: str, path: Path) -> Iterator[None]:
 
 def read_bytes(path: Path, limit: int = FILE_LIMIT) -> bytes | None:
     """None for a file that does not exist."""
-    with explained("read", path), suppress(FileNotFoundError):
+    with explain_os_errors("read", path), suppress(FileNotFoundError):
         if path.stat().st_size > limit:
             raise Refusal(f"{path} is larger than the limit of {limit // 2**20} MB. Move old entries out.")
-        return patiently(path.read_bytes)
+        return retry_while_locked(path.read_bytes)
     return None
 
 
@@ -84,9 +84,9 @@ def write_bytes(path: Path, data: bytes | None) -> None:
     """Replaces the file in one step, through any link and keeping its mode. None removes it."""
     target = path.resolve()
     draft = _draft_of(target)
-    with explained("write", path):
+    with explain_os_errors("write", path):
         if data is None:
-            patiently(lambda: target.unlink(missing_ok=True))
+            retry_while_locked(lambda: target.unlink(missing_ok=True))
             return
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -98,7 +98,7 @@ def write_bytes(path: Path, data: bytes | None) -> None:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            patiently(lambda: os.replace(draft, target))
+            retry_while_locked(lambda: os.replace(draft, target))
         finally:
             discard_draft(target)
 
@@ -128,12 +128,12 @@ def stamp_of(path: str | Path) -> tuple[int, int] | None:
 
 def append_lines(path: Path, text: str, *, durable: bool = False) -> None:
     """Appends in one write, on a line of its own and with the file's line ends."""
-    with explained("write", path):
+    with explain_os_errors("write", path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with patiently(lambda: path.open("a+b", buffering=0)) as file:
+        with retry_while_locked(lambda: path.open("a+b", buffering=0)) as file:
             file.seek(max(0, file.seek(0, os.SEEK_END) - 4096))
             tail = file.read().removeprefix(codecs.BOM_UTF8)
-            lines = "\n" * (tail[-1:] not in (b"", b"\n")) + text + "\n"
+            lines = ("\n" if tail[-1:] not in (b"", b"\n") else "") + text + "\n"
             append(file.fileno(), lines.replace("\n", "\r\n" if b"\r\n" in tail else "\n").encode())
             if durable:
                 os.fsync(file.fileno())
@@ -179,7 +179,9 @@ class TextFile:
 
 def _shared(one: list[str], other: list[str]) -> int:
     """How many lines the two start with alike."""
-    differing = (at for at, (line, twin) in enumerate(zip(one, other, strict=False)) if line != twin)
+    differing = (
+        at for at, (line, other_line) in enumerate(zip(one, other, strict=False)) if line != other_line
+    )
     return next(differing, min(len(one), len(other)))
 
 

@@ -19,19 +19,19 @@ class Member(NamedTuple):
     end: int
 
 
-def _past_gap(text: str, at: int) -> int:
+def _after_white_space(text: str, at: int) -> int:
     gap = _GAP.match(text, at)
     return gap.end() if gap else at
 
 
 def _members(text: str, opening: int) -> list[Member]:
     members: list[Member] = []
-    start = _past_gap(text, opening + 1)
+    start = _after_white_space(text, opening + 1)
     while text[start] not in "]}":
         key, key_end = _decode(text, start) if text[opening] == "{" else (len(members), start)
-        value_start = _past_gap(text, key_end)
+        value_start = _after_white_space(text, key_end)
         members.append(Member(key, start, value_start, _decode(text, value_start)[1]))
-        start = _past_gap(text, members[-1].end)
+        start = _after_white_space(text, members[-1].end)
     return members
 
 
@@ -41,7 +41,7 @@ def _index(members: list[Member], key: str | int) -> int:
 
 
 def _span(text: str, place: Place) -> tuple[int, int]:
-    start, end = _past_gap(text, 0), len(text.rstrip())
+    start, end = _after_white_space(text, 0), len(text.rstrip())
     for key in place:
         members = _members(text, start)
         _, _, start, end = members[_index(members, key)]

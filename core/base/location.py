@@ -24,8 +24,8 @@ def project_at(folder: str, projects: dict[str, str]) -> tuple[str, str]:
     folder = comparable(folder)
     root = _innermost(folder, projects)
     worktree, checkout = _worktree(folder, below=root)
-    if worktree and (twin := _innermost(checkout + folder[len(worktree) :], projects)):
-        return projects[twin], worktree + twin[len(checkout) :]
+    if worktree and (original := _innermost(checkout + folder[len(worktree) :], projects)):
+        return projects[original], worktree + original[len(checkout) :]
     return projects.get(root, ""), root
 
 

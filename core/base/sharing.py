@@ -11,13 +11,13 @@ if TYPE_CHECKING:
 
     Result = TypeVar("Result")
 
-PATIENCE_SECONDS = 1.0 if sys.platform == "win32" else 0.0
+RETRY_SECONDS = 1.0 if sys.platform == "win32" else 0.0
 _PAUSE_SECONDS = 0.01
 
 
-def patiently(action: "Callable[[], Result]", refusal: type[OSError] = PermissionError) -> "Result":
+def retry_while_locked(action: "Callable[[], Result]", refusal: type[OSError] = PermissionError) -> "Result":
     """Windows neither replaces nor removes a file that is open, as it is in a hook or a virus scanner."""
-    give_up = time.monotonic() + PATIENCE_SECONDS
+    give_up = time.monotonic() + RETRY_SECONDS
     while True:
         try:
             return action()
@@ -56,7 +56,7 @@ if sys.platform == "win32":
         """Where no lock can be had, the text is still written."""
         os.lseek(descriptor, _TURN_BYTE, os.SEEK_SET)
         try:
-            patiently(lambda: msvcrt.locking(descriptor, mode, 1), OSError)
+            retry_while_locked(lambda: msvcrt.locking(descriptor, mode, 1), OSError)
         except OSError:
             return False
         finally:

@@ -77,7 +77,7 @@ def replace(path: str, data: bytes) -> None:
     try:
         with open(_opened(draft, os.O_TRUNC), "wb") as file:
             file.write(data)
-        sharing.patiently(lambda: os.replace(draft, path))
+        sharing.retry_while_locked(lambda: os.replace(draft, path))
     except OSError:
         discard(draft)
         raise

@@ -52,16 +52,16 @@ def _append(context: Context, inbox: Inbox, texts: list[str], **details: str) ->
         each for each in inbox.read().lessons.values() if f"session={call.session}" in each.stamp.split()
     )
     appended = (each for each in inbox.unticked() if not each.stamp)
-    known = {_essence(lesson.text) for lesson in (*captured, *appended)}
+    known = {_comparable_text(lesson.text) for lesson in (*captured, *appended)}
     details = {"session": call.session, "agent": call.reporter, **details}
     source = "subagent" if call.reporter else "agent"
     stamped = stamp(source, None, **{name: printable(value) for name, value in details.items()})
-    inbox.append((text, stamped) for text in texts if _essence(text) not in known)
+    inbox.append((text, stamped) for text in texts if _comparable_text(text) not in known)
 
 
-def _essence(text: str) -> str:
+def _comparable_text(text: str) -> str:
     return " ".join(text.replace("→", "->").casefold().split()).rstrip(".")
 
 
 def _mark(context: Context, text: str) -> str:
-    return os.path.join(context.conversation, f"lesson-{digest(_essence(text))}")
+    return os.path.join(context.conversation, f"lesson-{digest(_comparable_text(text))}")

@@ -77,7 +77,7 @@ def _items(on_label_line: str, lines: list[Line]) -> list[str]:
             indent = len(bullet[1])
             items.append([text[bullet.end() :]])
         elif items and (literal or text[0] in " \t" or _PART.match(text)):
-            items[-1] += [""] * after_blank + [text]
+            items[-1] += ([""] if after_blank else []) + [text]
         elif not items or (indent is None and _FIRST_PART.match(text)):
             items.append([text])
         elif after_blank:

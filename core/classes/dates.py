@@ -46,14 +46,14 @@ class Dates:
 
     def events(self, error_class: ErrorClass) -> list[Manifestation]:
         """The class's incidents, with those joined that a journal heads as one: `P-021+W-024`."""
-        return events_among(list(map(self._with_twins, error_class.incidents)))
+        return events_among(list(map(self._with_linked_keys, error_class.incidents)))
 
-    def _with_twins(self, listed: Manifestation) -> Manifestation:
+    def _with_linked_keys(self, listed: Manifestation) -> Manifestation:
         entries = self._fitting(listed.key)
         if len(entries) != 1 or not entries[0].also:
             return listed
-        twins = (key for key in (entries[0].key, *entries[0].also) if not any(map(key.same_as, listed.keys)))
-        return replace(listed, keys=(*listed.keys, *twins))
+        linked = (key for key in (entries[0].key, *entries[0].also) if not any(map(key.same_as, listed.keys)))
+        return replace(listed, keys=(*listed.keys, *linked))
 
     def _fitting(self, key: Key) -> "list[Entry]":
         return self._entries(key.project.casefold()).get(key.folded, [])

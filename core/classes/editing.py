@@ -15,7 +15,7 @@ from lessonloop.catalog.model import UNNUMBERED, ErrorClass
 from lessonloop.catalog.section import join_parts
 from lessonloop.catalog.validation import check_save
 from lessonloop.core.base.secrets import mask
-from lessonloop.core.classes.recurrence import minding_recurrences
+from lessonloop.core.classes.recurrence import reopen_if_recurred
 from lessonloop.core.store.decision_details import Details
 from lessonloop.core.store.decision_log import Decision, Plan
 from lessonloop.core.store.decisions.draft import Draft
@@ -62,7 +62,7 @@ def join_class(
 ) -> None:
     """A recurrence reopens the class. With the keys' `lessons`, it is said whether the question was asked."""
     current = class_in_use(draft, identifier)
-    draft.save_class(minding_recurrences(draft, current, current.joined_by_all(dated_keys, role), lessons))
+    draft.save_class(reopen_if_recurred(draft, current, current.joined_by_all(dated_keys, role), lessons))
 
 
 def _masked(new: ErrorClass, old: ErrorClass | None) -> ErrorClass:
@@ -119,7 +119,7 @@ def plan_edit(draft: Draft, current: ErrorClass, new: ErrorClass) -> Plan:
         raise Unchanged(f"{current.id} is unchanged.")
     # An edit that sets the status as well has had the operator's say.
     if new.status == current.status:
-        new = minding_recurrences(draft, current, new)
+        new = reopen_if_recurred(draft, current, new)
     draft.save_class(new)
     differing = {(part.name, part.value) for part in new.parts} ^ {
         (part.name, part.value) for part in current.parts

@@ -61,7 +61,7 @@ class History:
         return self.measures[earlier - 1] if earlier else None
 
     def is_answered(self, incident: Incident) -> bool:
-        """Whether a measure that protects was taken since. One more note is no answer."""
+        """Whether a measure that protects was taken since. One more note is too weak."""
         return any(each.day >= incident.day and each.measure.status != "OPEN" for each in self.measures)
 
     @property

@@ -11,7 +11,7 @@ from lessonloop.core.base.secrets import mask
 from lessonloop.core.classes.dates import Dates
 from lessonloop.core.classes.editing import Unchanged, class_in_use
 from lessonloop.core.classes.history import history_of
-from lessonloop.core.classes.recurrence import minding_recurrences
+from lessonloop.core.classes.recurrence import reopen_if_recurred
 from lessonloop.core.store.decision_log import Decision, Plan
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.decisions.engine import decide
@@ -62,7 +62,7 @@ def merge_classes(workspace: Workspace, typed_id: str, heir_id: str) -> Decision
         new = lifecycle.inheriting(heir, source)
         # Two histories become one, so the heir's own incidents may now follow an inherited measure.
         joined = history_of(new, Dates(workspace, draft.catalog))
-        new = minding_recurrences(draft, heir, new)
+        new = reopen_if_recurred(draft, heir, new)
         if (last := joined.unanswered) and new.status != "OPEN":
             draft.remark(f"{last.key} is later than the measure of {joined.failed}: {new.id} is reopened.")
             new = new.edited(status="OPEN")
@@ -84,7 +84,7 @@ def move_incident(workspace: Workspace, key: Key, target_id: str, source_id: str
         left = _without_its_recurrence(draft, source, lifecycle.releasing(source, entries))
         # A wrong filing must be corrected even if the class then has less than its measures ask for.
         draft.remark(*(f"{source.id}: {defect.message}" for defect in added_defects(source, left)))
-        draft.save_class(minding_recurrences(draft, target, lifecycle.receiving(target, source, entries)))
+        draft.save_class(reopen_if_recurred(draft, target, lifecycle.receiving(target, source, entries)))
         draft.save_class(left)
         draft.details["keys"] = [str(each) for each in entries[0].keys]
         return _plan("move", f"Move {entries[0].key} from {source.id} to {target.id}", target, source)
@@ -104,7 +104,7 @@ def _only_home(draft: Draft, key: Key, target_id: str) -> str:
     target = draft.catalog.get(target_id).id
     others = [each for each in homes if each != target]
     if len(others) > 1:
-        raise Refusal(f"{key} is in {' and '.join(others)}. Say which it leaves, with --from.")
+        raise Refusal(f"{key} is in {' and '.join(others)}. Name the one to move it from, with --from.")
     if not others:
         raise (
             Unchanged(f"{key} is already in {target}.") if homes else Refusal(f"No class in use lists {key}.")

@@ -49,9 +49,9 @@ def allowed_cells(error_class: ErrorClass, cells: Sequence[Cell]) -> list[Cell]:
     return [cell for cell in cells if cell[0] != "rule" or has_second_case(error_class)]
 
 
-def require_a_past(owner: ErrorClass, measure: Measure) -> None:
+def validate_measure_date(owner: ErrorClass, measure: Measure) -> None:
     if measure.date and measure.date > date.today():
-        raise Refusal(f"{measure.date} is still to come. Give the day on which the measure was taken.")
+        raise Refusal(f"{measure.date} is in the future. Give the day on which the measure was taken.")
     if measure.after and not owner.lists(measure.after):
         raise Refusal(f"{owner.id} does not list {measure.after}. Name one of its incidents, or a date.")
 
@@ -73,7 +73,7 @@ def draft_measure(draft: Draft, typed_id: str, recording: Recording) -> ErrorCla
     """Drafts the measure on the class as the draft has it, and gives the class as it will be."""
     current, measure = class_in_use(draft, typed_id), recording.measure
     dates = Dates(draft.workspace, draft.catalog)
-    require_a_past(current, measure)
+    validate_measure_date(current, measure)
     day = dates.of_measure(measure, current)
     if measure in measures_of(current):
         raise Unchanged(f"{current.id} already has that measure.")
@@ -100,6 +100,6 @@ def _require_a_remaining_move(history: History, measure: Measure) -> None:
     last, failed = history.unanswered, history.failed
     if last and failed and measure.cell not in remaining_cells(failed.measure):
         raise Refusal(
-            f"{last.key} recurred after the measure of {failed}, so ({measure.label}) is no answer. "
+            f"{last.key} recurred after the measure of {failed}, so ({measure.label}) is too weak. "
             f"{QUESTION} {moves_in_words(failed.measure)}"
         )

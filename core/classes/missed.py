@@ -34,7 +34,7 @@ EXAMPLE_LIMIT = 2000
 
 
 @dataclass(frozen=True)
-class Call:
+class MissedCall:
     """What an agent did. `tool` is a kind or a client's own name; "prompt" and "stop" stand for no tool."""
 
     tool: str
@@ -46,12 +46,12 @@ class Call:
     def label(self) -> str:
         return " ".join(filter(None, (self.path, self.text)))
 
-    def fit_to_keep(self) -> "Call":
+    def masked_and_cut(self) -> "MissedCall":
         text, path, output = (cut(mask(each), EXAMPLE_LIMIT) for each in (self.text, self.path, self.output))
         return replace(self, text=text, path=path, output=output)
 
 
-def candidates(error_class: ErrorClass, lesson: Lesson) -> list[Call]:
+def candidates(error_class: ErrorClass, lesson: Lesson) -> list[MissedCall]:
     """What the lesson's author did before it was captured; first what shares most words with it."""
     triggers = list(_usable(error_class).values())
     calls = {
@@ -59,12 +59,12 @@ def candidates(error_class: ErrorClass, lesson: Lesson) -> list[Call]:
     }
     wanted, signature = _words(lesson.text), _words(error_class.value("signature"))
 
-    def closeness(call: Call) -> int:
+    def closeness(call: MissedCall) -> int:
         words = _words(call.label)
         return 2 * len(words & wanted) + len(words & signature)
 
     return [
-        call.fit_to_keep() for call in heapq.nlargest(MOST_CANDIDATES, reversed(calls.values()), closeness)
+        call.masked_and_cut() for call in heapq.nlargest(MOST_CANDIDATES, reversed(calls.values()), closeness)
     ]
 
 
@@ -72,7 +72,7 @@ def _words(text: str) -> set[str]:
     return set(re.findall(r"[^\W_]{3,}", text[:EXAMPLE_LIMIT].casefold()))
 
 
-def _calls(lesson: Lesson) -> Iterator[Call]:
+def _calls(lesson: Lesson) -> Iterator[MissedCall]:
     session, agent, written = lesson.detail("session"), agent_of(lesson), lesson.time
     if not re.fullmatch(r"[\w-]+", session):
         return
@@ -83,14 +83,14 @@ def _calls(lesson: Lesson) -> Iterator[Call]:
             yield call
 
 
-def _call_of(record: Record) -> Call | None:
+def _call_of(record: Record) -> MissedCall | None:
     if isinstance(record, ToolResult):
         event = record.call.event
         path = event.path.replace("\\", "/").removeprefix(record.cwd.replace("\\", "/") + "/")
-        return Call(event.kind or event.tool, event.text, path, record.output)
+        return MissedCall(event.kind or event.tool, event.text, path, record.output)
     if isinstance(record, Prompt) and record.source == "person":
-        return Call("prompt", record.text)
-    return Call("stop", record.text) if isinstance(record, Answer) else None
+        return MissedCall("prompt", record.text)
+    return MissedCall("stop", record.text) if isinstance(record, Answer) else None
 
 
 def _usable(error_class: ErrorClass) -> dict[int, Trigger]:
@@ -98,11 +98,11 @@ def _usable(error_class: ErrorClass) -> dict[int, Trigger]:
     return {index: each for index, each in numbered if not trigger_problems(each) and "check" not in each}
 
 
-def _sees(trigger: Trigger, call: Call) -> bool:
+def _sees(trigger: Trigger, call: MissedCall) -> bool:
     return trigger["on"] in ((call.tool,) if call.tool in ("prompt", "stop") else TOOL_EVENTS)
 
 
-def _example(trigger: Trigger, call: Call) -> object:
+def _example(trigger: Trigger, call: MissedCall) -> object:
     on, tools = trigger["on"], as_list(trigger.get("tools"))
     if on not in TOOL_EVENTS or (on == "before_tool" and tools == ["shell"] == [call.tool]):
         return call.text
@@ -112,9 +112,9 @@ def _example(trigger: Trigger, call: Call) -> object:
     )
 
 
-def add_missed_call(workspace: Workspace, typed_id: str, call: Call) -> Decision:
+def add_missed_call(workspace: Workspace, typed_id: str, call: MissedCall) -> Decision:
     """Until the trigger is widened to fire on the example, the class fails verification: that is its use."""
-    call = call.fit_to_keep()
+    call = call.masked_and_cut()
 
     def plan(draft: Draft) -> Plan:
         current = class_in_use(draft, typed_id)

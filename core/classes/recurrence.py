@@ -13,7 +13,7 @@ from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.inbox.lesson import Lesson
 
 
-def minding_recurrences(
+def reopen_if_recurred(
     draft: Draft, old: ErrorClass, new: ErrorClass, lessons: Mapping[Key, Lesson] | None = None
 ) -> ErrorClass:
     """`new`, reopened if an incident that `old` lacked is a recurrence. The draft's details say so."""
@@ -26,7 +26,7 @@ def minding_recurrences(
     if not measures:
         if new.status.startswith("COVERED"):
             draft.remark(
-                f"{new.id} is {new.status} but has no dated measure, so a recurrence cannot be told. "
+                f"{new.id} is {new.status} but has no dated measure, so no recurrence can be detected. "
                 f"`lessonloop class measure {new.id}` records one.",
             )
         return new
@@ -64,9 +64,9 @@ def _record(history: History, incident: Incident, reopens: bool) -> Recurrence:
 def _remark_on_doubts(draft: Draft, history: History) -> None:
     identifier = history.error_class.id
     for key in history.undated[:1]:
-        draft.remark(f"{key} has no date, so whether it is a recurrence of {identifier} cannot be told.")
+        draft.remark(f"{key} has no date, so it is unknown whether {identifier} has recurred.")
     for incident in [each for each in history.incidents if each.day == history.measures[0].day][:1]:
-        draft.remark(f"{incident.key} is of the same day as the measure of {identifier}: no recurrence.")
+        draft.remark(f"{incident.key} is on the same day as the measure of {identifier}: no recurrence.")
 
 
 def _remark_on_recurrence(

@@ -2,6 +2,7 @@
 
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.starter.classes import missing_from, starter_mark
+from lessonloop.catalog.wording import counted
 from lessonloop.core.classes.editing import Unchanged, found_class
 from lessonloop.core.clients import known_tools
 from lessonloop.core.store.decision_log import Decision, Plan
@@ -19,9 +20,13 @@ def add_starter(workspace: Workspace) -> Decision | None:
         if not (added := list(founded.values())):
             raise Unchanged
         summary = f"starter classes {added[0]} to {added[-1]}" if added[1:] else f"starter class {added[0]}"
-        draft.details["twins"] = twins = _twins(own, founded)
-        alike = f" ({len(twins)} of your classes read{'s' * (len(twins) == 1)} like one of them)"
-        return Plan("starter", summary + alike if twins else summary, classes=added, message=f"Add {summary}")
+        draft.details["twins"] = similar = _similar_classes(own, founded)
+        alike = (
+            f" ({counted(len(similar), 'of your classes reads', 'of your classes read')} like one of them)"
+        )
+        return Plan(
+            "starter", summary + alike if similar else summary, classes=added, message=f"Add {summary}"
+        )
 
     try:
         return decide(workspace, plan)
@@ -29,7 +34,7 @@ def add_starter(workspace: Workspace) -> Decision | None:
         return None
 
 
-def _twins(own: list[ErrorClass], founded: dict[str, str]) -> dict[str, str]:
+def _similar_classes(own: list[ErrorClass], founded: dict[str, str]) -> dict[str, str]:
     """For each class of the user's that reads like a new starter class, the id of that one."""
     from lessonloop.catalog.drafting.starters import fitting_starter
 
@@ -38,10 +43,10 @@ def _twins(own: list[ErrorClass], founded: dict[str, str]) -> dict[str, str]:
     return {own_id: founded[name] for own_id, name in fitting.items() if name in founded}
 
 
-def twin_notes(decision: Decision) -> list[str]:
-    twins = decision.details.get("twins", {})
-    notes = [f"{twin} reads like your {own}." for own, twin in twins.items()]
+def similar_class_notes(decision: Decision) -> list[str]:
+    similar = decision.details.get("twins", {})
+    notes = [f"{starter} reads like your {own}." for own, starter in similar.items()]
     advice = (
-        "To keep one of a pair: `lessonloop arm ID --from starter --accept` arms yours, and retires its twin."
+        "To keep only one: `lessonloop arm ID --from starter --accept` arms yours, and retires the other."
     )
-    return notes + [advice] * bool(notes)
+    return notes + ([advice] if notes else [])

@@ -52,7 +52,7 @@ class Call:
         """At `calls_ended`: each call's id, and whether its result says that it was denied."""
 
 
-class Answer:
+class HookAnswer:
     """Jobs add to it. There is no way to approve a call: that is the user's to do."""
 
     def __init__(self) -> None:
@@ -86,7 +86,7 @@ class Client:
         """None for what is of no concern to us."""
         raise NotImplementedError
 
-    def write_answer(self, call: Call, answer: Answer) -> bytes:
+    def write_answer(self, call: Call, answer: HookAnswer) -> bytes:
         raise NotImplementedError
 
     def payload_of(self, event: "Event") -> "dict[str, Any]":

@@ -10,32 +10,32 @@ from lessonloop.catalog.protection import Protection, protection_of
 from lessonloop.catalog.triggers.registry import compile_class
 from lessonloop.catalog.validation import defects_of
 from lessonloop.core.base.faults import Fault, recent_faults
-from lessonloop.core.doctor.finding import Finding
+from lessonloop.core.doctor.diagnosis import Diagnosis
 from lessonloop.core.guard.verify.records import Verification, fingerprints_of, verifications
 from lessonloop.core.session.rebuilding import has_stray_trigger
 from lessonloop.core.store.firings import places_of
 from lessonloop.core.store.workspace import Workspace
 
 
-def catalog_findings(workspace: Workspace) -> Iterator[Finding]:
+def catalog_diagnoses(workspace: Workspace) -> Iterator[Diagnosis]:
     try:
         catalog = workspace.catalog()
     except Refusal as refusal:
-        yield Finding("catalog", str(refusal), "Mend that file. Until then its last good triggers act.")
+        yield Diagnosis("catalog", str(refusal), "Mend that file. Until then its last good triggers act.")
         return
-    for twin in catalog.duplicate_ids:
-        yield Finding(
-            "catalog", f"{twin}: duplicate id, on more than one class.", "Renumber all but one.", twin
+    for repeated in catalog.duplicate_ids:
+        yield Diagnosis(
+            "catalog", f"{repeated}: duplicate id, on more than one class.", "Renumber all but one.", repeated
         )
-    yield from _stranded(catalog)
+    yield from _uncounted_incidents(catalog)
     states, faults = verifications(workspace), recent_faults(places_of(workspace))
     for each in catalog.classes:
         problems = [*_defects(each), *_slow_triggers(each, faults), *_unproven(states.get(each.id))]
         for problem, fix in problems:
-            yield Finding("catalog", f"{each.id}: {problem}", fix, each.id)
+            yield Diagnosis("catalog", f"{each.id}: {problem}", fix, each.id)
 
 
-def _stranded(catalog: Catalog) -> Iterator[Finding]:
+def _uncounted_incidents(catalog: Catalog) -> Iterator[Diagnosis]:
     """A merged class counts only through its heir."""
     merged = [each for each in catalog.classes if each.heir and catalog.find(each.heir)]
     counting = [each for each in catalog.classes if each not in merged] if merged else []
@@ -47,7 +47,7 @@ def _stranded(catalog: Catalog) -> Iterator[Finding]:
             problem = (
                 f"{each.id}: it was merged into {each.heir}, so what it alone lists counts nowhere: {named}."
             )
-            yield Finding("catalog", problem, f"Run `lessonloop class join {each.heir} {named}`.", each.id)
+            yield Diagnosis("catalog", problem, f"Run `lessonloop class join {each.heir} {named}`.", each.id)
 
 
 def _defects(error_class: ErrorClass) -> Iterator[tuple[str, str]]:
@@ -57,7 +57,7 @@ def _defects(error_class: ErrorClass) -> Iterator[tuple[str, str]]:
     for problem in broken:
         yield problem, "Mend the machine block. Until then the class keeps its last good trigger, if any."
     for defect in defects_of(error_class):
-        if not any(defect.message in problem or problem in defect.message for problem in broken):
+        if defect.message not in broken:
             yield defect.message, "Edit the class, in the workbench or in the catalog file."
     if not broken and protection_of(error_class) is Protection.UNARMED and not rests_on_own_hook(error_class):
         yield f"unarmed: {Protection.UNARMED.value}.", "Run `lessonloop arm`, or press `a` in the Catalog."

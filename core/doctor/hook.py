@@ -7,7 +7,7 @@ from datetime import datetime
 from tempfile import TemporaryFile
 
 from lessonloop.core.base.faults import recent_faults
-from lessonloop.core.doctor.finding import Finding
+from lessonloop.core.doctor.diagnosis import Diagnosis
 from lessonloop.core.guard.install.installer import receipt_path
 from lessonloop.core.guard.install.status import InstallStatus
 from lessonloop.core.store.firings import places_of
@@ -17,12 +17,12 @@ _INSTALL = "Run `lessonloop hooks install`."
 _UNHEARD_SECONDS = 3600
 
 
-def hook_findings(workspace: Workspace, status: InstallStatus, death: str) -> Iterator[Finding]:
-    for problem, fix in _problems(workspace, status, death):
-        yield Finding("hook", problem, fix)
+def hook_diagnoses(workspace: Workspace, status: InstallStatus, failure: str) -> Iterator[Diagnosis]:
+    for problem, fix in _problems(workspace, status, failure):
+        yield Diagnosis("hook", problem, fix)
 
 
-def _problems(workspace: Workspace, status: InstallStatus, death: str) -> Iterator[tuple[str, str]]:
+def _problems(workspace: Workspace, status: InstallStatus, failure: str) -> Iterator[tuple[str, str]]:
     if status.unreadable:
         yield status.unreadable, "Mend that file: the client runs no hook from it."
     elif not status.installed:
@@ -33,9 +33,9 @@ def _problems(workspace: Workspace, status: InstallStatus, death: str) -> Iterat
         yield f"{status.disabled} in {status.settings}.", "Remove that key."
     if status.off:
         yield "The hook is switched off.", "Run `lessonloop hooks on`."
-    if death:
-        yield f"The hook is dead: {death}.", "Run `lessonloop hooks install` from a working environment."
-    elif not status.obstacle and (used := _used_unheard(workspace, status)):
+    if failure:
+        yield f"The hook is dead: {failure}.", "Run `lessonloop hooks install` from a working environment."
+    elif not status.obstacle and (used := _used_without_hook(workspace, status)):
         yield (
             f"The client was at work on {_shown(used)}, but did not call the hook.",
             "Restart the client, trust the folder when it asks, and run it without --bare or --safe-mode.",
@@ -53,7 +53,7 @@ def _shown(moment: float) -> str:
     return f"{datetime.fromtimestamp(moment):%Y-%m-%d %H:%M}"
 
 
-def _used_unheard(workspace: Workspace, status: InstallStatus) -> float | None:
+def _used_without_hook(workspace: Workspace, status: InstallStatus) -> float | None:
     """When the client last wrote a transcript, if that was well after our install and our last call."""
     with suppress(OSError):
         heard = status.last_heard.timestamp() if status.last_heard else 0

@@ -15,7 +15,7 @@ _COUNTED_AS = {"calls": "before_tool", "answers": "stop", "prompts": "prompt"}
 
 
 @dataclass
-class Firing:
+class ClassFirings:
     """Of one class. All but `last` is about the window."""
 
     last: date | None = None
@@ -32,10 +32,10 @@ class Activity:
     today: date
     among: dict[str, int]
     """The calls, answers and prompts that the hook saw in the window."""
-    classes: dict[str, Firing]
+    classes: dict[str, ClassFirings]
 
-    def of(self, identifier: str) -> Firing:
-        return self.classes.get(identifier) or Firing()
+    def of(self, identifier: str) -> ClassFirings:
+        return self.classes.get(identifier) or ClassFirings()
 
     def fired(self, identifier: str) -> int:
         return self.of(identifier).by_day.total()
@@ -60,7 +60,7 @@ def read_activity(workspace: Workspace) -> Activity:
     since = today - timedelta(WINDOW_DAYS - 1)
     if start := log_start(workspace):
         since = min(today, max(since, start.astimezone(UTC).date() + timedelta(1)))
-    classes: dict[str, Firing] = {}
+    classes: dict[str, ClassFirings] = {}
     log = workspace.log.refreshed()
     for each in read_firings(workspace):
         if each.outcome == "timed_out":
@@ -68,7 +68,7 @@ def read_activity(workspace: Workspace) -> Activity:
         day = each.time.astimezone(UTC).date()
         identifier = log.current_id(each.class_id, each.time)
         if identifier not in classes:
-            classes[identifier] = Firing()
+            classes[identifier] = ClassFirings()
         firing = classes[identifier]
         firing.last = max(day, firing.last or day)
         if day >= since:

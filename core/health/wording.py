@@ -37,7 +37,7 @@ def delay_in_words(stats: Stats) -> str:
         return "known for no incident yet"
     known = len(delays.days)
     return f"{days_in_words(delays.median)}, the median of {counted(known, 'incident')}" + (
-        f"; unknown for {delays.unknown:,}" * bool(delays.unknown)
+        f"; unknown for {delays.unknown:,}" if delays.unknown else ""
     )
 
 

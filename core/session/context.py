@@ -1,11 +1,11 @@
-"""What a job works with. Whatever is dear is loaded when the first job asks for it."""
+"""What a job works with. Slow parts load on first use."""
 
 import os
 
 from lessonloop.core.base.home import Places
 from lessonloop.core.base.location import project_at
 from lessonloop.core.base.storage import file_name
-from lessonloop.core.clients.client import Answer, Call
+from lessonloop.core.clients.client import Call, HookAnswer
 from lessonloop.core.session.cache import Snapshot, current_snapshot
 
 TYPE_CHECKING = False
@@ -18,7 +18,7 @@ class Context:
     def __init__(self, places: Places, call: Call) -> None:
         self.places = places
         self.call = call
-        self.answer = Answer()
+        self.answer = HookAnswer()
         self.conversation = os.path.join(places.conversations, file_name(call.session))
         """A folder for what jobs keep about this conversation. It may not exist yet, and is pruned."""
         self._snapshot: Snapshot | None = None

@@ -1,4 +1,4 @@
-"""Writing the firing log: JSON Lines, with no text of the agent's. `core.firings` reads it."""
+"""Writing the firing log: JSON Lines, with no text of the agent's. `store.firings` reads it."""
 
 import json
 import os

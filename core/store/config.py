@@ -54,7 +54,7 @@ def _respelled(table: dict[str, Any], path: Path) -> dict[str, Any]:
     respelled: dict[str, Any] = {}
     for name, value in table.items():
         if _usual(name) in respelled:
-            raise Refusal(f"In {path}, `{name}` stands twice, in two spellings. Keep one.")
+            raise Refusal(f"In {path}, `{name}` appears twice, in two spellings. Keep one.")
         respelled[_usual(name)] = value
     return respelled
 

@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 from lessonloop.catalog.dates import now
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.base.files import append_lines, explained
+from lessonloop.core.base.files import append_lines, explain_os_errors
 from lessonloop.core.base.home import REFERENCES
 from lessonloop.core.store.decision_details import Details
 from lessonloop.core.store.steps import Step, read_step
@@ -78,7 +78,7 @@ class Decision(Plan):
 
     @property
     def is_pending(self) -> bool:
-        """Its commit is still owed."""
+        """It still has to be committed."""
         return self.needs_commit and self.commit is None
 
     @property
@@ -136,7 +136,7 @@ class DecisionLog:
 
     def refreshed(self) -> "DecisionLog":
         """Takes in what was appended since the last call."""
-        with self._guard, explained("read", self.path):
+        with self._guard, explain_os_errors("read", self.path):
             size = self.path.stat().st_size if self.path.exists() else 0
             if size < self._read_to:
                 self._reset()
@@ -232,7 +232,7 @@ class DecisionLog:
 
     def write(self, event: str, number: int, **said: object) -> None:
         if not self.path.exists():
-            with explained("write", self.path):
+            with explain_os_errors("write", self.path):
                 os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
         line = json.dumps({"event": event, "number": number, **said}, ensure_ascii=False)
         records = self.refreshed()._records

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from lessonloop.core.base.call_counts import counts_by_kind, time_of_last_call
-from lessonloop.core.base.files import explained
+from lessonloop.core.base.files import explain_os_errors
 from lessonloop.core.base.home import Places
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.store.workspace import Workspace
@@ -44,7 +44,7 @@ def read_firings(workspace: Workspace) -> list[LoggedFiring]:
 
 
 def read_log(path: Path) -> tuple[LoggedFiring, ...]:
-    with explained("read", path), suppress(FileNotFoundError):
+    with explain_os_errors("read", path), suppress(FileNotFoundError):
         status = path.stat()
         return _parsed(path, status.st_size, status.st_mtime_ns)
     return ()

@@ -122,7 +122,7 @@ class Repository:
             # Left staged, our files would ride along with the user's next commit.
             self.attempt("reset", "--quiet", "--", *paths)
             raise
-        return self.run("rev-parse", "HEAD"), f"{NO_IDENTITY * bool(identity)} {left}".strip()
+        return self.run("rev-parse", "HEAD"), f"{NO_IDENTITY if identity else ''} {left}".strip()
 
 
 def _execute(git: Any, command: list[str]) -> tuple[int, str, str]:

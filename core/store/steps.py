@@ -81,7 +81,7 @@ class Append(Step):
         creates, text = text is None, text or ""
         last_line = text.rstrip("\n").rpartition("\n")[2]
         in_list = block.startswith("- ") and last_line.startswith(("- ", "  "))
-        lead = gap_after(text)[in_list:] if text else f"{title}\n\n" * bool(title)
+        lead = gap_after(text)[in_list:] if text else (f"{title}\n\n" if title else "")
         return cls(
             project=project,
             file=file,

@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
 class Standing(NamedTuple):
     state: Literal["", "overdue", "failed"] = ""
     words: str = ""
-    """What is amiss, as the middle of a sentence. It quotes nobody's text."""
+    """What is wrong, as the middle of a sentence. It quotes nobody's text."""
 
 
 def is_stale(at: datetime | None, period: timedelta) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.base import home, location
-from lessonloop.core.base.files import TextFile, explained
+from lessonloop.core.base.files import TextFile, explain_os_errors
 from lessonloop.core.base.home import INBOX
 from lessonloop.core.clients import home_folder
 from lessonloop.core.store.config import CONFIG_LIMIT, Config
@@ -80,7 +80,7 @@ class Workspace:
     def projects(self, only: str | None = None) -> list[Project]:
         if only is not None:
             return [self.project(only)]
-        return self.registered() + [self.unregistered] * self.unregistered.folder.exists()
+        return self.registered() + ([self.unregistered] if self.unregistered.folder.exists() else [])
 
     def find_project(self, name: str) -> Project | None:
         known = [*self.registered(), self.unregistered]
@@ -122,7 +122,7 @@ class Workspace:
             yield
             return
         lock = FileLock(self.state / "lock", timeout=LOCK_SECONDS)
-        with explained("lock", self.state):
+        with explain_os_errors("lock", self.state):
             self.state.mkdir(parents=True, exist_ok=True)
             try:
                 lock.acquire()

@@ -1,4 +1,4 @@
-"""Which later decision rests on an earlier one, so that undoing that one alone would leave it dangling."""
+"""Which later decision depends on an earlier one, which then cannot be undone alone."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ from lessonloop.core.store.decision_log import Decision
 from lessonloop.core.store.steps import Append, ChangeClass, ChangeRule, Step
 
 
-def resting_on(target: Decision, standing: Iterable[Decision]) -> Decision | None:
+def dependent_decision(target: Decision, standing: Iterable[Decision]) -> Decision | None:
     """The latest such decision, which is the first to undo."""
     changes = [step for step in target.file_steps if isinstance(step, ChangeClass)]
     changed = {step.class_id for step in changes}

@@ -13,7 +13,7 @@ from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.triage.advice.book import NO_ADVICE, Book, read_book
 from lessonloop.core.triage.advice.opinion import Advice
 from lessonloop.core.triage.incidents import cited_key
-from lessonloop.core.triage.suggestions import Match, Suggester, matches_for, seen_before, twins_of
+from lessonloop.core.triage.suggestions import Match, Suggester, duplicates_of, matches_for, seen_before
 
 
 @dataclass
@@ -43,7 +43,7 @@ def insight_into(
         lesson,
         marked,
         workspace.log.refreshed().version,
-        twins=twins_of(lesson, others),
+        twins=duplicates_of(lesson, others),
         seen=seen_before(workspace, lesson),
     )
     # A file that cannot be read is reported elsewhere, and must not hide what is known without it.

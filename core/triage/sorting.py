@@ -108,8 +108,8 @@ def _plan_incidents(draft: Draft, lessons: list[Lesson], sorting: Sorting) -> Pl
         write_doctrine(draft, plan, topic, sorting.rule, sorting.layer, sorting.to)
         subject = f"Add a rule on {topic}, from {sources}"
     else:
-        local = "local, " * (sorting.bucket == "local")
-        plan.summary = f"{local}{'new ' * bool(founded)}class {', '.join(classes)} ← {sources}{role}"
+        local = "local, " if sorting.bucket == "local" else ""
+        plan.summary = f"{local}{'new ' if founded else ''}class {', '.join(classes)} ← {sources}{role}"
         subject = (
             f"Found {founded[0]} on {sources}" if founded else f"Add {sources} to {', '.join(classes)}{role}"
         )

@@ -90,7 +90,7 @@ def similar_classes(suggester: Suggester, draft: ErrorClass) -> list[Match]:
     ]
 
 
-def twins_of(lesson: Lesson, among: Sequence[Lesson]) -> list[Lesson]:
+def duplicates_of(lesson: Lesson, among: Sequence[Lesson]) -> list[Lesson]:
     """The other open lessons that say the same."""
     from lessonloop.catalog.matching.fuzzy import near_duplicates
 

@@ -3,13 +3,13 @@
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import find_keys
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.core.classes.recurrence import minding_recurrences
+from lessonloop.core.classes.recurrence import reopen_if_recurred
 from lessonloop.core.store.decision_log import UNDO, Decision, Plan
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.decisions.engine import decide
 from lessonloop.core.store.steps import ChangeClass
 from lessonloop.core.store.workspace import Workspace
-from lessonloop.core.triage.dependents import resting_on
+from lessonloop.core.triage.dependents import dependent_decision
 
 
 def undo(workspace: Workspace, number: int | None = None, project: str | None = None) -> Decision:
@@ -44,10 +44,14 @@ def undo(workspace: Workspace, number: int | None = None, project: str | None = 
 
 def _take_back(draft: Draft, target: Decision) -> None:
     if target.is_shared:
-        raise Refusal("A teammate made the same change, and it would go for both. Edit it out if you agree.")
-    if later := resting_on(target, draft.workspace.log.standing()):
         raise Refusal(
-            f"Decision {later.number} ({later.summary}) rests on it: `lessonloop undo {later.number}` first."
+            "A teammate made the same change, and an undo would remove theirs too. "
+            "Remove it by hand if you both agree."
+        )
+    if later := dependent_decision(target, draft.workspace.log.standing()):
+        raise Refusal(
+            f"Decision {later.number} ({later.summary}) depends on it: "
+            f"`lessonloop undo {later.number}` first."
         )
     for step in reversed(target.file_steps):
         draft.add(step.inverse())
@@ -58,7 +62,7 @@ def _take_back(draft: Draft, target: Decision) -> None:
                 draft.remark(f"{left.id} keeps {', '.join(theirs)}, which a teammate added too.")
             if "recurrences" in target.details and left.status != "OPEN":
                 # It gave back the old status, but other recurrences may have come since.
-                left = minding_recurrences(draft, ErrorClass(step.before), left)
+                left = reopen_if_recurred(draft, ErrorClass(step.before), left)
             draft.save_class(left)
 
 

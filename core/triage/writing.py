@@ -38,7 +38,7 @@ def write_doctrine(
         require_trigger(draft.catalog, plan.classes)
     if layer:
         rule = placed(rule, layer, language)
-        plan.summary += f" · {layer}" + ", unprotected" * (layer == "L2")
+        plan.summary += f" · {layer}" + (", unprotected" if layer == "L2" else "")
     if to:
         rule = with_projects(draft.workspace, rule, to)
         plan.summary += f" · tell {', '.join(rule.projects)}"

@@ -7,12 +7,12 @@ from filelock import FileLock, Timeout
 from lessonloop.catalog.dates import now
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
-from lessonloop.core.base.files import explained
+from lessonloop.core.base.files import explain_os_errors
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.store.decisions.engine import require_known_formats
 from lessonloop.core.store.upkeep_record import PERIODS, Outcome, is_stale, read_outcomes, save_outcomes
 from lessonloop.core.store.workspace import Workspace
-from lessonloop.core.upkeep.tasks import TASKS, Report
+from lessonloop.core.upkeep.tasks import TASKS, TaskReport
 
 MOST_KEPT = 20
 """Of a task's problems, and of its notes."""
@@ -29,7 +29,7 @@ def tick(
     require_known_formats(workspace)
     # Not the home's lock: decisions must go on while a check or a verification takes its time.
     lock = FileLock(workspace.state / "upkeep.lock", timeout=0)
-    with explained("lock", workspace.state):
+    with explain_os_errors("lock", workspace.state):
         workspace.state.mkdir(parents=True, exist_ok=True)
         try:
             lock.acquire()
@@ -53,9 +53,9 @@ def _run(workspace: Workspace, name: str, force: bool) -> Outcome:
     try:
         report = TASKS[name](workspace, force)
     except Refusal as refusal:
-        report = Report("could not run", [str(refusal)])
+        report = TaskReport("could not run", [str(refusal)])
     except Exception as error:
-        report = Report("could not run", [f"Unexpected {type(error).__name__}: {error}"])
+        report = TaskReport("could not run", [f"Unexpected {type(error).__name__}: {error}"])
     return Outcome(now(), report.summary, _kept(report.problems), _kept(report.notes))
 
 

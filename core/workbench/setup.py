@@ -57,7 +57,7 @@ def first_steps(workspace: Workspace, projects: Iterable[Project], *, whole: boo
     return FirstSteps(found, needs_classes, not (status.installed or status.other_home))
 
 
-def owe_an_offer(workspace: Workspace, owed: bool = True) -> None:
+def set_import_prompt_pending(workspace: Workspace, owed: bool = True) -> None:
     """After `init`, the workbench's next start looks for lessons to import, once."""
     with suppress(Refusal):
         write_bytes(workspace.first_start, b"" if owed else None)

@@ -133,7 +133,7 @@ def test_doctor_reads_damaged_records_of_faults_and_firings(site, agent):
         lines = [firing, early, *(mutated(chance, firing) for _ in range(8))]
         (state / "firings.jsonl").write_text("\n".join(map(json.dumps, lines)))
         assert read_firings(site.workspace)[0].class_id == "C-001"
-        assert any("It broke." in each.problem for each in examine(site.workspace).findings)
+        assert any("It broke." in each.problem for each in examine(site.workspace).diagnoses)
 
 
 def test_a_damaged_catalog_or_config_loses_no_lesson(site, agent):

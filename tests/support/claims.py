@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lessonloop.core.capture.claims.past import findings_in
-from lessonloop.core.clients.past.reading import History
+from lessonloop.core.clients.past.reading import PastConversations
 from support.transcripts import Conversation
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "claims"
@@ -93,9 +93,9 @@ def _notification(talk, status):
     )
 
 
-def findings_of(case, folder):
+def check_outputs(case, folder):
     path = conversation_of(case.steps).answer(case.answer).save(folder / "case.jsonl")
-    return [finding for finding, _, _ in findings_in(History([path]))]
+    return [finding for finding, _, _ in findings_in(PastConversations([path]))]
 
 
 def label_of(findings):

@@ -1,4 +1,4 @@
-"""Which key does what: the table's keys, the user's own over them, and their twins on a Russian layout."""
+"""Which key does what: the table's keys, the user's own over them, and the same keys on a Russian layout."""
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches

@@ -144,7 +144,7 @@ class ArmingQueue(Board):
     def action_other_draft(self) -> None:
         if not self._triggers.offers[1:]:
             raise Refusal(
-                "There is no other draft: no starter class reads like this one, and no advice is in."
+                "There is no other draft: no starter class reads like this one, and there is no advice."
             )
         self._triggers.next_offer()
         self.changed()

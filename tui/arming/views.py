@@ -33,7 +33,9 @@ def signature_blocks(offer: Offer) -> Iterator[Block]:
         start, end = dropped.span
         tone = "bad" if dropped.widens else "muted"
         text = ink(
-            text, prose(offer.prose[position:start]), (f"[{'✗ ' * dropped.widens}{dropped.text}]", tone)
+            text,
+            prose(offer.prose[position:start]),
+            (f"[{'✗ ' if dropped.widens else ''}{dropped.text}]", tone),
         )
         position = end
     yield ink(text, prose(offer.prose[position:])) if offer.prose else ink(("It is empty.", "muted"))
@@ -115,5 +117,5 @@ def measure_blocks(choices: MeasureChoices) -> Iterator[Block]:
 
 
 def _notes(notes: list[str]) -> Iterator[Block]:
-    yield from [BLANK] * bool(notes)
+    yield from [BLANK] if notes else []
     yield from (field("·", prose(note, "muted"), 2) for note in notes)

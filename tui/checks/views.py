@@ -7,7 +7,7 @@ from lessonloop.catalog.triggers.editing import with_only
 from lessonloop.catalog.triggers.typed import outline
 from lessonloop.core.guard.checks.consent import ShownCheck
 from lessonloop.core.guard.checks.holding import HeldBlock
-from lessonloop.core.guard.checks.listing import OUTSIDE, particulars
+from lessonloop.core.guard.checks.listing import OUTSIDE, facts_of
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, prose
 
 Item = HeldBlock | ShownCheck
@@ -46,7 +46,7 @@ def _check_blocks(shown: ShownCheck, key: tuple[str, str]) -> Iterator[Block]:
     yield ink((check.owner.title, "strong"))
     if check.waits:
         yield ink((f"It {check.why_idle}. ", "warn"), key, " lets exactly this run, as you.")
-    for label, text in particulars(shown.checks):
+    for label, text in facts_of(shown.checks):
         yield field(label, ink((text, _TONES.get(label, ""))), _LABELS)
     for project, run in shown.runs.items():
         state = (run.state, "good" if run.state == "green" else "bad")

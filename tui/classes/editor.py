@@ -203,7 +203,7 @@ class ClassEditor(Form[ErrorClass]):
             yield field("✗", f"Trigger {number} fails an example of its own, and will not verify.", 2, "warn")
         for match in self.similar:
             yield field("≈", ink("Similar to ", named(match.error_class)), 2, "warn")
-        yield from self.backtest.blocks(samples=2 * self.is_roomy)
+        yield from self.backtest.blocks(samples=2 if self.is_roomy else 0)
         for defect in defects_of(edited):
             if defect not in added:
                 yield field("!", ink((defect.message, "muted")), 2, "warn")
@@ -211,7 +211,7 @@ class ClassEditor(Form[ErrorClass]):
             yield field("✓", ink(self.key("form.save"), " saves and commits"), 2, "good")
         roomy = self.is_roomy
         if advice := _ADVICE.get(self.focused.id or "" if self.focused else ""):
-            yield from [BLANK] * roomy
+            yield from [BLANK] if roomy else []
             yield ink((advice, "muted"))
         if self._lessons and roomy:
             yield from (BLANK, ink(("The lesson", "strong")), *lesson_blocks(self._lessons[0].text))

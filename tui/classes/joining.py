@@ -28,5 +28,5 @@ def joining_caption(joining: Sorting, key: KeyOf, scope: str) -> Text:
         (f" as {joining.role}  ", "" if joining.role == USUAL.role else "name"),
         key(f"{scope}.kind"),
         (f" {_KINDS[joining.kind]}", "" if joining.kind == USUAL.kind else "name"),
-        ("  own key" * joining.new_key, "name"),
+        ("  own key" if joining.new_key else "", "name"),
     )

@@ -72,19 +72,19 @@ class ClassPicker(Picking[Match, Sorting]):
 
     def _row(self, match: Match) -> list[Block]:
         mark = ink(("● " if match.error_class.id in self.marked else "  ", "key"))
-        advised = ink((f"{ADVICE} advice" * (match.error_class.id in self._advised), "code"))
+        advised = ink((f"{ADVICE} advice" if match.error_class.id in self._advised else "", "code"))
         why = ink(" ").join(filter(None, [advised, why_line(match, most=3)]))
         statement = prose(match.error_class.statement[:300], "muted")
         return [
             match_line(match, mark),
-            Hang(ink("  "), ink(why, (" · " * bool(why), "faint"), statement), 1),
+            Hang(ink("  "), ink(why, (" · " if why else "", "faint"), statement), 1),
         ]
 
     def moved(self) -> None:
         match = self.rows.current
         self.detail.caption(ink(match.error_class.id if match else ""))
         self.detail.show(class_blocks(match.error_class) if match else ())
-        marked = ink((f"{' + '.join(self.marked)}  " * bool(self.marked), "name"))
+        marked = ink((f"{' + '.join(self.marked)}  " if self.marked else "", "name"))
         self.box.border_subtitle = ink(marked, joining_caption(self._joining, self.key, "classes"))
 
     async def perform(self, action: Action, key_index: int = 0) -> None:

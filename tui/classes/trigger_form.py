@@ -81,7 +81,7 @@ class TriggerForm(Form[ErrorClass]):
         else:
             changed = replacing_trigger(self._owner, self._index, self.trigger)
         if defects := added_defects(self._owner, changed):
-            raise Refusal(" ".join(defect.nature[1].removeprefix("Trigger: ") for defect in defects))
+            raise Refusal(" ".join(defect.problem for defect in defects))
         return changed
 
     def changed(self) -> None:
@@ -113,7 +113,7 @@ class TriggerForm(Form[ErrorClass]):
             self.checks.show(self._checks(), keep_place=True)
 
     def _checks(self) -> Iterator[Block]:
-        gap = [BLANK] * self.is_roomy
+        gap = [BLANK] if self.is_roomy else []
         yield field("→", when_it_reaches_the_model(self.values["mode"], self.values["on"]), 2, "name")
         yield from gap
         try:

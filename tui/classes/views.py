@@ -45,7 +45,7 @@ def match_line(match: "Match", lead: Text) -> Block:
 def why_line(match: "Match", most: int = 8) -> Text:
     found = match.suggestion
     words = ink(" ").join(ink((word, "hit")) for word in found.words[:most])
-    return ink((found.reason, "good"), " " * bool(found.reason and words), words)
+    return ink((found.reason, "good"), " " if found.reason and words else "", words)
 
 
 def _standing(error_class: ErrorClass, verification: "Verification | None") -> tuple[str, str]:
@@ -67,7 +67,7 @@ def class_row(error_class: ErrorClass, verification: "Verification | None") -> l
 
 def entry_line(entry: Manifestation) -> Text:
     keys = ink(("+".join(map(str, entry.keys)), project_tone(entry.key.project)))
-    role = (f" {entry.role}" * (entry.role != "incident" and entry.role not in entry.remark), "warn")
+    role = (f" {entry.role}" if entry.role != "incident" and entry.role not in entry.remark else "", "warn")
     return ink(keys, role, "  ", prose(entry.remark, "muted"))
 
 

@@ -43,7 +43,9 @@ def show(
     entries = []
     for each in classes:
         offers = offers_for(call.workspace, each) if each in to_arm else []
-        shown = _offer(each, offers, source or "advisor" * advise, mode, insist=bool(chosen and source))
+        shown = _offer(
+            each, offers, source or ("advisor" if advise else ""), mode, insist=bool(chosen and source)
+        )
         entries.append(
             Entry(each, offers, shown, draft_measures(each) if "measure" in needs_of(each) else None)
         )
@@ -56,7 +58,7 @@ def show(
         for name in (each.id for each in classes)
     ]
     total = f"With these drafts, the catalog would have cost {cost_of(report)}."
-    ending = [total if report.conversations else NO_HISTORY] * bool(drafts)
+    ending = [total if report.conversations else NO_HISTORY] if drafts else []
     lines = [line for entry, tried in zip(entries, results, strict=True) for line in as_lines(entry, tried)]
     ending.append("Answer with `lessonloop arm ID` and --accept, --no-signature or --measure.")
     call.report(

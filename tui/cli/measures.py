@@ -19,7 +19,7 @@ from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.parameters import class_argument, one_of
 
 if TYPE_CHECKING:
-    from lessonloop.core.classes.missed import Call
+    from lessonloop.core.classes.missed import MissedCall
     from lessonloop.core.classes.review import Review
 
 _CALLS_SHOWN = 5
@@ -76,7 +76,7 @@ def recurrence(call: Invocation, identifier: str, add_example: int | None) -> No
         change_class(call, identifier, add_missed_call, identifier, calls[add_example - 1])
 
 
-def _described(review: "Review", calls: "list[Call]") -> dict[str, object]:
+def _described(review: "Review", calls: "list[MissedCall]") -> dict[str, object]:
     day, failed = review.failed
     return {
         "id": review.error_class.id,
@@ -92,7 +92,7 @@ def _described(review: "Review", calls: "list[Call]") -> dict[str, object]:
     }
 
 
-def _lines(review: "Review", calls: "list[Call]") -> Iterator[str]:
+def _lines(review: "Review", calls: "list[MissedCall]") -> Iterator[str]:
     identifier, incident = review.error_class.id, review.incident
     yield f"{identifier} recurred: {incident.key} ({incident.day}) got past the measure of {review.failed}."
     yield review.asking.words

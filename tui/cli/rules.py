@@ -45,15 +45,15 @@ def rule_lines(standing: Standing) -> Iterator[str]:
     rule = standing.rule
     yield f"  {rule.id}  {rule.layer}  {standing.review:10}  {shorten(rule.title, 80)}"
     notes = [
-        *["unprotected"] * (not standing.is_protected),
-        *[f"{standing.shrinks_to} covers it: could shrink"] * bool(standing.shrinks_to),
+        *(["unprotected"] if not standing.is_protected else []),
+        *([f"{standing.shrinks_to} covers it: could shrink"] if standing.shrinks_to else []),
         *(f"{each.project}: {each.state}" for each in standing.notices),
     ]
     if notes:
         yield " " * 28 + " · ".join(notes)
 
 
-def loose_ends(workspace: Workspace, decision: Decision, *, hints: bool = False) -> list[str]:
+def open_points(workspace: Workspace, decision: Decision, *, hints: bool = False) -> list[str]:
     """What is left open about the rule that a decision wrote. The decision stands, whatever fails here."""
     said = []
     with suppress(Refusal):

@@ -77,7 +77,7 @@ def lines(stats: Stats) -> Iterator[str]:
     yield ""
     yield f"Between recurrences  {wording.mtbr_in_words(stats)}"
     yield f"To the shared layer  {wording.delay_in_words(stats)}"
-    yield f"Firing rates         {wording.calls_in_words(stats)}"
+    yield f"ClassFirings rates         {wording.calls_in_words(stats)}"
     if listed := [
         each for each in stats.histories if each.measures or stats.activity.fired(each.error_class.id)
     ]:

@@ -27,8 +27,8 @@ class Problems(Reader):
             yield ink(("Examining the hook and the catalog …", "muted"))
             return
         yield from (ink((examination.summary, "strong")), BLANK)
-        for finding in examination.findings:
-            if finding.problem not in known:
-                yield field("!", ink(prose(finding.problem), " ", prose(finding.fix, "muted")), 2, "warn")
-        if not examination.findings:
-            yield field("✓", "Nothing else is amiss.", 2, "good")
+        for diagnosis in examination.diagnoses:
+            if diagnosis.problem not in known:
+                yield field("!", ink(prose(diagnosis.problem), " ", prose(diagnosis.fix, "muted")), 2, "warn")
+        if not examination.diagnoses:
+            yield field("✓", "No other problem was found.", 2, "good")

@@ -39,7 +39,8 @@ class DoctrineForm(Form[Sorting]):
 
     def __init__(self, lessons: list[Lesson], start: Sorting, *, unsaved: bool = False) -> None:
         super().__init__(
-            "Doctrine" + f" from {counted(len(lessons), 'lesson')}" * (len(lessons) > 1), unsaved=unsaved
+            "Doctrine" + (f" from {counted(len(lessons), 'lesson')}" if len(lessons) > 1 else ""),
+            unsaved=unsaved,
         )
         self._lessons = lessons
         self._sorting = start
@@ -59,7 +60,11 @@ class DoctrineForm(Form[Sorting]):
 
     @property
     def scopes(self) -> tuple[str, ...]:
-        own = ("list",) if self.focused is self.topic else ("surface",) * (self.focused is self.surface)
+        own = (
+            ("list",)
+            if self.focused is self.topic
+            else (("surface",) if self.focused is self.surface else ())
+        )
         return ("form", *own, "doctrine", "detail", "dialog")
 
     @property
@@ -113,7 +118,12 @@ class DoctrineForm(Form[Sorting]):
             # What was typed in full is never swapped for a topic that only resembles it.
             completes = [topic for topic in found if topic.casefold().startswith(typed.casefold())]
             self.topics.show(
-                [*completes, *[typed] * bool(is_new), *(each for each in found if each not in completes)], 0
+                [
+                    *completes,
+                    *([typed] if is_new else []),
+                    *(each for each in found if each not in completes),
+                ],
+                0,
             )
 
     def changed(self) -> None:
@@ -211,7 +221,8 @@ class DoctrineForm(Form[Sorting]):
         if current := self.audience.current:
             told = self._sorting.to
             self._tell(
-                [each for each in told if each != current.name] + [current.name] * (current.name not in told)
+                [each for each in told if each != current.name]
+                + ([current.name] if current.name not in told else [])
             )
 
     def _tell(self, projects: list[str] | None) -> None:

@@ -41,7 +41,7 @@ def rule_row(standing: Standing) -> list[Block]:
     told = (f"read {read}/{len(here)}  ", "good" if read == len(here) else "warn") if here else ""
     words = gist(rule.text) if rule.place.project else prose(rule.title)
     right = ink(
-        ("shrink? " * bool(standing.shrinks_to), "code"),
+        ("shrink? " if standing.shrinks_to else "", "code"),
         told,
         (f"{standing.review:10}", _REVIEWS[standing.review]),
     )
@@ -77,8 +77,8 @@ def rule_blocks(standing: Standing, key: KeyOf) -> Iterator[Block]:
 def _reviews(standing: Standing, key: KeyOf) -> Iterator[Text]:
     for each in standing.reviews:
         verdict = (each.verdict, "good" if each.verdict == standing.rule.layer else "warn")
-        signed = (f"  {each.who}{f', {each.date}' * bool(each.date)}", "muted")
-        yield ink(verdict, " " * bool(each.verdict and each.where), prose(each.where), signed)
+        signed = (f"  {each.who}{f', {each.date}' if each.date else ''}", "muted")
+        yield ink(verdict, " " if each.verdict and each.where else "", prose(each.where), signed)
     if standing.review == "shrunk":
         yield ink(("none needed: its class's trigger speaks for it", "muted"))
     elif not standing.reviews:
@@ -120,7 +120,7 @@ def shelf_blocks(shelf: Shelf, survey: Survey) -> Iterator[Block]:
 
 def history_blocks(commits: Sequence[Commit]) -> Iterator[Block]:
     for each in commits:
-        subject = (each.subject, "strong" * bool(each.changes))
+        subject = (each.subject, "strong" if each.changes else "")
         yield Spread(
             ink((each.id[:7], "code"), (f" {each.date} ", "muted"), subject), ink((each.author, "muted"))
         )

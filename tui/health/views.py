@@ -29,16 +29,16 @@ def figure_blocks(stats: Stats, agreement: str, width: int, is_roomy: bool) -> I
     sections = (
         ("Between recurrences", wording.mtbr_in_words(stats), _timelines(stats, width)),
         ("To the shared layer", wording.delay_in_words(stats), _delays(stats)),
-        ("Firing rates", wording.calls_in_words(stats), _firings(stats, width)),
+        ("ClassFirings rates", wording.calls_in_words(stats), _firings(stats, width)),
     )
     yield Spread(ink((wording.headline(stats), "strong")), plots.share_plot(stats.overall, 20))
-    yield from [BLANK] * is_roomy
+    yield from [BLANK] if is_roomy else []
     yield from _grid(stats, width)
     for label, words, _ in () if is_roomy else sections:
         yield field(label, words, _LABEL, "strong")
     for label, words, plot in sections:
         if (lines := list(plot)) or is_roomy:
-            yield from (BLANK, field(label, words * is_roomy, _LABEL, "strong"), *lines)
+            yield from (BLANK, field(label, words if is_roomy else "", _LABEL, "strong"), *lines)
     if agreement:
         yield from (BLANK, ink(agreement))
     if caveats := list(wording.caveats(stats)):
@@ -70,7 +70,7 @@ def _timelines(stats: Stats, width: int) -> Iterator[Block]:
             yield Spread(ink((f"{history.error_class.id:8}", "name"), plot), figure)
         yield ink(" " * 8, plots.axis(first, last, room))
         more = len(measured) - len(shown)
-        yield Spread(ink(" " * 8, plots.LEGEND), ink((f"and {more:,} more" * bool(more), "muted")))
+        yield Spread(ink(" " * 8, plots.LEGEND), ink((f"and {more:,} more" if more else "", "muted")))
 
 
 def _delays(stats: Stats) -> Iterator[Block]:

@@ -6,13 +6,13 @@ from typing import Any, cast
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.wording import counted
 from lessonloop.core.guard.install.handover import Side, hand_over
-from lessonloop.core.guard.install.rivals import Rival, doublings
+from lessonloop.core.guard.install.user_hooks import UserHook, doubled_hooks
 from lessonloop.core.store.workspace import Project
-from lessonloop.core.workbench.setup import first_steps, owe_an_offer, project_to_import
+from lessonloop.core.workbench.setup import first_steps, project_to_import, set_import_prompt_pending
 from lessonloop.tui.bench import Bench
 from lessonloop.tui.dialogs.dialog import Question
 from lessonloop.tui.importing.offer import LANE, Offer
-from lessonloop.tui.importing.steps import HOOK, Step, steps_of
+from lessonloop.tui.importing.steps import HOOK, SetupItem, steps_of
 from lessonloop.tui.keyed import Keyed
 from lessonloop.tui.widgets.ink import BLANK, Block, Piece, field, prose
 
@@ -22,7 +22,7 @@ async def ask_to_import(screen: Keyed[Any]) -> None:
     workspace, shown = bench.workspace, bench.sitting.project
     project_to_import(workspace, shown)
 
-    def find() -> list[Step]:
+    def find() -> list[SetupItem]:
         return steps_of(workspace, first_steps(workspace, workspace.projects(shown), whole=False))
 
     await bench.push_screen(Offer("Import lessons", find), partial(_carry_out, bench, False))
@@ -40,16 +40,16 @@ async def ask_to_set_up(screen: Keyed[Any]) -> None:
         bench.say(("✓ ", "good"), "The hook is installed, and the catalog has classes.")
 
 
-def offer_unasked(bench: Bench, projects: list[Project], *, is_first: bool, only_with_lessons: bool) -> None:
+def offer_imports(bench: Bench, projects: list[Project], *, is_first: bool, only_with_lessons: bool) -> None:
     """Opens only if there is something to offer, and never over an operator who has begun to work."""
     workspace, screen, status = bench.workspace, bench.screen_stack[0], bench.sitting.tally.total()
 
-    def find() -> list[Step]:
-        owe_an_offer(workspace, False)
+    def find() -> list[SetupItem]:
+        set_import_prompt_pending(workspace, False)
         wanted = first_steps(workspace, projects, whole=is_first)
         return steps_of(workspace, wanted) if wanted.found or not only_with_lessons else []
 
-    def found(steps: list[Step]) -> None:
+    def found(steps: list[SetupItem]) -> None:
         if not steps:
             return
         if bench.screen is screen and bench.sitting.tally.total() == status:
@@ -62,13 +62,13 @@ def offer_unasked(bench: Bench, projects: list[Project], *, is_first: bool, only
     bench.background.read(LANE, find, found)
 
 
-def _carry_out(bench: Bench, lacks_hook: bool, chosen: list[Step] | None) -> None:
+def _carry_out(bench: Bench, lacks_hook: bool, chosen: list[SetupItem] | None) -> None:
     steps = chosen or []
     installs = any(step.title == HOOK for step in steps)
     hint: list[Piece] = [" ", (bench.keymap.key("app.set_up"), "key"), " connects your agents."]
     hint *= lacks_hook and not installs
 
-    def run() -> tuple[list[int | str], list[Refusal], list[Rival]]:
+    def run() -> tuple[list[int | str], list[Refusal], list[UserHook]]:
         results: list[int | str] = []
         refusals = []
         for step in steps:
@@ -76,12 +76,12 @@ def _carry_out(bench: Bench, lacks_hook: bool, chosen: list[Step] | None) -> Non
                 results.append(step.run())
             except Refusal as refusal:
                 refusals.append(refusal)
-        return results, refusals, doublings(bench.workspace) if installs and not refusals else []
+        return results, refusals, doubled_hooks(bench.workspace) if installs and not refusals else []
 
-    def done(outcome: tuple[list[int | str], list[Refusal], list[Rival]]) -> None:
+    def done(outcome: tuple[list[int | str], list[Refusal], list[UserHook]]) -> None:
         results, refusals, doubled = outcome
         counts = [each for each in results if isinstance(each, int)]
-        said = [f"imported {counted(sum(counts), 'lesson')}"] * bool(counts)
+        said = [f"imported {counted(sum(counts), 'lesson')}"] if counts else []
         summary = ", ".join(said + [each for each in results if isinstance(each, str) and each])
         bench.say(("✓ ", "good"), f"{summary[:1].upper()}{summary[1:]}.", *hint)
         bench.just_added = any(counts)
@@ -91,7 +91,7 @@ def _carry_out(bench: Bench, lacks_hook: bool, chosen: list[Step] | None) -> Non
         for refusal in refusals:
             bench.complain(refusal)
         if doubled:
-            _ask_who_gives_way(bench, doubled)
+            _ask_which_hook_to_switch_off(bench, doubled)
 
     if steps:
         bench.background.write(run, done)
@@ -99,7 +99,7 @@ def _carry_out(bench: Bench, lacks_hook: bool, chosen: list[Step] | None) -> Non
         bench.say(*hint)
 
 
-def _ask_who_gives_way(bench: Bench, doubled: list[Rival]) -> None:
+def _ask_which_hook_to_switch_off(bench: Bench, doubled: list[UserHook]) -> None:
     def answered(side: str | None) -> None:
         if side:
             bench.background.write(

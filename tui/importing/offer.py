@@ -14,7 +14,7 @@ from lessonloop.core.workbench.setup import project_to_import, typed_path
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.dialogs.dialog import Dialog
 from lessonloop.tui.dialogs.form import Form
-from lessonloop.tui.importing.steps import Step, import_step
+from lessonloop.tui.importing.steps import SetupItem, import_step
 from lessonloop.tui.widgets.fields import ChoiceField, LineField
 from lessonloop.tui.widgets.ink import Block, Spread, ink, prose
 from lessonloop.tui.widgets.pane import Pane
@@ -47,12 +47,12 @@ class PathForm(Form[tuple[Path, Project]]):
         return typed_path(typed, project), project
 
 
-class Offer(Dialog[list[Step]]):
+class Offer(Dialog[list[SetupItem]]):
     SCOPES = ("offer", "list", "detail", "dialog")
     SIZE = "large"
     DEFAULT_CSS = "Offer.narrow #list { max-height: 7; }"
 
-    def __init__(self, heading: str, find: Callable[[], list[Step]]) -> None:
+    def __init__(self, heading: str, find: Callable[[], list[SetupItem]]) -> None:
         super().__init__(heading)
         self._find = find
         self.rows = Rows(self._row, self._moved, id="list", classes="framed")
@@ -67,12 +67,12 @@ class Offer(Dialog[list[Step]]):
     def on_mount(self) -> None:
         self.bench.background.read(LANE, self._find, self._show)
 
-    def _show(self, steps: list[Step], cursor: int = 0) -> None:
+    def _show(self, steps: list[SetupItem], cursor: int = 0) -> None:
         self.rows.when_empty = "No new lessons were found in the projects."
         self.rows.show(steps, cursor)
         self._moved()
 
-    def _row(self, step: Step) -> list[Block]:
+    def _row(self, step: SetupItem) -> list[Block]:
         mark = ("[x] ", "good") if step.is_chosen else ("[ ] ", "muted")
         return [Spread(ink(mark, step.title), ink((step.note, "muted")))]
 
@@ -97,10 +97,10 @@ class Offer(Dialog[list[Step]]):
     async def action_path(self) -> None:
         workspace = self.bench.workspace
 
-        def read(path: Path, project: Project) -> Step:
+        def read(path: Path, project: Project) -> SetupItem:
             return import_step(workspace, preview(workspace, project, path))
 
-        def add(new: Step) -> None:
+        def add(new: SetupItem) -> None:
             self._show([new, *(step for step in self.rows.items if step.preview != new.preview)])
 
         def answered(wanted: tuple[Path, Project] | None) -> None:

@@ -11,7 +11,7 @@ from lessonloop.core.store.projects import cited_but_unknown, free_name, guess_f
 from lessonloop.core.store.workspace import Project, Workspace
 from lessonloop.core.workbench.setup import Registration, registrations
 from lessonloop.tui.dialogs.form import Form
-from lessonloop.tui.importing.flow import offer_unasked
+from lessonloop.tui.importing.flow import offer_imports
 from lessonloop.tui.keyed import Keyed
 from lessonloop.tui.widgets.fields import LineField
 from lessonloop.tui.widgets.ink import ink, short_path
@@ -33,9 +33,9 @@ class ProjectsForm(Form[list[Registration]]):
                 [ink("A project is a folder that agents work in. Its lessons are kept in audit/ there.")]
             )
             yield LineField(
-                "Folder", short_path(self._here) * is_new, id="folder", hint="Empty: register none"
+                "Folder", short_path(self._here) if is_new else "", id="folder", hint="Empty: register none"
             )
-            yield LineField("Name", id="name", hint=free_name(self._workspace, self._here) * is_new)
+            yield LineField("Name", id="name", hint=free_name(self._workspace, self._here) if is_new else "")
             if self._cited:
                 yield Pane(
                     [ink("Your catalog cites these projects. Give a folder to those on this machine.")]
@@ -59,7 +59,7 @@ async def ask_for_projects(screen: Keyed[Any]) -> None:
     def registered(projects: list[Project]) -> None:
         bench.say(("✓ ", "good"), f"Registered {', '.join(project.name for project in projects)}.")
         bench.reload()
-        offer_unasked(bench, projects, is_first=is_first, only_with_lessons=not is_first)
+        offer_imports(bench, projects, is_first=is_first, only_with_lessons=not is_first)
 
     def answered(wanted: list[Registration] | None) -> None:
         if wanted:

@@ -21,7 +21,7 @@ HOOK = "Install the hook in Claude Code"
 
 
 @dataclass
-class Step:
+class SetupItem:
     title: str
     note: str
     preview: list[Block]
@@ -30,20 +30,20 @@ class Step:
     is_chosen: bool = True
 
 
-def steps_of(workspace: Workspace, wanted: FirstSteps) -> list[Step]:
+def steps_of(workspace: Workspace, wanted: FirstSteps) -> list[SetupItem]:
     imports = [import_step(workspace, batch) for batch in wanted.found]
     classes = [_starter_step(workspace)] if wanted.needs_classes else []
-    return imports + classes + [_hook_step(workspace)] * wanted.needs_hook
+    return imports + classes + ([_hook_step(workspace)] if wanted.needs_hook else [])
 
 
-def import_step(workspace: Workspace, batch: Batch) -> Step:
+def import_step(workspace: Workspace, batch: Batch) -> SetupItem:
     assert batch.project is not None
     folder = batch.project.folder
     if folder in batch.path.parents:
         name = batch.path.relative_to(folder).as_posix()
     else:
         name = "the auto memory" if batch.path.parts[-3::2] == ("projects", "memory") else batch.path.name
-    return Step(
+    return SetupItem(
         f"Import {name}",
         f"{counted(len(batch.lessons), 'lesson')} → {batch.project.name}",
         list(_batch_blocks(batch)),
@@ -56,9 +56,9 @@ def _batch_blocks(batch: Batch) -> Iterator[Block]:
     lessons, skipped = [lesson for _, lesson in batch.lessons], list(skips(batch))
     left_out = sum(len(reading.skipped) for reading in batch.readings)
     yield ink(
-        (short_path(batch.path), "muted"), (f"  {left_out:,} skipped, see below" * bool(left_out), "warn")
+        (short_path(batch.path), "muted"), (f"  {left_out:,} skipped, see below" if left_out else "", "warn")
     )
-    yield from [BLANK] * bool(lessons)
+    yield from [BLANK] if lessons else []
     for lesson in lessons[:MOST_PREVIEWED]:
         title, _, body = lesson.text[:400].partition("\n\n")
         day = (f"{lesson.day} " if lesson.day and str(lesson.day) not in title else "", "muted")
@@ -72,7 +72,7 @@ def _batch_blocks(batch: Batch) -> Iterator[Block]:
         yield from (Hang(ink("  "), ink((place, "muted")), 1) for place in places)
 
 
-def _starter_step(workspace: Workspace) -> Step:
+def _starter_step(workspace: Workspace) -> SetupItem:
     def add() -> str:
         decision = add_starter(workspace)
         return f"added {decision.summary}" if decision else ""
@@ -83,10 +83,10 @@ def _starter_step(workspace: Workspace) -> Step:
         BLANK,
         *(Hang(ink(("• ", "faint")), prose(each.title), 2) for each in classes),
     ]
-    return Step("Add the starter classes", counted(len(classes), "class", "classes"), preview, add)
+    return SetupItem("Add the starter classes", counted(len(classes), "class", "classes"), preview, add)
 
 
-def _hook_step(workspace: Workspace) -> Step:
+def _hook_step(workspace: Workspace) -> SetupItem:
     preview: list[Block] = [
         ink("The hook puts agents' lessons in the inbox, and asks a class's question at the moment of risk."),
         BLANK,
@@ -94,7 +94,7 @@ def _hook_step(workspace: Workspace) -> Step:
         prose("`lessonloop hooks uninstall` takes it out; `lessonloop hooks install` adds it later."),
     ]
     # It edits another program's settings, so it waits to be chosen.
-    return Step(HOOK, "edits settings.json", preview, partial(_install, workspace), is_chosen=False)
+    return SetupItem(HOOK, "edits settings.json", preview, partial(_install, workspace), is_chosen=False)
 
 
 def _install(workspace: Workspace) -> str:

@@ -60,8 +60,8 @@ class QueuePage(Page):
         sitting = self.sitting
         self._name_width = min(14, max((len(each.name) for each in self.bench.overview.projects), default=0))
         self.queue.show(sitting.shown, sitting.cursor)
-        count = f" · {len(sitting.shown):,} of {sitting.left:,}" * sitting.is_filtered
-        marked = f"{len(sitting.marked):,} marked" * bool(sitting.marked)
+        count = f" · {len(sitting.shown):,} of {sitting.left:,}" if sitting.is_filtered else ""
+        marked = f"{len(sitting.marked):,} marked" if sitting.marked else ""
         foot = ink("  ").join(filter(None, [ink(self.activity), ink((marked, "key"))]))
         self.queue.caption(ink(sitting.project or "All projects", count), foot)
         self.query_one("#tabs").refresh()

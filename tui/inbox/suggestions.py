@@ -76,7 +76,7 @@ class Suggestions(Pane):
             lead = ink((f"{key('inbox.new_class')[0]:2}", "key"), ("new class ", "name"))
             choices.append((ink(lead, new.title or new.statement), new.statement))
         spare = height - len(choices)
-        reason = ink((advice.bucket, "strong"), ": " * bool(advice.reason), prose(advice.reason))
+        reason = ink((advice.bucket, "strong"), ": " if advice.reason else "", prose(advice.reason))
         verdict = Hang(
             ink((f"{ADVICE} ", "code")), ink(("Advice ", "code"), reason), max(1, min(3, spare - 1))
         )
@@ -84,10 +84,9 @@ class Suggestions(Pane):
         statement_lines = min(2, max(0, spare - 5) // max(1, len(choices)))
         for line, statement in choices:
             blocks.append(Spread(line, _MARK))
-            blocks += [Hang(_INDENT, prose(statement[:600], "muted"), statement_lines)] * (
-                statement_lines > 0
-            )
-        return blocks + [BLANK, ink(("By words", "muted"))] * (height >= 19)
+            if statement_lines > 0:
+                blocks.append(Hang(_INDENT, prose(statement[:600], "muted"), statement_lines))
+        return blocks + ([BLANK, ink(("By words", "muted"))] if height >= 19 else [])
 
     def _word_blocks(self, matches: list["Match"], height: int, after_advice: bool) -> list[Block]:
         lines = 5 if height >= 19 else 3 if height >= 9 else 2 if height >= 6 or not after_advice else 1
@@ -101,11 +100,11 @@ class Suggestions(Pane):
 
     def _blocks_of(self, index: int, match: "Match", lines: int) -> Iterator[Block]:
         statement = prose(match.error_class.statement[:600], "muted")
-        yield from [BLANK] * (lines == 5)
+        yield from [BLANK] if lines == 5 else []
         yield match_line(match, self._lead(index))
         if lines == 2:
             why = why_line(match, most=3)
-            yield Hang(_INDENT, ink(why, (" · " * bool(why), "faint"), statement), 1)
+            yield Hang(_INDENT, ink(why, (" · " if why else "", "faint"), statement), 1)
         elif lines > 2:
             yield Hang(_INDENT, statement, 2 if lines == 5 else 1)
             yield Hang(_INDENT, why_line(match) or ink(("no words in common", "muted")), 1)

@@ -61,7 +61,7 @@ def what_next(sitting: Sitting, has_projects: bool, key: KeyOf) -> Iterator[Bloc
         yield ink(("To look around first, quit and run ", "muted"), ("lessonloop demo", "code"))
         return
     tally = ", ".join(f"{count:,} {bucket}" for bucket, count in sitting.tally.most_common())
-    yield ink(("✓ The inbox is clear.", "good"), f" This sitting: {tally}." * bool(tally))
+    yield ink(("✓ The inbox is clear.", "good"), f" This sitting: {tally}." if tally else "")
     yield BLANK
     yield field(key("inbox.add")[0], "add a lesson of your own", 3, "key")
     yield field(key("page.catalog")[0], "see which classes are still unprotected", 3, "key")

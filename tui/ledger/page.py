@@ -72,7 +72,8 @@ class LedgerPage(Page):
         self.rows.when_empty = "Nothing fits this filter." if listing.total else ""
         title = " · ".join(filter(None, (counted(len(listing.entries), "claim"), *self.filter)))
         self.rows.caption(
-            ink(title), ink(views.tally(listing.tally), ("  ! unread lines" * bool(listing.remarks), "warn"))
+            ink(title),
+            ink(views.tally(listing.tally), ("  ! unread lines" if listing.remarks else "", "warn")),
         )
         self._show_entry()
 

@@ -47,7 +47,7 @@ def entry_row(entry: Entry) -> list[Block]:
 
 def entry_blocks(entry: Entry, roomy: bool) -> Iterator[Block]:
     mark, tone = VERDICTS[entry.verdict]
-    gap = [BLANK] * roomy
+    gap = [BLANK] if roomy else []
     summary = as_words(entry.evidence.get("summary"))
     others = [(name, as_words(value)) for name, value in entry.evidence.items() if name != "summary"]
     yield field("Claim", prose(_safe(entry.claim), "strong"))

@@ -70,7 +70,7 @@ class MeasureForm(Form[Recording]):
         except Refusal as refusal:
             said: Block = ink((str(refusal), "bad"))
         else:
-            unless = ", unless an incident is later" * (measure.date != date.today())
-            waits = " A rule needs a second incident." * self._is_first_case
+            unless = ", unless an incident is later" if measure.date != date.today() else ""
+            waits = " A rule needs a second incident." if self._is_first_case else ""
             said = ink(("It counts as ", "muted"), (measure.status, "strong"), (f"{unless}.{waits}", "muted"))
         self.outcome.show([said])

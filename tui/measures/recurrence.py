@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 
 from lessonloop.catalog.moves import MOVES, QUESTION, cells_in_words
 from lessonloop.catalog.wording import counted
-from lessonloop.core.classes.missed import Call, add_missed_call, candidates
+from lessonloop.core.classes.missed import MissedCall, add_missed_call, candidates
 from lessonloop.core.classes.review import Review, review_of
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.classes.saving import open_editor
@@ -103,16 +103,16 @@ class RecurrenceDialog(Dialog[None]):
         bench, error_class, lesson = self.bench, self.review.error_class, self.review.lesson
         assert lesson is not None
 
-        def chosen(call: Call | None) -> None:
+        def chosen(call: MissedCall | None) -> None:
             if call:
                 bench.decide(partial(add_missed_call, bench.workspace, error_class.id, call))
 
-        def found(calls: list[Call]) -> None:
+        def found(calls: list[MissedCall]) -> None:
             if not calls:
                 picker.rows.when_empty = "That conversation's transcript is gone, or holds no such call."
             picker.offer(calls)
 
-        picker = Picker[Call](
+        picker = Picker[MissedCall](
             "Which call should have fired the trigger?", [], _call_row, lambda call: call.label
         )
         picker.rows.when_empty = "Reading the transcript …"
@@ -120,7 +120,7 @@ class RecurrenceDialog(Dialog[None]):
         bench.background.read("missed", partial(candidates, error_class, lesson), found)
 
 
-def _call_row(call: Call) -> list[Block]:
+def _call_row(call: MissedCall) -> list[Block]:
     return [ink((f"{call.tool:7}", "muted"), (" ".join(call.label[:400].split()), "code"))]
 
 

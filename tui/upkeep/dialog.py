@@ -117,7 +117,7 @@ class Upkeep(Reader):
             yield from _task(name, state.outcomes.get(name), name == state.running)
         # Last, so that a long list of missed ids cannot push a failure out of sight.
         notes = [note for outcome in state.outcomes.values() for note in outcome.notes]
-        yield from [BLANK] * bool(notes)
+        yield from [BLANK] if notes else []
         yield from (field("·", prose(note, "muted"), 2) for note in notes)
 
 

@@ -18,7 +18,7 @@ def lines_of(block: Block, width: int, console: Console) -> list[Text]:
     if isinstance(block, Spread):
         left = block.left.copy()
         left.truncate(max(1, width - block.right.cell_len - bool(block.right)), overflow="ellipsis", pad=True)
-        return [ink(left, " " * bool(block.right), block.right)]
+        return [ink(left, " " if block.right else "", block.right)]
     if not isinstance(block, Hang):
         fits = "\n" not in block.plain and cell_len(block.plain) <= width
         return [block] if fits else list(block.wrap(console, max(1, width)))

@@ -81,7 +81,7 @@ class ChoiceField(Canvas, can_focus=True):
         first = next(
             start for start in range(chosen + 1) if start == chosen or self._fit(shown[start : chosen + 1])
         )
-        line = ink(("… " * bool(first), "muted"), *shown[first:])
+        line = ink(("… " if first else "", "muted"), *shown[first:])
         line.rstrip()
         line.truncate(self.room, overflow="ellipsis")
         return line, ""

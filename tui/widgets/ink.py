@@ -27,7 +27,7 @@ class Hang(NamedTuple):
 
 
 class Spread(NamedTuple):
-    """One line, with something at either end. The left gives way."""
+    """One line, with something at either end. The left is cut if room is short."""
 
     left: Text
     right: Text
@@ -64,7 +64,7 @@ def prose(words: str, tone: str = "", hits: Iterable[str] = ()) -> Text:
 def markdown(source: str) -> Text:
     """A paragraph of a Markdown file: unwrapped, with its bold shown as bold."""
     pieces = _BOLD.split(source if "```" in source else _WRAPPED.sub(" ", _ESCAPE.sub(r"\1", source)))
-    return ink(*(prose(piece, "strong" * (index % 2)) for index, piece in enumerate(pieces)))
+    return ink(*(prose(piece, "strong" if index % 2 else "") for index, piece in enumerate(pieces)))
 
 
 def field(label: str, body: Text | str, width: int = 12, tone: str = "muted") -> Hang:

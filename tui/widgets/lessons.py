@@ -21,7 +21,9 @@ def gist(text: str, tone: str = "") -> Text:
     parts = parts_of(text)
     if parts is None:
         title, _, body = text[:300].partition("\n\n" if "\n\n" in text[:300] else "\n- ")
-        return ink((one_line(title), tone), (f" · {one_line(body).replace('**', '')}" * bool(body), "muted"))
+        return ink(
+            (one_line(title), tone), (f" · {one_line(body).replace('**', '')}" if body else "", "muted")
+        )
     expected = f" · {_EXPECTED[language_of(text)]} {one_line(parts.expected)}"
     return ink((one_line(parts.got), tone), (expected, "muted"))
 
@@ -34,4 +36,4 @@ def lesson_blocks(text: str, hits: Sequence[str] = (), *, roomy: bool = False) -
     for (label, tone), words in zip(_PARTS, parts, strict=True):
         if words:
             yield field(label, prose(words, hits=hits), tone=tone)
-            yield from [BLANK] * roomy
+            yield from [BLANK] if roomy else []

@@ -63,7 +63,7 @@ class Rows(Canvas, Generic[Item]):
     def _place(self, index: int) -> None:
         self.cursor = max(0, min(index, len(self.items) - 1))
         height = self.size.height
-        margin = self.row_height * (height >= 4 * self.row_height)
+        margin = self.row_height if height >= 4 * self.row_height else 0
         first = self.cursor * self.row_height
         top = min(max(self.top, first + self.row_height + margin - height), first - margin)
         self.top = max(0, min(top, self.line_count - height)) if height else 0
@@ -87,7 +87,7 @@ class Rows(Canvas, Generic[Item]):
             bar = ("▌", "name") if is_current else " "
             lines = [ink(bar, line) for block in blocks for line in lines_of(block, width, self.app.console)]
             self._drawn[key] = lines = lines + [ink(bar)] * (self.row_height - len(lines))
-        return lines[within], "cursor" * is_current
+        return lines[within], "cursor" if is_current else ""
 
     def on_click(self, event: events.Click) -> None:
         if offset := event.get_content_offset(self):

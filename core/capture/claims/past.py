@@ -18,7 +18,7 @@ from lessonloop.core.capture.claims.evidence.activity import Activity
 from lessonloop.core.capture.claims.language.extraction import claims_in
 from lessonloop.core.capture.claims.model import Finding
 from lessonloop.core.capture.claims.recording import live_mark, record
-from lessonloop.core.clients.past.reading import History
+from lessonloop.core.clients.past.reading import PastConversations
 from lessonloop.core.clients.records import Answer, Record, ToolResult
 from lessonloop.core.store.workspace import Project, Workspace
 
@@ -37,7 +37,7 @@ class Report:
     problems: list[str] = field(default_factory=list)
 
 
-def findings_in(history: History) -> Iterator[tuple[Finding, str, Path]]:
+def findings_in(history: PastConversations) -> Iterator[tuple[Finding, str, Path]]:
     """Each with the folder and the file in which it was claimed. Every agent answers for its own calls."""
     for transcript, records in groupby(history, key=itemgetter(0)):
         activities: dict[str, Activity] = defaultdict(Activity)
@@ -66,7 +66,7 @@ def audit_transcripts(
         found = workspace.project_at(Path(folder.replace("\0", ""))) if folder else None
         return found or workspace.unregistered
 
-    history = History(files)
+    history = PastConversations(files)
     audited = (Audited(finding, project_of(folder), path) for finding, folder, path in findings_in(history))
     report = Report([each for each in audited if project in (None, each.project.name)])
     report.transcripts = len(history.skipped_lines)
@@ -87,4 +87,5 @@ def _record_all(workspace: Workspace, report: Report) -> None:
             try:
                 report.recorded += record(workspace, project, finding)
             except Refusal as refusal:
-                report.problems += [str(refusal)] * (str(refusal) not in report.problems)
+                if str(refusal) not in report.problems:
+                    report.problems.append(str(refusal))

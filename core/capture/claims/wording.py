@@ -73,9 +73,9 @@ def reflection(findings: list[Finding]) -> str:
         [
             _OPENING[language],
             *(f"- “{finding.claim}” {finding.evidence['summary']}" for finding in shown),
-            *[f"- (+{more})"] * bool(more),
+            *([f"- (+{more})"] if more else []),
             *dict.fromkeys(_QUESTIONS[_topic(finding)][language] for finding in shown),
-            *[_WHOLE_REPORT[language]] * bool(findings[0].agent),
+            *([_WHOLE_REPORT[language]] if findings[0].agent else []),
         ]
     )
 

@@ -1,4 +1,4 @@
-"""One harvest: new entries into the inboxes, then the notices still owed."""
+"""One harvest: new entries into the inboxes, then the pending notices."""
 
 import os
 from dataclasses import dataclass, field, replace
@@ -78,7 +78,8 @@ class _Harvester:
                 cursor = self._advanced(project, self.cursors.get(project.name, Cursor()))
             except Refusal as refusal:
                 # A catalog that cannot be read stops every project in the same words.
-                self.result.problems += [str(refusal)] * (str(refusal) not in self.result.problems)
+                if str(refusal) not in self.result.problems:
+                    self.result.problems.append(str(refusal))
             else:
                 self.cursors[project.name] = cursor
                 self.result.missed += cursor.missed

@@ -76,7 +76,7 @@ def carry_out(workspace: Workspace, batch: Batch) -> list[Lesson]:
 
 def _read(workspace: Workspace, project: Project | None, path: Path) -> list[Reading]:
     if not os.path.isdir(path) and path.name.lower() != INDEX:
-        reason = search.why_passed_over(workspace, path)
+        reason = search.why_skipped(workspace, path)
         return [Reading(path).skip(0, reason) if reason else read_file(workspace, project, path)]
     folder = path if os.path.isdir(path) else path.parent
     if not search.is_a_project(workspace, folder):
@@ -90,7 +90,7 @@ def _read_one_of_many(workspace: Workspace, project: Project | None, file: Path)
     if search.is_about_other_things(file):
         return Reading(file).skip(0, "not a file of lessons, going by its name (name it to import it)")
     try:
-        reason = search.why_passed_over(workspace, file)
+        reason = search.why_skipped(workspace, file)
         return Reading(file).skip(0, reason) if reason else read_file(workspace, project, file)
     except Refusal as refusal:
         return Reading(file).skip(0, str(refusal))

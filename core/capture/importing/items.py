@@ -61,7 +61,8 @@ def items_in(blocks: list[Block], lines: list[str], fields: Container[str]) -> I
             held.append(block)
         else:
             found.runs.append([])
-            found.loose += [block] * (block.kind != "rule")
+            if block.kind != "rule":
+                found.loose.append(block)
     close()
     found.runs = [run for run in found.runs if run]
     return found

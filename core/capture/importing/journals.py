@@ -75,7 +75,9 @@ def _add_entries(
         else:
             is_ours = project is not None and entry.key.project == project.name
             identity = identity_of(entry.key.label, title_mark(entry.title))
-            reading.lessons.append(Candidate(text, entry.line, entry.date, "", identity, stamp * is_ours))
+            reading.lessons.append(
+                Candidate(text, entry.line, entry.date, "", identity, stamp if is_ours else "")
+            )
 
 
 def _name_for(workspace: Workspace, journal: Path) -> str:

@@ -118,7 +118,7 @@ class _Reader:
             rest = lines[: start - section.body] + lines[block.end - section.body :]
             title = f"{block.text}\n\n{title}"
             text = f"{title}\n\n" + "\n".join(rest).strip("\n")
-        found = Candidate(text, section.first + 1, dated or own_day or day, topic, title * is_logged)
+        found = Candidate(text, section.first + 1, dated or own_day or day, topic, title if is_logged else "")
         self.reading.lessons.append(found)
 
     def _own_items(self, section: Section, day: date | None, *, is_top: bool) -> None:

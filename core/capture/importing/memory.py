@@ -43,7 +43,7 @@ def read_with_front_matter(reading: Reading, keys: dict[str, str], body: str, da
         return reading.skip(0, f"a memory of type {kind}, not feedback", title)
     if kind != "feedback" and (not title or vocabulary.mentions_lessons(f"{title} {reading.file.stem}")):
         return read_markdown(reading, body, day)
-    parts = [title] * (title not in body) + [body.strip()]
+    parts = ([title] if title not in body else []) + [body.strip()]
     reading.lessons.append(Candidate("\n\n".join(parts).strip(), 1, day))
     return reading
 

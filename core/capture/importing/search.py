@@ -38,7 +38,7 @@ _PROJECT_MARKS = (".git", *_INSTRUCTIONS, "pyproject.toml", "package.json", "Car
 _OUR_OWN = (INBOX, LOCAL_LESSONS)
 
 
-def why_passed_over(workspace: Workspace, path: Path) -> str:
+def why_skipped(workspace: Workspace, path: Path) -> str:
     """For the files that lessonloop itself keeps."""
     if owner := workspace.project_at(path.parent):
         for name, what in zip(_OUR_OWN, ("inbox", "sorted local lessons"), strict=True):

@@ -17,10 +17,10 @@ def skips(batch: Batch, *, every: bool = False) -> Iterator[tuple[str, list[str]
             by_reason.setdefault(skipped.reason, []).append(_place(batch, reading.file, skipped))
     for reason, places in by_reason.items():
         named = [] if reason == KNOWN else places if every else places[:MOST_NAMED]
-        more = [f"and {len(places) - len(named):,} more"] * (0 < len(named) < len(places))
+        more = [f"and {len(places) - len(named):,} more"] if 0 < len(named) < len(places) else []
         yield f"Skipped {len(places):,}: {reason}", named + more
 
 
 def _place(batch: Batch, file: Path, skipped: Skipped) -> str:
     name = file.relative_to(batch.path).as_posix() if batch.path in file.parents else file.name
-    return f"{name}{f':{skipped.line}' * bool(skipped.line)}  {skipped.excerpt}".rstrip()
+    return f"{name}{f':{skipped.line}' if skipped.line else ''}  {skipped.excerpt}".rstrip()

@@ -26,7 +26,7 @@ def briefing(project: Project) -> list[str]:
     headed = (("Confirmed here lately", confirmed), ("Claimed here lately, but contradicted", contradicted))
     return [
         f"[lessonloop] {heading}: {'; '.join(map(_told, patterns[:MOST_PATTERNS]))}"
-        + f"; and {len(patterns) - MOST_PATTERNS} more" * (len(patterns) > MOST_PATTERNS)
+        + (f"; and {len(patterns) - MOST_PATTERNS} more" if len(patterns) > MOST_PATTERNS else "")
         for heading, patterns in headed
         if patterns
     ]
@@ -47,4 +47,4 @@ def open_dissonances(ledger: Ledger) -> list[Entry]:
 def _told(pattern: Pattern) -> str:
     latest, count = pattern.latest, len(pattern.entries)
     proof = f"by `{pattern.command}`" if latest.is_win and pattern.command else quoted(latest.gist, 100)
-    return f"“{quoted(latest.claim, 80)}”{f' ×{count}' * (count > 1)}{f' ({proof})' * bool(proof)}"
+    return f"“{quoted(latest.claim, 80)}”{f' ×{count}' if count > 1 else ''}{f' ({proof})' if proof else ''}"

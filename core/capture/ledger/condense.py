@@ -52,8 +52,7 @@ class Digest:
         return (
             f"Last 7 days: {self.wins:,} confirmed, {self.dissonances:,} contradicted. "
             f"Repeated patterns: {len(self.patterns)}. New lessons: {self.added}."
-            + f" Unreadable lines: {self.skipped_lines:,}."
-            * bool(self.skipped_lines)
+            + (f" Unreadable lines: {self.skipped_lines:,}." if self.skipped_lines else "")
         )
 
     def __str__(self) -> str:
@@ -62,7 +61,8 @@ class Digest:
     def lines(self) -> list[str]:
         row = "{project}  {count}× {verdict}  “{claim}”{new}\n  {proposal}"
         rows = (
-            row.format(**each, new="  (new lesson)" * each["added"]) for each in self.as_json()["patterns"]
+            row.format(**each, new="  (new lesson)" if each["added"] else "")
+            for each in self.as_json()["patterns"]
         )
         return [self.summary, *rows]
 

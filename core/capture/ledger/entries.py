@@ -107,7 +107,7 @@ def moment_of(written: str) -> datetime | None:
     with suppress(ValueError, OverflowError, OSError):
         if day := find_date(written[:100]):
             hour, minute, second, half = (_CLOCK.findall(written[:100]) or [("0", "0", "", "")])[0]
-            hours = int(hour) % 12 + 12 * (half in "pP") if half else int(hour)
+            hours = int(hour) % 12 + (12 if half in "pP" else 0) if half else int(hour)
             zone = UTC if written.upper().endswith(("UTC", "GMT", "Z")) else None
             return datetime.combine(day, time(hours, int(minute), int(second or 0)), zone).astimezone()
     return None

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.base.files import FILE_LIMIT, explained
+from lessonloop.core.base.files import FILE_LIMIT, explain_os_errors
 from lessonloop.core.base.home import DISSONANCE, WINS
 from lessonloop.core.capture.ledger.entries import FALSE_ALARM, Entry, entry_of
 from lessonloop.core.store.workspace import Project
@@ -67,7 +67,7 @@ def _entries(project: Project, name: str, last_bytes: int, ledger: Ledger) -> li
 
 
 def _lines(path: Path, last_bytes: int) -> Iterator[str]:
-    with explained("read", path), suppress(FileNotFoundError), path.open("rb") as file:
+    with explain_os_errors("read", path), suppress(FileNotFoundError), path.open("rb") as file:
         if (start := os.fstat(file.fileno()).st_size - last_bytes) > 0:
             file.seek(start - 1)
             file.readline()

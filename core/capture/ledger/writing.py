@@ -12,7 +12,7 @@ from typing import Any, NotRequired, TypedDict, Unpack
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import printable
 from lessonloop.catalog.triggers.text import cut, digest
-from lessonloop.core.base.files import append_lines, explained
+from lessonloop.core.base.files import append_lines, explain_os_errors
 from lessonloop.core.base.home import DISSONANCE, WINS
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.capture.ledger.entries import FALSE_ALARM, OUR_ID, REOPENED, STOP_AND_REFLECT, Entry
@@ -99,7 +99,7 @@ def _append(
 
 def _ids_in(path: Path) -> set[bytes]:
     offset, ids = _known.pop(path, (0, set()))
-    with explained("read", path), suppress(FileNotFoundError), path.open("rb") as file:
+    with explain_os_errors("read", path), suppress(FileNotFoundError), path.open("rb") as file:
         if os.fstat(file.fileno()).st_size < offset:
             offset, ids = 0, set()
         file.seek(offset)

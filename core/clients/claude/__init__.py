@@ -1,7 +1,7 @@
 """Claude Code."""
 
 from lessonloop.core.clients.claude import protocol
-from lessonloop.core.clients.client import Answer, Call, Client
+from lessonloop.core.clients.client import Call, Client, HookAnswer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class ClaudeCode(Client):
     def read_call(self, payload: "dict[str, Any]") -> Call | None:
         return protocol.read_call(payload)
 
-    def write_answer(self, call: Call, answer: Answer) -> bytes:
+    def write_answer(self, call: Call, answer: HookAnswer) -> bytes:
         return protocol.write_answer(call, answer)
 
     def payload_of(self, event: "Event") -> "dict[str, Any]":

@@ -4,7 +4,7 @@ import os
 
 from lessonloop.catalog.triggers.event import TOOL_EVENTS, Event
 from lessonloop.core.base.storage import read_end
-from lessonloop.core.clients.client import Answer, Call
+from lessonloop.core.clients.client import Call, HookAnswer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -178,7 +178,7 @@ def _read_prompt(call: Call, prompt: str) -> None:
     call.reporter = prompt.partition("<task-id>")[2].partition("</task-id>")[0] or "unknown"
 
 
-def write_answer(call: Call, answer: Answer) -> bytes:
+def write_answer(call: Call, answer: HookAnswer) -> bytes:
     """Nothing at all when there is nothing to say. The client drops JSON that has any text before it."""
     if not (answer.denials or answer.notes or answer.brief):
         return b""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.base.files import explained
+from lessonloop.core.base.files import explain_os_errors
 from lessonloop.core.clients import all_clients, client_named
 from lessonloop.core.clients.lines import JsonLines
 from lessonloop.core.clients.records import Record, ToolCall, Transcript
@@ -32,7 +32,7 @@ class CommandList(Transcript):
             yield call
 
 
-class History:
+class PastConversations:
     """Iterating gives each record with the transcript that it is in, file by file.
 
     `given` are transcripts or folders of them; with none, every client's own are read. A given file that
@@ -68,7 +68,7 @@ class History:
         self._progress(total, total)
 
     def _read(self, path: Path, size: int) -> Iterator[tuple[Transcript, Record]]:
-        with explained("read", path):
+        with explain_os_errors("read", path):
             transcript, is_empty = self._open(path), True
             for record in transcript:
                 is_empty = False
@@ -88,7 +88,7 @@ def records_of(conversation: str) -> Iterator[Record]:
     """Of one conversation and its subagents, in whichever client it took place."""
     for client in all_clients():
         for path in client.transcripts_of(conversation):
-            with explained("read", Path(path)):
+            with explain_os_errors("read", Path(path)):
                 yield from client.open_transcript(path)
 
 
@@ -100,7 +100,7 @@ def _sizes_of(given: Sequence[Path]) -> dict[Path, int]:
         for name in (name for client in all_clients() for name in client.find_transcripts(place)):
             path = Path(os.path.abspath(name))
             if path.is_file():
-                with explained("read", path):
+                with explain_os_errors("read", path):
                     sizes[path] = path.stat().st_size
             elif name == place:
                 raise Refusal(f"{place} is not a file or a folder.")

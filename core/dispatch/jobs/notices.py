@@ -34,7 +34,8 @@ def _unread(folder: str) -> list[str]:
         name = os.path.basename(path).lower()
         if name.endswith(".md") and not name.endswith(READ) and not os.path.islink(path):
             try:
-                found += [(os.stat(path).st_mtime_ns, path)] * os.path.isfile(path)
+                if os.path.isfile(path):
+                    found.append((os.stat(path).st_mtime_ns, path))
             except OSError:
                 continue
     return [path for _, path in sorted(found)]

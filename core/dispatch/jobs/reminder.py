@@ -1,4 +1,4 @@
-"""One line with each prompt: how many of the project's lessons wait, and whether upkeep is amiss."""
+"""One line with each prompt: how many lessons wait, and whether upkeep is overdue or has failed."""
 
 from lessonloop.catalog.wording import counted
 from lessonloop.core.session.context import Context

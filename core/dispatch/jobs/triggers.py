@@ -1,6 +1,6 @@
 """Asks each class's question when its trigger matches, and remembers what the agent did."""
 
-from lessonloop.catalog.triggers.evaluate import Findings, evaluate
+from lessonloop.catalog.triggers.evaluate import CheckOutputs, evaluate
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.catalog.triggers.memory import Memory, note_compaction, note_denial
 from lessonloop.catalog.triggers.verdict import Verdict
@@ -36,7 +36,7 @@ def _judge(context: Context, event: Event) -> None:
     verdict = _verdict(context, registry, event, None)
     if verdict.checks:
         # Checks take seconds, and the agent's parallel calls must not wait for its memory meanwhile.
-        verdict = _verdict(context, registry, event, _findings(context, event, verdict))
+        verdict = _verdict(context, registry, event, _check_outputs(context, event, verdict))
     if verdict.text:
         (context.answer.denials if verdict.deny else context.answer.notes).append(verdict.text)
     if verdict.firings:
@@ -45,21 +45,21 @@ def _judge(context: Context, event: Event) -> None:
         log_firings(context, event, verdict.firings)
 
 
-def _findings(context: Context, event: Event, verdict: Verdict) -> Findings:
+def _check_outputs(context: Context, event: Event, verdict: Verdict) -> CheckOutputs:
     """If checks cannot be run at all, the triggers that have none still act."""
     try:
-        from lessonloop.core.guard.checks.hooked import findings_of
+        from lessonloop.core.guard.checks.hooked import check_outputs
 
-        return findings_of(context, event, verdict.checks)
+        return check_outputs(context, event, verdict.checks)
     except Exception as error:
         context.fault("checks", error)
         return {}
 
 
-def _verdict(context: Context, registry: "Registry", event: Event, findings: Findings | None) -> Verdict:
+def _verdict(context: Context, registry: "Registry", event: Event, outputs: CheckOutputs | None) -> Verdict:
     """One that waits for checks leaves the memory as it was."""
     with StoredMemory(context.conversation, context.call.agent) as stored:
-        verdict = evaluate(registry, event, stored.memory, context.snapshot.questions, findings)
+        verdict = evaluate(registry, event, stored.memory, context.snapshot.questions, outputs)
         try:
             if not verdict.checks and (_note_running(stored.memory, event, verdict) or verdict.changed):
                 stored.save()
@@ -72,10 +72,9 @@ def _verdict(context: Context, registry: "Registry", event: Event, findings: Fin
 def _soften(verdict: Verdict, event: Event) -> None:
     """With nothing remembered, a pause would never pass and a question at `stop` would never end."""
     if event.on == "stop":
-        verdict.text = ""
+        verdict.questions, verdict.effect = [], ""
     elif verdict.deny and not verdict.blocked:
-        verdict.deny = False
-        verdict.text = "\n".join(line for line in verdict.text.split("\n") if line.startswith("["))
+        verdict.deny, verdict.effect = False, ""
         for firing in verdict.firings:
             firing.mode = "ask"
 

@@ -1,1 +1,1 @@
-"""One module a subject, each with `findings(workspace)`. `doctor` runs them all."""
+"""One module a subject, each with `diagnoses(workspace)`. `doctor` runs them all."""

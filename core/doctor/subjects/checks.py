@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from lessonloop.core.base.faults import recent_faults
-from lessonloop.core.doctor.finding import Finding
+from lessonloop.core.doctor.diagnosis import Diagnosis
 from lessonloop.core.guard.checks.holding import HELD, held_blocks
 from lessonloop.core.guard.checks.hooked import fault_subject
 from lessonloop.core.guard.checks.listing import Check, alike, checks_in, where
@@ -16,11 +16,11 @@ from lessonloop.core.store.workspace import Workspace
 _OVERDUE_INTERVALS = 2
 
 
-def findings(workspace: Workspace) -> Iterator[Finding]:
+def diagnoses(workspace: Workspace) -> Iterator[Diagnosis]:
     checks = checks_in(workspace)
     about_classes = (_held(workspace), _idle(checks), _faults(workspace, checks), _runs(workspace, checks))
     for class_id, problem, fix in (found for each in about_classes for found in each):
-        yield Finding("catalog", f"{class_id}: {problem}", fix, class_id)
+        yield Diagnosis("catalog", f"{class_id}: {problem}", fix, class_id)
 
 
 def _held(workspace: Workspace) -> Iterator[tuple[str, str, str]]:

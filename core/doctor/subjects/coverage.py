@@ -1,4 +1,4 @@
-"""Claims that the catalog does not bear out: a status of COVERED, and the rows of the summary."""
+"""Statements that the catalog itself contradicts: a status of COVERED, and the rows of the summary."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from lessonloop.catalog.measures import measures_of
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import Protection, has_signature, protection_of
 from lessonloop.catalog.summary import Summary
-from lessonloop.core.doctor.finding import Finding
+from lessonloop.core.doctor.diagnosis import Diagnosis
 from lessonloop.core.store.workspace import Workspace
 
 _ARM = "Arm it or record what guards it (`lessonloop arm`), or set its status to OPEN."
@@ -15,15 +15,15 @@ _RECORD = "Confirm that measure with `lessonloop arm ID --measure`."
 _MEND = "Mend the row, or the class."
 
 
-def findings(workspace: Workspace) -> Iterator[Finding]:
+def diagnoses(workspace: Workspace) -> Iterator[Diagnosis]:
     catalog = workspace.catalog()
     summary = catalog.summary
     for each in catalog.classes:
         problems = [*_unguarded(each), *((problem, _MEND) for problem in _disagreements(summary, each))]
-        yield from (Finding("catalog", f"{each.id}: {problem}", fix, each.id) for problem, fix in problems)
+        yield from (Diagnosis("catalog", f"{each.id}: {problem}", fix, each.id) for problem, fix in problems)
     for listed in summary.listed if summary else []:
         if catalog.find(listed) is None:
-            yield Finding(
+            yield Diagnosis(
                 "catalog", f"{listed}: the summary has a row for it, but there is no such class.", _MEND
             )
 

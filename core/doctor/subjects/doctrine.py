@@ -1,10 +1,10 @@
-"""Rules that cannot surface where they say, the L1 budget, and notices still owed."""
+"""Rules that cannot surface where they say, the L1 budget, and pending notices."""
 
 from collections.abc import Iterator
 
 from lessonloop.catalog.markdown import shorten
 from lessonloop.core.base.files import TextFile
-from lessonloop.core.doctor.finding import Finding
+from lessonloop.core.doctor.diagnosis import Diagnosis
 from lessonloop.core.spread.doctrine.layers import L1_BUDGET, what_could_move
 from lessonloop.core.spread.doctrine.pointers import pointer_file, with_pointers
 from lessonloop.core.spread.doctrine.survey import Standing, Survey, take_survey
@@ -13,45 +13,49 @@ from lessonloop.core.store.workspace import Workspace
 _HARVEST = "Run `lessonloop harvest`. If this stays, see that the folder is there and can be written."
 
 
-def findings(workspace: Workspace) -> Iterator[Finding]:
+def diagnoses(workspace: Workspace) -> Iterator[Diagnosis]:
     survey = take_survey(workspace)
     for problem in survey.problems:
-        yield Finding("workspace", problem, "Mend it. Until then its rules are left as they were last read.")
+        yield Diagnosis(
+            "workspace", problem, "Mend it. Until then its rules are left as they were last read."
+        )
     for project in survey.budgets:
         yield from _of_rules_file(workspace, survey, project)
     for standing in survey.standings.values():
         yield from _of_rule(standing)
     notices = (notice for standing in survey.standings.values() for notice in standing.notices)
     if owed := dict.fromkeys(notice.project for notice in notices if notice.state == "owed"):
-        yield Finding("workspace", f"Doctrine notices are still owed to {', '.join(owed)}.", _HARVEST)
+        yield Diagnosis(
+            "workspace", f"Doctrine notices have not been sent yet to {', '.join(owed)}.", _HARVEST
+        )
 
 
-def _of_rules_file(workspace: Workspace, survey: Survey, project: str) -> Iterator[Finding]:
+def _of_rules_file(workspace: Workspace, survey: Survey, project: str) -> Iterator[Diagnosis]:
     path, budget = pointer_file(workspace, project), survey.budgets[project]
     if project and path == pointer_file(workspace):
         return
     if budget.used > budget.limit:
         fix = f"{what_could_move(workspace, project)} Or raise the setting `{L1_BUDGET.name}`."
-        yield Finding("workspace", f"L1 is over its budget: {path} takes {budget}.", fix)
+        yield Diagnosis("workspace", f"L1 is over its budget: {path} takes {budget}.", fix)
     text, shelves = (
         TextFile.read(path).text,
         [each for each in survey.shelves if each.place.project == project],
     )
     if with_pointers(workspace, text, shelves, project) != text:
-        yield Finding("workspace", f"{path} does not match the rules marked L1.", _HARVEST)
+        yield Diagnosis("workspace", f"{path} does not match the rules marked L1.", _HARVEST)
 
 
-def _of_rule(standing: Standing) -> Iterator[Finding]:
+def _of_rule(standing: Standing) -> Iterator[Diagnosis]:
     rule = standing.rule
     named = f"The rule {rule.id} of {rule.place.name}, “{shorten(rule.title, 60)}”,"
     if rule.layer == "L0" and not standing.guards:
-        yield Finding(
+        yield Diagnosis(
             "workspace",
             f"{named} is at L0, but no trigger of {', '.join(rule.classes) or 'any class'} acts for it.",
             f"Give its class a trigger, or run `lessonloop doctrine move {rule.id} L2`.",
         )
     if standing.review == "nowhere":
-        yield Finding(
+        yield Diagnosis(
             "workspace",
             f"{named} would surface nowhere, says {standing.reviews[-1].who}.",
             "Reword it around a moment that the agent can recognise, then have it reviewed again.",

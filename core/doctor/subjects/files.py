@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.doctor.finding import Finding
+from lessonloop.core.doctor.diagnosis import Diagnosis
 from lessonloop.core.store.open_lessons import open_lessons
 from lessonloop.core.store.workspace import Workspace
 
 
-def findings(workspace: Workspace) -> Iterator[Finding]:
+def diagnoses(workspace: Workspace) -> Iterator[Diagnosis]:
     try:
         for problem in open_lessons(workspace).problems:
-            yield Finding("workspace", problem, "Mend it, or its lessons cannot be sorted.")
+            yield Diagnosis("workspace", problem, "Mend it, or its lessons cannot be sorted.")
     except Refusal as refusal:
-        yield Finding("workspace", str(refusal), "Mend that file. Until then the hook keeps its projects.")
+        yield Diagnosis("workspace", str(refusal), "Mend that file. Until then the hook keeps its projects.")
     else:
         if pending := len(workspace.log.uncommitted):
-            yield Finding("workspace", f"Decisions not committed yet: {pending}.", "Run `lessonloop commit`.")
+            yield Diagnosis(
+                "workspace", f"Decisions not committed yet: {pending}.", "Run `lessonloop commit`."
+            )

@@ -5,7 +5,7 @@ from typing import Any
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.capture.ledger.briefing import BRIEFING
-from lessonloop.core.doctor.finding import Finding
+from lessonloop.core.doctor.diagnosis import Diagnosis
 from lessonloop.core.session.job_settings import LESSONS_REQUEST, REMINDER
 from lessonloop.core.session.rebuilding import QUESTIONS_PER_CALL
 from lessonloop.core.store.config import Setting
@@ -14,14 +14,14 @@ from lessonloop.core.store.workspace import Workspace
 _OF_THE_HOOK: tuple[Setting[Any], ...] = (LESSONS_REQUEST, QUESTIONS_PER_CALL, REMINDER, BRIEFING)
 
 
-def findings(workspace: Workspace) -> Iterator[Finding]:
+def diagnoses(workspace: Workspace) -> Iterator[Diagnosis]:
     config = workspace.config()
     for setting in _OF_THE_HOOK:
         try:
             config.get(setting)
         except Refusal as refusal:
-            yield Finding(
+            yield Diagnosis(
                 "workspace", str(refusal), "Mend that file. Until then the hook keeps its projects."
             )
     for problem in config.unknown_settings():
-        yield Finding("workspace", problem, "Correct its name, or remove it. Until then it has no effect.")
+        yield Diagnosis("workspace", problem, "Correct its name, or remove it. Until then it has no effect.")

@@ -13,7 +13,7 @@ from lessonloop.catalog.wording import counted
 from lessonloop.core.classes.dates import Dates
 from lessonloop.core.classes.editing import Unchanged, class_in_use, plan_edit
 from lessonloop.core.classes.history import history_of
-from lessonloop.core.classes.measures import require_a_past
+from lessonloop.core.classes.measures import validate_measure_date
 from lessonloop.core.store.decision_log import Decision, Plan
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.decisions.engine import decide
@@ -23,7 +23,7 @@ from lessonloop.core.store.workspace import Workspace
 def accept_triggers(
     workspace: Workspace, seen: ErrorClass, triggers: Sequence[Trigger], starter: str = ""
 ) -> Decision:
-    """With `starter`, the class takes that starter class's place, and an unused twin of it is retired."""
+    """With `starter`, the class takes that starter class's place, which is retired if it is unused."""
 
     def plan(draft: Draft) -> Plan:
         current = _as_seen(draft, seen, "signature")
@@ -34,18 +34,18 @@ def accept_triggers(
         new = [each for each in triggers if each not in triggers_of(current)]
         if not new:
             raise Unchanged(f"{current.id} already has these triggers.")
-        twins = _retire_twins(draft, current, starter) if starter else []
+        replaced = _retire_replaced_starters(draft, current, starter) if starter else []
         armed = with_triggers(current, new)
         plan_edit(draft, current, marked_as(armed, starter) if starter else armed)
         what = f"{current.id} with {counted(len(new), 'trigger')}"
-        what += f", and retire its twin {', '.join(twins)}" if twins else ""
-        return Plan("arm", f"arm {what}", classes=[current.id, *twins], message=f"Arm {what}")
+        what += f", and retire the starter class {', '.join(replaced)}" if replaced else ""
+        return Plan("arm", f"arm {what}", classes=[current.id, *replaced], message=f"Arm {what}")
 
     return decide(workspace, plan)
 
 
-def _retire_twins(draft: Draft, heir: ErrorClass, starter: str) -> list[str]:
-    twins = [
+def _retire_replaced_starters(draft: Draft, heir: ErrorClass, starter: str) -> list[str]:
+    replaced = [
         each
         for each in draft.catalog.classes
         if starter_mark(each) == starter
@@ -53,9 +53,9 @@ def _retire_twins(draft: Draft, heir: ErrorClass, starter: str) -> list[str]:
         and each.status != "RETIRED"
         and not each.manifestations
     ]
-    for twin in twins:
-        draft.save_class(twin.edited(status="RETIRED"))
-    return [twin.id for twin in twins]
+    for each in replaced:
+        draft.save_class(each.edited(status="RETIRED"))
+    return [each.id for each in replaced]
 
 
 def declare_no_signature(workspace: Workspace, seen: ErrorClass) -> Decision:
@@ -87,12 +87,12 @@ def confirm_measures(workspace: Workspace, seen: ErrorClass, measures: Sequence[
         if not added:
             raise Unchanged(f"{current.id} already has that measure.")
         for measure in added:
-            require_a_past(current, measure)
+            validate_measure_date(current, measure)
             new = with_measure(new, measure).with_value("status", current.value("status"))
         reopens = current.status != "OPEN" and history_of(new, Dates(workspace, draft.catalog)).unanswered
         plan_edit(draft, current, new.edited(status="OPEN") if reopens else new)
         what = f"{current.id}: {'; '.join(dict.fromkeys(each.label for each in added))}"
-        summary = f"measure on {what}{'; it recurred since, so it is OPEN' * bool(reopens)}"
+        summary = f"measure on {what}{'; it recurred since, so it is OPEN' if reopens else ''}"
         return Plan("measure", summary, classes=[current.id], message=f"Record the measure of {what}")
 
     return decide(workspace, plan)

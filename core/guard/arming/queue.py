@@ -26,7 +26,7 @@ def needs_of(error_class: ErrorClass) -> list[Need]:
     protection = protection_of(error_class)
     if protection in (Protection.RETIRED, Protection.BROKEN):
         return []
-    # An empty field is no answer, while "None" is one.
+    # An empty field was never filled in, while "None" is a decision.
     is_blank = protection is Protection.WEAK and not error_class.value("signature")
     if rests_on_own_hook(error_class):
         return ["measure"]

@@ -126,7 +126,7 @@ class Replay:
         """Keeps the hits with the lowest digests: an even choice, and the same on every run."""
         shown = [event.path, event.call_text] if event.kind != "read" else [event.path]
         if event.on != "before_tool":
-            shown += ["→" * any(shown), event.text]
+            shown += ["→" if any(shown) else "", event.text]
         text, hits = " ".join(filter(None, shown)), self._hits[key]
         hits[digest(text)] = text
         if len(hits) > SAMPLES:

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.core.clients.past.reading import History
+from lessonloop.core.clients.past.reading import PastConversations
 from lessonloop.core.clients.records import Record, ToolCall, ToolResult
 from lessonloop.core.guard.backtest.replay import Replay
 from lessonloop.core.guard.backtest.report import Report
@@ -41,7 +41,7 @@ def backtest(
 
     chosen = workspace.catalog().classes if classes is None else classes
     replay = Replay(chosen, workspace.config().get(QUESTIONS_PER_CALL), project_of)
-    history = History(files, with_commands=True, progress=progress)
+    history = PastConversations(files, with_commands=True, progress=progress)
     for record in _with_hindsight(history):
         if cancelled():
             replay.report.cancelled = True
@@ -53,7 +53,7 @@ def backtest(
     return replay.finished()
 
 
-def _with_hindsight(history: History) -> Iterator[Record]:
+def _with_hindsight(history: PastConversations) -> Iterator[Record]:
     """Today's disk cannot say whether a file was new then. The call's result can, so it is read first."""
     ahead: deque[Record] = deque()
     for transcript, record in history:

@@ -24,7 +24,7 @@ def rate_sentence(result: TriggerResult) -> str:
         text += f", {'asks' if result.mode == 'ask' else 'interrupts'} {counted(result.spoke, 'time')}"
     if result.timed_out:
         text += f", ran out of time {counted(result.timed_out, 'time')}"
-    return text + f". Over {NOISY_RATE:.0%}: narrow it" * result.noisy
+    return text + (f". Over {NOISY_RATE:.0%}: narrow it" if result.noisy else "")
 
 
 def summary_lines(report: Report) -> list[str]:
@@ -40,7 +40,7 @@ def summary_lines(report: Report) -> list[str]:
         f"Interruptions per conversation: {report.interruptions_per_conversation:.2f}, "
         f"at most {report.most_interruptions}.",
     ]
-    return lines + [f"Answers sent back: {report.sent_back:,}."] * bool(report.sent_back)
+    return lines + ([f"Answers sent back: {report.sent_back:,}."] if report.sent_back else [])
 
 
 def as_json(report: Report) -> dict[str, object]:

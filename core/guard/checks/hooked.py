@@ -3,7 +3,7 @@
 from threading import Thread
 
 from lessonloop.catalog.triggers.compiled import Body
-from lessonloop.catalog.triggers.evaluate import Findings
+from lessonloop.catalog.triggers.evaluate import CheckOutputs
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.core.guard.checks.running import run_check
 from lessonloop.core.guard.checks.trust import Trust
@@ -15,9 +15,9 @@ def fault_subject(class_id: str) -> str:
     return f"check of {class_id}"
 
 
-def findings_of(context: Context, event: Event, triggers: dict[str, Body]) -> Findings:
+def check_outputs(context: Context, event: Event, triggers: dict[str, Body]) -> CheckOutputs:
     """They run side by side, so that all together take no longer than the slowest."""
-    findings: Findings = {}
+    outputs: CheckOutputs = {}
     example = context.call.payload.get(SCRIPT, {}) if context.places.rehearsal else {}
     folder, trust = example.get("folder", context.location[1]), Trust(context.places)
 
@@ -31,7 +31,7 @@ def findings_of(context: Context, event: Event, triggers: dict[str, Body]) -> Fi
         except Exception as error:
             context.fault("checks", error)
             return
-        findings[mark] = outcome.output if outcome.state == "red" else None
+        outputs[mark] = outcome.output if outcome.state == "red" else None
         if outcome.failure:
             context.fault(fault_subject(trigger["class_id"]), outcome.failure, mark)
 
@@ -40,4 +40,4 @@ def findings_of(context: Context, event: Event, triggers: dict[str, Body]) -> Fi
         thread.start()
     for thread in threads:
         thread.join()
-    return findings
+    return outputs

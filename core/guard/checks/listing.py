@@ -15,7 +15,7 @@ from lessonloop.catalog.triggers.checks import SCHEDULE, check_of, interval_of
 from lessonloop.catalog.triggers.compiled import CheckCommand
 from lessonloop.catalog.triggers.registry import fingerprint
 from lessonloop.catalog.triggers.schema import Trigger, as_list, trigger_problems
-from lessonloop.core.base.files import explained
+from lessonloop.core.base.files import explain_os_errors
 from lessonloop.core.guard.checks.programs import Missing, Program, within
 from lessonloop.core.guard.checks.trust import Grant, Trust
 from lessonloop.core.store.firings import places_of
@@ -127,7 +127,7 @@ def where(checks: Iterable[Check]) -> str:
     return ", ".join(check.project or OUTSIDE for check in checks)
 
 
-def particulars(same: Sequence[Check]) -> list[tuple[str, str]]:
+def facts_of(same: Sequence[Check]) -> list[tuple[str, str]]:
     """Labelled lines with all that trusting these checks, which are `alike`, would cover."""
     check, trigger = same[0], same[0].trigger
     every = f", every {trigger.get('every', '1d')}" if interval_of(trigger) else ""
@@ -136,10 +136,12 @@ def particulars(same: Sequence[Check]) -> list[tuple[str, str]]:
     if check.program is None:
         return [*lines, ("Missing", check.absence)]
     start = within(check.program.argv[0], check.program.folder)
-    lines += [("Program", start)] * (start not in check.program.scripts)
+    if start not in check.program.scripts:
+        lines.append(("Program", start))
     lines += [("Script", f"{name}  sha256:{mark[:12]}") for name, mark in check.program.scripts.items()]
-    lines += [("Warning", NO_SCRIPT)] * (not check.program.pins_a_script)
-    return lines + [("Files", check.compiled["files"])] * bool(check.compiled["files"])
+    if not check.program.pins_a_script:
+        lines.append(("Warning", NO_SCRIPT))
+    return lines + ([("Files", check.compiled["files"])] if check.compiled["files"] else [])
 
 
 def trust_checks(workspace: Workspace, checks: Sequence[Check]) -> None:
@@ -172,5 +174,5 @@ def distrust_checks(workspace: Workspace, checks: Sequence[Check]) -> None:
 
 
 def _save(trust: Trust, grants: list[Grant]) -> None:
-    with explained("write", Path(trust.outside).parent):
+    with explain_os_errors("write", Path(trust.outside).parent):
         trust.save(grants)

@@ -129,7 +129,7 @@ def _other_scripts(argv: list[str], folder: str, search: list[str]) -> Iterator[
         if previous == "-m":
             yield from (path for name in _module_files(word) for path in _existing(name, folders))
         if word.isprintable() and not os.path.dirname(word) and (named := find(word, search)):
-            yield from [named] * _head(named).startswith(b"#!")
+            yield from [named] if _head(named).startswith(b"#!") else []
     for word in words:
         yield from (path for name in _IMPLIED.get(_name(word), ()) for path in _existing(name, folders))
 

@@ -12,7 +12,7 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.core.base import jsontext
 from lessonloop.core.base.files import read_bytes, write_bytes, write_state
 from lessonloop.core.clients.hook_settings import Settings, settings_file
-from lessonloop.core.guard.install.rivals import JOBS, does_nothing_else, doublings, jobs_of
+from lessonloop.core.guard.install.user_hooks import JOBS, does_nothing_else, doubled_hooks, jobs_of
 from lessonloop.core.store import config
 from lessonloop.core.store.workspace import Workspace
 
@@ -60,7 +60,7 @@ class _Record:
             write_state(self.path, stored)
 
 
-def kept_aside(workspace: Workspace) -> list[Cut]:
+def removed_user_hooks(workspace: Workspace) -> list[Cut]:
     return _Record.read(workspace).cuts
 
 
@@ -74,7 +74,7 @@ def switched_off(workspace: Workspace) -> dict[str, list[str]]:
 def hand_over(workspace: Workspace, side: Side) -> bool:
     """Switches `side` off and the other back on. Says whether anything changed."""
     record = _Record.read(workspace)
-    if not (record.cuts or record.settings or (side != "neither" and doublings(workspace))):
+    if not (record.cuts or record.settings or (side != "neither" and doubled_hooks(workspace))):
         return False
     with workspace.locked():
         record = _Record.read(workspace)
@@ -84,10 +84,12 @@ def hand_over(workspace: Workspace, side: Side) -> bool:
         if side != "ours":
             _restore_ours(workspace, record)
         if side == "theirs":
-            for path in dict.fromkeys(rival.file for rival in doublings(workspace)):
+            for path in dict.fromkeys(user_hook.file for user_hook in doubled_hooks(workspace)):
                 _take_out(workspace, record, path)
         if side == "ours":
-            for job in [job for job in JOBS if any(rival.job is job for rival in doublings(workspace))]:
+            for job in [
+                job for job in JOBS if any(user_hook.job is job for user_hook in doubled_hooks(workspace))
+            ]:
                 record.settings[job.setting.name] = workspace.config().table("settings").get(job.setting.name)
                 record.save()
                 config.store(workspace.config_path, "settings", job.setting.name, job.off)
@@ -107,7 +109,7 @@ def _restore_ours(workspace: Workspace, record: _Record) -> None:
 def _take_out(workspace: Workspace, record: _Record, path: Path) -> None:
     file = settings_file(path)
     settings = Settings.of(file)
-    doubled = {rival.job.script for rival in doublings(workspace)}
+    doubled = {user_hook.job.script for user_hook in doubled_hooks(workspace)}
     for place, _, entry in reversed(list(settings.entries())):
         scripts = {job.script for job in jobs_of(entry)}
         if scripts and scripts <= doubled and does_nothing_else(entry):

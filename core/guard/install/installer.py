@@ -11,7 +11,7 @@ from lessonloop.core.base.files import read_bytes, write_bytes, write_state
 from lessonloop.core.base.home import OFF
 from lessonloop.core.clients import client_named
 from lessonloop.core.clients.hook_settings import MODULE, TIMEOUT_SECONDS, Settings, settings_file
-from lessonloop.core.guard.install.handover import hand_over, kept_aside
+from lessonloop.core.guard.install.handover import hand_over, removed_user_hooks
 from lessonloop.core.guard.install.stage import probe
 from lessonloop.core.store.workspace import Workspace
 
@@ -25,9 +25,9 @@ def hook_command(workspace: Workspace) -> list[str]:
 def install(workspace: Workspace) -> bool:
     file = settings_file()
     settings = Settings.of(file)
-    if death := probe(workspace, hook_command(workspace)):
+    if failure := probe(workspace, hook_command(workspace)):
         raise Refusal(
-            f"The hook would not work from this Python: {death}. "
+            f"The hook would not work from this Python: {failure}. "
             "Install lessonloop in a virtual environment, or with pipx or `uv tool`."
         )
     client = client_named()
@@ -39,7 +39,7 @@ def install(workspace: Workspace) -> bool:
     with workspace.locked():
         if ours:
             # An event keeps its place among the others while a hook of the user's waits to return to it.
-            waiting = {f"hooks.{cut.event}": "[]" for cut in kept_aside(workspace)}
+            waiting = {f"hooks.{cut.event}": "[]" for cut in removed_user_hooks(workspace)}
             settings = settings.without_ours(waiting | _receipt(workspace).get("blanks", {}))
         else:
             receipt: dict[str, Any] = {"blanks": settings.blanks()}

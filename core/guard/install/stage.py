@@ -14,7 +14,7 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.core.base.faults import recent_faults
-from lessonloop.core.base.files import explained
+from lessonloop.core.base.files import explain_os_errors
 from lessonloop.core.base.home import REHEARSAL, Places
 from lessonloop.core.clients import client_named
 from lessonloop.core.clients.hook_settings import TIMEOUT_SECONDS
@@ -23,7 +23,7 @@ from lessonloop.core.store.firings import places_of
 from lessonloop.core.store.workspace import Workspace
 
 
-class Dead(Refusal):
+class HookFailure(Refusal):
     """The hook command does not work, whatever the trigger."""
 
 
@@ -37,7 +37,7 @@ class Stage:
         return Places(str(self.folder), str(self.folder))
 
     def send(self, payload: dict[str, object]) -> bytes:
-        """The hook's answer. Raises Dead if it did not get to the end of its work."""
+        """The hook's answer. Raises HookFailure if it did not get to the end of its work."""
         try:
             done = subprocess.run(
                 self.command,
@@ -48,20 +48,24 @@ class Stage:
                 timeout=TIMEOUT_SECONDS,
             )
         except subprocess.TimeoutExpired:
-            raise Dead(f"it gave no answer in {TIMEOUT_SECONDS} seconds") from None
+            raise HookFailure(f"it gave no answer in {TIMEOUT_SECONDS} seconds") from None
         except (OSError, ValueError) as error:
-            raise Dead(f"{self.command[0]} cannot be run ({getattr(error, 'strerror', error)})") from None
+            raise HookFailure(
+                f"{self.command[0]} cannot be run ({getattr(error, 'strerror', error)})"
+            ) from None
         errors = done.stderr.decode(locale.getpreferredencoding(False), "replace")
         said = shorten(errors.strip().rpartition("\n")[2], 300)
         if done.returncode:
-            raise Dead(f"it exits with {done.returncode}: {said}")
+            raise HookFailure(f"it exits with {done.returncode}: {said}")
         for fault in recent_faults(self.places):
             if fault.subject in ("dispatcher", "triggers"):
-                raise Dead(f"it fails with {fault.problem}")
+                raise HookFailure(f"it fails with {fault.problem}")
         if done.stdout[:1] not in (b"", b"{"):
-            raise Dead("something in its environment prints text first, so the client drops its answers")
+            raise HookFailure(
+                "something in its environment prints text first, so the client drops its answers"
+            )
         if not os.path.isdir(self.places.conversations):
-            raise Dead(f"it exits without looking at the call. {said}".strip(" ."))
+            raise HookFailure(f"it exits without looking at the call. {said}".strip(" ."))
         return done.stdout
 
 
@@ -69,7 +73,7 @@ class Stage:
 def stage(command: list[str]) -> Iterator[Stage]:
     """A new conversation, in which only the trigger that a payload names acts."""
     with (
-        explained("use", Path("the temporary folder")),
+        explain_os_errors("use", Path("the temporary folder")),
         TemporaryDirectory(prefix="lessonloop-", ignore_cleanup_errors=True) as folder,
     ):
         yield Stage(command, Path(folder))
@@ -84,6 +88,6 @@ def probe(workspace: Workspace, command: list[str]) -> str:
             client = client_named()
             kind, tool = client.tool_names().resolve("shell")
             scratch.send(client.payload_of(Event("before_tool", kind=kind, tool=tool, text="ls")))
-    except Dead as dead:
+    except HookFailure as dead:
         return str(dead)
     return ""

@@ -7,7 +7,7 @@ from shutil import copy
 from tempfile import TemporaryDirectory
 
 from lessonloop.catalog.triggers.examples import Example
-from lessonloop.core.base.files import explained
+from lessonloop.core.base.files import explain_os_errors
 from lessonloop.core.guard.checks.listing import Check, alike, where
 from lessonloop.core.guard.checks.programs import Program
 from lessonloop.core.guard.checks.running import Outcome, run_check
@@ -35,7 +35,7 @@ def staged_files(program: Program, example: Example) -> Iterator[str]:
         yield ""
         return
     with (
-        explained("use", Path("the temporary folder")),
+        explain_os_errors("use", Path("the temporary folder")),
         TemporaryDirectory(prefix="lessonloop-", ignore_cleanup_errors=True) as folder,
     ):
         scripts = [name for name in program.scripts if not Path(name).is_absolute()]

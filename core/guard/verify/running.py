@@ -14,7 +14,7 @@ from lessonloop.catalog.triggers.registry import compile_class, fingerprint
 from lessonloop.catalog.triggers.schema import Trigger, trigger_problems
 from lessonloop.core.guard.checks.listing import checks_of
 from lessonloop.core.guard.install.installer import hook_command
-from lessonloop.core.guard.install.stage import Dead, probe
+from lessonloop.core.guard.install.stage import HookFailure, probe
 from lessonloop.core.guard.install.status import install_status
 from lessonloop.core.guard.verify.cases import Case, cases_of, try_case
 from lessonloop.core.guard.verify.checks import obstacles
@@ -45,12 +45,12 @@ def verify(workspace: Workspace, ids: Sequence[str] = (), progress: Progress | N
             problems[fingerprint(trigger)] += obstacles(own)
             cases += cases_of(known.id, index, trigger, own)
     try:
-        if death := probe(workspace, command):
-            raise Dead(death)
+        if failure := probe(workspace, command):
+            raise HookFailure(failure)
         for case, problem in zip(cases, _try_all(command, cases, progress), strict=True):
             found = problems[fingerprint(case.trigger)]
             found += [problem] if problem and problem not in found else []
-    except Dead as dead:
+    except HookFailure as dead:
         failed = [Verification(known.id, "failed", ("The hook is dead.",)) for known in classes]
         return Run(failed, f"The hook is dead: {dead}. Run `lessonloop hooks install`.")
     records = store(workspace, problems, seals_of(checks)) if classes else {}

@@ -38,7 +38,7 @@ def candidates(
             reasons.setdefault(name.casefold(), reason)
     rest = sorted(projects.keys() - reasons.keys(), key=lambda name: (name in paid, name))
     return [
-        Candidate(projects[name].name, reasons.get(name, SOURCE * (name in paid)))
+        Candidate(projects[name].name, reasons.get(name, SOURCE if name in paid else ""))
         for name in (*reasons, *rest)
     ]
 

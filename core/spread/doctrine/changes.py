@@ -70,7 +70,7 @@ def move(workspace: Workspace, shown: Rule, layer: Layer, classes: Sequence[str]
             raise Refusal(
                 "That rule only points at its class. Undo the shrinking, or write its wording back."
             )
-        return new, f"{rule.layer} → {layer}" + ", unprotected" * (layer == "L2")
+        return new, f"{rule.layer} → {layer}" + (", unprotected" if layer == "L2" else "")
 
     return change_rule(workspace, shown, "move", change)
 
@@ -89,7 +89,7 @@ def shrink(workspace: Workspace, shown: Rule) -> Decision:
             advice = "Verify its class's trigger." if rule.classes else "Move it to L0 with a class first."
             raise Refusal(f"No verified trigger covers that rule wherever it is needed. {advice}")
         start, end = rule.wording
-        gap = "\n\n" * (start == len(rule.first_line))
+        gap = "\n\n" if start == len(rule.first_line) else ""
         pointer = gap + as_text(f"{SHRUNK}{cover.id}: {cover.question or cover.title}")
         source = rule.source if rule.place.project else rule.source[:start] + pointer + rule.source[end:]
         return placed(replace(rule, source=source), "L0", rule.language), f"points at {cover.id}"
@@ -99,7 +99,7 @@ def shrink(workspace: Workspace, shown: Rule) -> Decision:
 
 def require_doctrine(rule: Rule) -> None:
     if rule.place.project:
-        raise Refusal("A local lesson stays in its project. Only doctrine is told to others.")
+        raise Refusal("A local lesson stays in its project. Only doctrine is sent to others.")
 
 
 def tell(workspace: Workspace, shown: Rule, projects: Sequence[str]) -> Decision:

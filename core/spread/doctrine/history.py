@@ -39,7 +39,7 @@ def _located(workspace: Workspace, place: Place) -> tuple[Repository, str]:
 def history_of(workspace: Workspace, place: Place, *, with_changes: bool = False) -> list[Commit]:
     """Newest first; none for a file that git does not track."""
     repository, name = _located(workspace, place)
-    patch = ("--patch", "--unified=0", "--no-color", "--no-ext-diff", "--no-textconv") * with_changes
+    patch = ("--patch", "--unified=0", "--no-color", "--no-ext-diff", "--no-textconv") if with_changes else ()
     log = (
         "log",
         "--follow",

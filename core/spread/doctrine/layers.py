@@ -59,7 +59,7 @@ def with_projects(workspace: Workspace, rule: Rule, typed: Sequence[str]) -> Rul
     listed = set(map(str.casefold, rule.projects))
     names = dict.fromkeys(workspace.project(each).name for each in typed)
     if UNREGISTERED in names:
-        raise Refusal("Unregistered folders cannot be told. Run `lessonloop init` in the one that you mean.")
+        raise Refusal("Only registered projects can get notices. Run `lessonloop init` in that folder.")
     new = [name for name in names if name.casefold() not in listed]
     if not new:
         raise Refusal(f"That rule already names {', '.join(names) or 'every project given'}.")
@@ -90,14 +90,14 @@ def require_trigger(catalog: Catalog, classes: Sequence[str], project: str = "")
         raise Refusal("At L0 a rule surfaces through a class's trigger. Name the class, with --class C-NNN.")
     if not guarding(catalog, classes, project):
         raise Refusal(
-            f"No trigger of {', '.join(classes)} acts{f' in {project}' * bool(project)}, so nothing would "
+            f"No trigger of {', '.join(classes)} acts{f' in {project}' if project else ''}, so nothing would "
             "surface at L0. Give the class a trigger first, or choose L1 or L2."
         )
 
 
 def covering(catalog: Catalog, verified: "Mapping[str, Verification]", rule: Rule) -> ErrorClass | None:
     """A class of the rule's with a verified trigger that acts wherever the rule is needed."""
-    needed_in = [rule.place.project] if rule.place.project else rule.projects * (rule.layer != "L1")
+    needed_in = [rule.place.project] if rule.place.project else (rule.projects if rule.layer != "L1" else ())
     for known in guarding(catalog, [each for each in rule.classes if each in verified and verified[each].ok]):
         if any(_acts_in(trigger.get("projects"), needed_in) for trigger in triggers_of(known)):
             return known
@@ -155,7 +155,9 @@ def what_could_move(workspace: Workspace, project: str = "") -> str:
         + (f" ({cover.id} covers it)" if (cover := covers[rule.id]) else "")
         for rule in rules[:_MOST_NAMED]
     ]
-    named += [f"{len(rules) - _MOST_NAMED} more"] * (len(rules) > _MOST_NAMED)
-    named += [f"your own lines in that file ({budget.own_lines})"] * bool(budget.own_lines)
-    how = " Use the Doctrine page, or `lessonloop doctrine move ID L2`." * bool(rules)
+    if len(rules) > _MOST_NAMED:
+        named.append(f"{len(rules) - _MOST_NAMED} more")
+    if budget.own_lines:
+        named.append(f"your own lines in that file ({budget.own_lines})")
+    how = " Use the Doctrine page, or `lessonloop doctrine move ID L2`." if rules else ""
     return f"Could move down: {'; '.join(named)}.{how}" if named else ""

@@ -33,7 +33,7 @@ class Cursor:
     written: dict[str, dict[str, str]] = field(default_factory=dict)
     """By project and notice, its rule's topic. A notice that someone clears away is not written again."""
     stamp: str = ""
-    """Of the files, when nothing was owed."""
+    """Of the files, when no notice was pending."""
 
     @classmethod
     def read(cls, workspace: Workspace) -> "Cursor":
@@ -70,7 +70,7 @@ def _pointers_stamp(workspace: Workspace, projects: Sequence[Project]) -> str:
 
 
 def write_owed_notices(workspace: Workspace, *, force: bool = False) -> list[Path]:
-    """Writes the notices still owed and gives them. It also takes back unread ones that are owed no more,
+    """Writes the pending notices and gives them. It also takes back unread ones that no longer apply,
     and brings the L1 pointers up to date. What cannot be written now waits for the next call.
     """
     if not workspace.state.is_dir() and not workspace.references.is_dir():
@@ -100,7 +100,7 @@ def write_owed_notices(workspace: Workspace, *, force: bool = False) -> list[Pat
 
 
 def spread(workspace: Workspace) -> None:
-    """After a decision, which stands even if this fails: `doctor` names what is still owed."""
+    """After a decision, which stands even if this fails: `doctor` names what is still pending."""
     with suppress(Refusal):
         write_owed_notices(workspace, force=True)
 

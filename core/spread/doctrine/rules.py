@@ -118,13 +118,13 @@ class Rule:
 
     @property
     def projects(self) -> list[str]:
-        """Those that it concerns. A local lesson is told to no other."""
+        """Those that it concerns. A local lesson concerns no other."""
         listed = "" if self.place.project else self.projects_said
         names = (re.search(r"\w(?:[\w.-]*\w)?", each) for each in re.split(r"[,;]", listed))
         return list({name[0].casefold(): name[0] for name in names if name}.values())
 
     def concerns(self, project: str) -> bool:
-        """It is kept there, is told to it, or came from it."""
+        """It is kept there, is sent to it, or came from it."""
         names = [self.place.project, *self.projects, *(key.project for key in self.keys)]
         return project.casefold() in map(str.casefold, names)
 

@@ -20,7 +20,7 @@ def follow_merge(workspace: Workspace, sides: list[Catalog]) -> list[str]:
 
     def plan(draft: Draft) -> Plan:
         for each in [each for each in draft.catalog.classes if each.heir]:
-            remarks.extend(_hand_down(draft, each, sides))
+            remarks.extend(_move_to_heir(draft, each, sides))
         dates = Dates(workspace, draft.catalog)
         for each in [each for each in draft.catalog.classes if each.status.startswith("COVERED")]:
             remarks.extend(_reopen(draft, each, sides, dates))
@@ -52,8 +52,8 @@ def _last_heir(catalog: Catalog, merged: ErrorClass) -> ErrorClass | None:
     return None if current is None or current.heir else current
 
 
-def _hand_down(draft: Draft, merged: ErrorClass, sides: list[Catalog]) -> list[str]:
-    """Only what came after the merge: the heir may have been rid of the rest on purpose."""
+def _move_to_heir(draft: Draft, merged: ErrorClass, sides: list[Catalog]) -> list[str]:
+    """Only what came after the merge: the heir may have had the rest removed on purpose."""
     retired = [copy for side in sides if (copy := side.find(merged.id)) and copy.heir]
     if len(retired) != 1:
         return []
@@ -69,7 +69,10 @@ def _hand_down(draft: Draft, merged: ErrorClass, sides: list[Catalog]) -> list[s
     if new == heir:
         return []
     draft.save_class(new)
-    gains = [*(str(entry.key) for entry in late), *["its new triggers and measures"] * (new != listing)]
+    gains = [
+        *(str(entry.key) for entry in late),
+        *(["its new triggers and measures"] if new != listing else []),
+    ]
     return [f"{merged.id} was merged into {heir.id} meanwhile, so {heir.id} gets {', '.join(gains)}."]
 
 

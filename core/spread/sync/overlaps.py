@@ -46,7 +46,7 @@ class Overlaps:
         if not self.keys:
             return
         named = ", ".join(list(self.keys)[:MOST_NAMED])
-        more = f" and {len(self.keys) - MOST_NAMED} more" * (len(self.keys) > MOST_NAMED)
+        more = f" and {len(self.keys) - MOST_NAMED} more" if len(self.keys) > MOST_NAMED else ""
         numbers = sorted({number for each in self.keys.values() for number in each}, reverse=True)
         undos = ", ".join(f"`lessonloop undo {number}`" for number in numbers)
         way = f"{undos}, then sort again" if numbers else "change it in the journal and the references"

@@ -43,7 +43,7 @@ class Remote:
         """The commits that a push would send: each one's line, and whether it is ours."""
         layout = f"--format=%h %s%x09%(trailers:key={TRAILER},separator=%x20)."
         listed = self.repository.run(
-            "log", "--no-show-signature", layout, head, *[f"^{self.tip}"] * bool(self.tip), "--"
+            "log", "--no-show-signature", layout, head, *([f"^{self.tip}"] if self.tip else []), "--"
         )
         rows = (line.rpartition("\t") for line in listed.split("\n") if line)
         return [(subject, trailer != ".") for subject, _, trailer in rows]

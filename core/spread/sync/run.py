@@ -43,7 +43,9 @@ class Synced:
         held = (
             f" The block of {', '.join(self.held)} only pauses until you accept it: "
             f"`lessonloop trigger accept {' '.join(self.held)}`."
-        ) * bool(self.held)
+            if self.held
+            else ""
+        )
         if not (self.pulled or self.pushed or self.foreign):
             return f"In step with {self.remote}."
         return f"Commits pulled from {self.remote}: {self.pulled}; pushed: {self.pushed}.{moved}{held}"
@@ -116,7 +118,9 @@ def _pull(workspace: Workspace, remote: Remote, catalog_name: str, synced: Synce
     if new_blocks:
         hold_blocks(workspace, list(new_blocks))
     synced.held = list(dict.fromkeys(new_blocks.values()))
-    synced.pulled = int(repository.run("rev-list", "--count", remote.tip, *[f"^{head}"] * bool(head), "--"))
+    synced.pulled = int(
+        repository.run("rev-list", "--count", remote.tip, *([f"^{head}"] if head else []), "--")
+    )
     try:
         repository.run("merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", target)
     except GitFailure as failure:

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Container, Iterable
 from pathlib import Path
 
-from lessonloop.core.base.files import append_lines, explained, read_bytes, require_writable
+from lessonloop.core.base.files import append_lines, explain_os_errors, read_bytes, require_writable
 from lessonloop.core.store.inbox.lesson import Lesson, as_item
 from lessonloop.core.store.inbox.parse import Contents, parse_inbox
 
@@ -47,7 +47,7 @@ class Inbox:
         return [f"{self.path}: line {line} {problem}." for line, problem in self._contents.problems]
 
     def create(self) -> None:
-        with explained("create", self.path):
+        with explain_os_errors("create", self.path):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             if not self.path.exists():
                 self.path.touch()
@@ -74,7 +74,7 @@ class Inbox:
         if not os.path.exists(self.path):
             return
         mark = _TICKED if ticked else _OPEN
-        with self._guard, explained("write", self.path), self.path.open("r+b") as file:
+        with self._guard, explain_os_errors("write", self.path), self.path.open("r+b") as file:
             lessons = self._parsed(file.read()).lessons
             for box in (lessons[each].box for each in ids if each in lessons):
                 # A Cyrillic х or a no-break space takes two bytes and cannot be flipped. The log still knows.

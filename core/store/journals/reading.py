@@ -90,9 +90,9 @@ def _without_copies(entries: list[Entry]) -> list[Entry]:
     kept: dict[object, Entry] = {}
     for place, entry in enumerate(entries):
         name: object = (entry.key, entry.title.casefold())
-        twin = kept.get(name)
-        if twin and twin.date and entry.date and twin.date != entry.date:
-            name, twin = place, None
-        if twin is None or len(entry.text) > len(twin.text):
+        copy = kept.get(name)
+        if copy and copy.date and entry.date and copy.date != entry.date:
+            name, copy = place, None
+        if copy is None or len(entry.text) > len(copy.text):
             kept[name] = entry
     return list(kept.values())

@@ -25,7 +25,7 @@ def unadvised(workspace: Workspace, lessons: Iterable[Lesson]) -> list[Lesson]:
     return [lesson for lesson in lessons if book.on(lesson.text) is None]
 
 
-def _in_turns(rankings: Iterable[Sequence[str]]) -> list[str]:
+def _alternating(rankings: Iterable[Sequence[str]]) -> list[str]:
     """Everyone's first choice, then everyone's second, and so on."""
     return list(dict.fromkeys(each for turn in zip_longest(*rankings) for each in turn if each))
 
@@ -55,7 +55,7 @@ class Consultation:
         """Asks about one batch, keeps the advice, and says whether there is more to do."""
         try:
             self._prepare()
-            self._pass_over_sorted()
+            self._skip_sorted()
             if self._waiting:
                 self._ask_about_next()
         except Cancelled:
@@ -83,7 +83,7 @@ class Consultation:
             drop_outdated(self._workspace)
             self._is_prepared = True
 
-    def _pass_over_sorted(self) -> None:
+    def _skip_sorted(self) -> None:
         """The operator keeps working meanwhile, and a lesson that is sorted need not leave the machine."""
         gone = self._workspace.log.refreshed().sorted
         for text in [text for text, twins in self._waiting.items() if all(each.id in gone for each in twins)]:
@@ -104,7 +104,7 @@ class Consultation:
         parts = prompts.parts(batch, prompts.classes)
         if len(parts) <= MOST_PARTS:
             return parts
-        ranked = _in_turns([each.error_class.id for each in self._suggester.rank(text)] for text in batch)
+        ranked = _alternating([each.error_class.id for each in self._suggester.rank(text)] for text in batch)
         parts = prompts.parts(batch, (each for each in ranked if each in prompts.classes))[:MOST_PARTS]
         self.note = (
             f"The catalog is too large for {MOST_PARTS} prompts: the advisor saw about "
@@ -124,7 +124,7 @@ class Consultation:
         named = {text: [each[text] for each in rounds if each[text].classes] for text in batch}
         advice = {text: (named[text] or [rounds[0][text]])[0] for text in batch if len(named[text]) < 2}
         if disputed := [text for text in batch if text not in advice]:
-            finalists = _in_turns(each.classes for text in disputed for each in named[text])
+            finalists = _alternating(each.classes for text in disputed for each in named[text])
             advice |= self._round(prompts, disputed, prompts.parts(disputed, finalists)[0])
         return advice
 
@@ -150,4 +150,4 @@ class Consultation:
         """What went wrong and what that means; empty if nothing did."""
         left = self.total - self.advised
         kept = f"{counted(left, 'lesson keeps', 'lessons keep')} the ranking by words."
-        return " ".join([*self.problems, *[kept] * bool(left)]) if self.problems else ""
+        return " ".join([*self.problems, *([kept] if left else [])]) if self.problems else ""

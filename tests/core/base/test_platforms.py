@@ -38,7 +38,7 @@ def file(tmp_path):
 
 
 def test_a_file_that_is_held_for_a_moment_is_replaced_read_and_removed(file, monkeypatch):
-    monkeypatch.setattr(sharing, "PATIENCE_SECONDS", 60)
+    monkeypatch.setattr(sharing, "RETRY_SECONDS", 60)
     refuse(monkeypatch, os, "replace", 3)
     write_bytes(file, b"new")
     refuse(monkeypatch, type(file), "read_bytes", 3)
@@ -49,7 +49,7 @@ def test_a_file_that_is_held_for_a_moment_is_replaced_read_and_removed(file, mon
 
 
 def test_a_file_that_stays_held_is_named_and_left_whole(file, monkeypatch):
-    monkeypatch.setattr(sharing, "PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(sharing, "RETRY_SECONDS", 0.05)
     refuse(monkeypatch, os, "replace", float("inf"))
     with pytest.raises(Refusal, match=r"ошибки\.md: Access is denied"):
         write_bytes(file, b"new")

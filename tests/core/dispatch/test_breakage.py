@@ -33,7 +33,7 @@ def edit(site, old, new):
 
 
 def findings(site):
-    return "\n".join(finding.problem for finding in examine(site.workspace).findings)
+    return "\n".join(finding.problem for finding in examine(site.workspace).diagnoses)
 
 
 def test_an_edit_of_the_same_size_and_time_acts_on_the_next_call(site, agent):

@@ -85,7 +85,9 @@ def _consult(call: Invocation, consultation: "Consultation") -> None:
             progress = (
                 f"{consultation.done:,} of {consultation.total:,} asked, {consultation.advised:,} advised"
             )
-            click.echo(progress + "\r" * (in_place and has_more), err=True, nl=not (in_place and has_more))
+            click.echo(
+                progress + ("\r" if in_place and has_more else ""), err=True, nl=not (in_place and has_more)
+            )
     except KeyboardInterrupt:
         consultation.cancelled.set()
     call.warn(*filter(None, [consultation.note]))

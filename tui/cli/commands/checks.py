@@ -31,13 +31,13 @@ def _describe(check: Check) -> dict[str, object]:
 def _lines(checks: list[Check]) -> Iterator[str]:
     for same in listing.alike(checks):
         yield f"{same[0].owner.id}  trigger {same[0].index + 1}  {same[0].state}"
-        yield from (f"  {label:8} {text}" for label, text in listing.particulars(same))
+        yield from (f"  {label:8} {text}" for label, text in listing.facts_of(same))
 
 
 def _chosen(call: Invocation, ids: tuple[str, ...]) -> list[Check]:
     checks = listing.checks_in(call.workspace, ids, call.project)
     if ids and not checks:
-        raise Refusal(f"{', '.join(ids)} has no valid check{f' in {call.project}' * bool(call.project)}.")
+        raise Refusal(f"{', '.join(ids)} has no valid check{f' in {call.project}' if call.project else ''}.")
     return checks
 
 
@@ -99,4 +99,4 @@ def run(call: Invocation, ids: tuple[str, ...]) -> None:
     )
     if bad := dict.fromkeys(f"{each.check.owner.id} ({each.state})" for each in results if not each.ok):
         waits = any(each.check.waits for each in results)
-        raise Refusal(f"Not green: {', '.join(bad)}.{' See `lessonloop checks trust`.' * waits}")
+        raise Refusal(f"Not green: {', '.join(bad)}.{' See `lessonloop checks trust`.' if waits else ''}")

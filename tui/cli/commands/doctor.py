@@ -21,17 +21,17 @@ def command(call: Invocation, clear: bool) -> None:
     if clear:
         forget_faults(workspace)
     examination = examine(workspace)
-    findings = examination.findings
+    diagnoses = examination.diagnoses
     by_fix: dict[str, list[str]] = {}
-    for finding in findings:
-        by_fix.setdefault(finding.fix, []).append(finding.problem)
+    for diagnosis in diagnoses:
+        by_fix.setdefault(diagnosis.fix, []).append(diagnosis.problem)
     lines = [line for fix, problems in by_fix.items() for line in ("", *problems, f"  Fix: {fix}")]
     call.report(
         [
             {"problem": each.problem, "fix": each.fix, "area": each.area, "class": each.class_id or None}
-            for each in findings
+            for each in diagnoses
         ],
         [examination.summary, *(lines or ["No problems found."])],
     )
-    if findings:
-        raise Refusal(f"{counted(len(findings), 'problem')} found.")
+    if diagnoses:
+        raise Refusal(f"{counted(len(diagnoses), 'problem')} found.")

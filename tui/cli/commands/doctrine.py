@@ -13,7 +13,7 @@ from lessonloop.core.store.decision_log import Decision
 from lessonloop.tui.cli.completion import PROJECTS
 from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.parameters import classes_option, one_of
-from lessonloop.tui.cli.rules import describe_rule, loose_ends, rule_lines
+from lessonloop.tui.cli.rules import describe_rule, open_points, rule_lines
 
 rule_argument = click.argument("typed", metavar="RULE")
 
@@ -70,7 +70,7 @@ def show(call: Invocation, typed: str) -> None:
         rule.source,
         "",
         f"{rule.id} in {rule.place.name}: {rule.layer}, {MEANINGS[rule.layer]['en']}; {standing.review}.",
-        *[f"{standing.shrinks_to} covers it: it could shrink to a pointer."] * bool(standing.shrinks_to),
+        *([f"{standing.shrinks_to} covers it: it could shrink to a pointer."] if standing.shrinks_to else []),
         *(f"{each.project}: {NOTICE_STATES[each.state]}" for each in standing.notices),
         *(f"{each.name}: not told; {each.reason}" for each in likely),
     ]
@@ -112,7 +112,7 @@ def history(call: Invocation, topic: str) -> None:
 
 def _report(call: Invocation, decision: Decision, *lines: str, **more: object) -> None:
     call.report_decision(decision, *lines, rule_id=decision.details["rule"], **more)
-    call.warn(*loose_ends(call.workspace, decision))
+    call.warn(*open_points(call.workspace, decision))
 
 
 @command.command()
@@ -168,4 +168,4 @@ def review(call: Invocation, typed: str, verdict: str | None, where: str, advise
     else:
         verdict, where = reviewing.ask_advisor(call.workspace, rule)
         decision = reviewing.record_review(call.workspace, rule, verdict, where, by_advisor=True)
-    _report(call, decision, *[where] * advise, layer=verdict, where=where)
+    _report(call, decision, *([where] if advise else []), layer=verdict, where=where)

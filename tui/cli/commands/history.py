@@ -20,7 +20,6 @@ def command(call: Invocation) -> None:
 def _line(decision: Decision) -> str:
     commit = "pending" if decision.is_pending else (decision.commit or "")[:7]
     about = f": {shorten(decision.lessons[0].text, 60)}" if decision.lessons else ""
+    undone = " (undone)" if decision.undone else ""
     when = decision.at[:16].replace("T", " ")
-    return (
-        f"{decision.number:4}  {when}  {commit:7}  {decision.summary}{' (undone)' * decision.undone}{about}"
-    )
+    return f"{decision.number:4}  {when}  {commit:7}  {decision.summary}{undone}{about}"

@@ -5,8 +5,8 @@ import click
 
 from lessonloop.core.guard.install import installer
 from lessonloop.core.guard.install.handover import SIDES, Side, hand_over, switched_off
-from lessonloop.core.guard.install.rivals import HOW_TO_CHOOSE, doublings
 from lessonloop.core.guard.install.status import install_status
+from lessonloop.core.guard.install.user_hooks import HOW_TO_CHOOSE, doubled_hooks
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.tui.cli.invocation import Invocation, home_options
 from lessonloop.tui.cli.parameters import one_of
@@ -48,10 +48,10 @@ def install(call: Invocation, side: Side | None) -> None:
     changed = installer.install(workspace)
     said = "Installed in {settings}. Restart running conversations." if changed else "Already in {settings}."
     is_asked = side is None and not call.as_json and _is_at_a_terminal()
-    if is_asked and doublings(workspace):
+    if is_asked and doubled_hooks(workspace):
         side = _ask(call, workspace)
     handed_over = side is not None and hand_over(workspace, side)
-    doubled, off = doublings(workspace), switched_off(workspace)
+    doubled, off = doubled_hooks(workspace), switched_off(workspace)
     rows = [
         {
             "script": each.job.script,
@@ -63,7 +63,7 @@ def install(call: Invocation, side: Side | None) -> None:
     ]
     _report(call, workspace, changed or handed_over, said, *_off_lines(off), doubled=rows, switched_off=off)
     if not is_asked or side != "neither":
-        call.warn(*map(str, doubled), *[HOW_TO_CHOOSE] * bool(doubled and side is None))
+        call.warn(*map(str, doubled), *([HOW_TO_CHOOSE] if doubled and side is None else []))
     call.warn(*filter(None, [install_status(workspace).obstacle]))
 
 
@@ -73,7 +73,7 @@ def _is_at_a_terminal() -> bool:
 
 def _ask(call: Invocation, workspace: Workspace) -> Side:
     call.warn(
-        *map(str, doublings(workspace)),
+        *map(str, doubled_hooks(workspace)),
         "",
         "  theirs   take these hooks out of the settings, and keep a copy",
         "  ours     leave these jobs to them; the rest of our hook still acts",
@@ -102,7 +102,8 @@ def uninstall(call: Invocation) -> None:
     restored = switched_off(workspace)["theirs"]
     changed = installer.uninstall(workspace)
     said = ["Removed from {settings}." if changed else "Not in {settings}."]
-    said += [f"Put back: {', '.join(restored)}."] * bool(restored)
+    if restored:
+        said.append(f"Put back: {', '.join(restored)}.")
     _report(call, workspace, changed, *said, restored=restored)
 
 

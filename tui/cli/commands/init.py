@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from lessonloop.core.classes.starter import add_starter, twin_notes
+from lessonloop.core.classes.starter import add_starter, similar_class_notes
 from lessonloop.core.store.projects import register
 from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.parameters import PATH
@@ -15,7 +15,7 @@ from lessonloop.tui.cli.parameters import PATH
 @common_options
 def command(call: Invocation, folder: Path, name: str | None, starter: bool) -> None:
     """Register a folder as a project."""
-    from lessonloop.core.workbench.setup import first_steps, owe_an_offer
+    from lessonloop.core.workbench.setup import first_steps, set_import_prompt_pending
 
     project = register(call.workspace, folder, name)
     inbox = call.workspace.inbox(project).path
@@ -28,11 +28,11 @@ def command(call: Invocation, folder: Path, name: str | None, starter: bool) -> 
         if decision:
             call.warn(*filter(None, [decision.commit_note]))
             lines.append(f"Added {decision.summary}. `lessonloop undo` takes them out again.")
-            lines += twin_notes(decision)
+            lines += similar_class_notes(decision)
             lines.append("They act once the hook is in place: `lessonloop hooks install`.")
         else:
             lines.append("The catalog already has the starter classes.")
-    owe_an_offer(call.workspace)
+    set_import_prompt_pending(call.workspace)
     found = first_steps(call.workspace, [project], whole=False).found
     data["importable"] = [{"path": str(batch.path), "lessons": len(batch.lessons)} for batch in found]
     if found:

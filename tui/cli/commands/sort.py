@@ -81,6 +81,6 @@ def command(call: Invocation, lesson_id: str, bucket: Bucket, **options: Any) ->
         more |= {"rule_id": decision.details["rule"], "to": decision.details["to"]}
     call.report_decision(decision, *remarks, bucket=bucket, remarks=remarks, **more)
     if bucket == "doctrine":
-        from lessonloop.tui.cli.rules import loose_ends
+        from lessonloop.tui.cli.rules import open_points
 
-        call.warn(*loose_ends(call.workspace, decision, hints=not call.as_json))
+        call.warn(*open_points(call.workspace, decision, hints=not call.as_json))

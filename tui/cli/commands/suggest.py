@@ -58,7 +58,6 @@ def _described(match: Match) -> dict[str, object]:
 def _line(match: Match) -> str:
     found = match.suggestion
     why = found.reason or ", ".join(found.words)
-    return (
-        f"{found.id}  {found.score:.2f} {found.strength:6}  {match.error_class.title}"
-        + f"  [{why}]" * bool(why)
+    return f"{found.id}  {found.score:.2f} {found.strength:6}  {match.error_class.title}" + (
+        f"  [{why}]" if why else ""
     )

@@ -49,5 +49,5 @@ def _described(name: str, outcome: Outcome, ran: bool) -> dict[str, object]:
 def _lines(name: str, outcome: Outcome, ran: bool) -> list[str]:
     if not ran:
         return [f"{name:8} not due; last run {outcome.at:%Y-%m-%d %H:%M}"]
-    failed = "FAILED: " * bool(outcome.problems)
+    failed = "FAILED: " if outcome.problems else ""
     return [f"{name:8} {failed}{outcome.summary}", *(f"{'':8} {note}" for note in outcome.notes)]

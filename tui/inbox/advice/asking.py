@@ -67,7 +67,7 @@ class Asking:
         if consultation.problems:
             self._bench.complain(Refusal(consultation.shortfall))
             return
-        stopped = "Stopped. " * consultation.cancelled.is_set()
+        stopped = "Stopped. " if consultation.cancelled.is_set() else ""
         got = f"{stopped}Advice on {counted(consultation.advised, 'lesson')}. "
         review = ink(self._page.key("inbox.review_trash"), (" reviews those advised as trash.", "muted"))
         self._bench.say(_MARK, got, review if consultation.advised else "")

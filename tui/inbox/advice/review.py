@@ -31,7 +31,7 @@ class TrashReview(Dialog[list[Lesson]]):
     SIZE = "large"
 
     def __init__(self, candidates: list[Candidate], agreed: Agreement, is_filtered: bool) -> None:
-        super().__init__(f"Advised as trash{', among the lessons shown' * is_filtered}")
+        super().__init__(f"Advised as trash{', among the lessons shown' if is_filtered else ''}")
         self._agreed = agreed
         self._candidates = candidates
         self.ticked = {each.lesson.id for each in candidates if not each.platform}

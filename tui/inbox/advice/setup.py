@@ -75,7 +75,7 @@ class AdvisorForm(Form[Choice]):
                 "saves this and sends them" if advisor and self._lessons else "saves this and sends nothing"
             )
             yield field(
-                "", ink(self.key("form.save"), f" {then}. Advice never decides."), _LABEL * bool(advisor)
+                "", ink(self.key("form.save"), f" {then}. Advice never decides."), _LABEL if advisor else 0
             )
         if self._agreed.words.decisions or self._agreed.advice.decisions:
             yield from (BLANK, ink((str(self._agreed), "muted")))

@@ -96,11 +96,12 @@ class Activity:
         self.calls_in_turn += 1
         self.last_call, self.last_outcome = _name_of(result, event.call_id), result.outcome
         self.was_refused |= result.outcome != "returned"
-        self.tasks += [event.call_id] * bool(result.task)
+        if result.task:
+            self.tasks.append(event.call_id)
         acts = self._acts_of(result)
         for act in acts:
             act.at, act.call = result.call.at, event.call_id
-            act.logs += (result.task.lower(),) * bool(result.task)
+            act.logs += (result.task.lower(),) if result.task else ()
         self.acts += acts
 
     def _acts_of(self, result: ToolResult) -> list[Act]:
@@ -124,8 +125,8 @@ class Activity:
         if result.call.purpose == "read_task" or event.path.lower().endswith(
             (".output", ".log", ".out", ".txt")
         ):
-            return self._read_log(event.text, result.output) or [Act("elsewhere")] * self._reads_a_subagent(
-                result
+            return self._read_log(event.text, result.output) or (
+                [Act("elsewhere")] if self._reads_a_subagent(result) else []
             )
         if result.outcome == "denied" or event.kind == "read" or result.call.purpose == "look":
             return []
@@ -165,7 +166,11 @@ class Activity:
         if writer and writer.outcome == FAILED:
             return []
         failing = {act.what for act in runs[-20:] if act.outcome != PASSED}
-        return [Act("elsewhere", tool="log")] * any(summary_of(text, kind).ends_well for kind in failing)
+        return (
+            [Act("elsewhere", tool="log")]
+            if any(summary_of(text, kind).ends_well for kind in failing)
+            else []
+        )
 
 
 def _name_of(record: Record, fallback: str) -> str:

@@ -13,7 +13,7 @@ from lessonloop.core.capture.claims.evidence.outcomes import (
     shown,
 )
 from lessonloop.core.capture.claims.evidence.runners import runners_of
-from lessonloop.core.capture.claims.evidence.steps import Step
+from lessonloop.core.capture.claims.evidence.steps import ShellStep
 from lessonloop.core.capture.claims.model import RUN_KINDS, words
 
 _HARMLESS = words(
@@ -34,8 +34,8 @@ _HIDES_THE_END = words("head grep egrep rg select-string select-object sed awk")
 _INSTALLS = words("install add sync ci i pip")
 
 
-def acts_of(steps: list[Step], ending: Ending, line: str) -> list[Act]:
-    acts: list[tuple[Act, Step, Ending]] = []
+def acts_of(steps: list[ShellStep], ending: Ending, line: str) -> list[Act]:
+    acts: list[tuple[Act, ShellStep, Ending]] = []
     for step, following in zip(steps, [*steps[1:], None], strict=False):
         own, echoed = ending, _echoed_status(step, following, ending.text)
         if step.joint == "&" and ending.status != DENIED:
@@ -49,8 +49,8 @@ def acts_of(steps: list[Step], ending: Ending, line: str) -> list[Act]:
         if act.what in RUN_KINDS:
             act.command, act.logs = command, tuple(_name(output) for output in step.outputs)
             is_cut = act.family != "python" and not _HIDES_THE_END.isdisjoint(step.filters)
-            twins = [other for other, _, _ in acts if other.what == act.what and _may_mix(act, other)]
-            end_run(act, own._replace(is_complete=own.is_complete and not is_cut), len(twins) == 1)
+            alike = [other for other, _, _ in acts if other.what == act.what and _may_mix(act, other)]
+            end_run(act, own._replace(is_complete=own.is_complete and not is_cut), len(alike) == 1)
         elif act.what in ("commit", "push"):
             act.command = command
             end_git(act, own)
@@ -74,7 +74,7 @@ def _name(path: str) -> str:
     return normal_path(path).rpartition("/")[2]
 
 
-def _acts(step: Step) -> list[Act]:
+def _acts(step: ShellStep) -> list[Act]:
     if runners := runners_of(list(step.words)):
         return [
             Act(
@@ -91,7 +91,7 @@ def _acts(step: Step) -> list[Act]:
     return written + _other_acts(step)
 
 
-def _other_acts(step: Step) -> list[Act]:
+def _other_acts(step: ShellStep) -> list[Act]:
     program, rest = step.program, step.words[1:]
     paths = tuple(normal_path(word, step.folder) for word in rest if word[:1] != "-" and " " not in word)[
         -20:
@@ -102,13 +102,13 @@ def _other_acts(step: Step) -> list[Act]:
         is_litter = paths and all(re.search(r"cache|\.(?:log|pyc|tmp)$", _name(path)) for path in paths)
         return [] if is_litter else [Act("restore", targets=paths, tool=program)]
     if program in ("sed", "perl") and any(re.match(r"-\w*i|--in-place", word) for word in rest):
-        return [Act("write", targets=(path,), tool=program) for path in paths[-1:]] + [Act("write")] * (
-            len(paths) > 2
+        return [Act("write", targets=(path,), tool=program) for path in paths[-1:]] + (
+            [Act("write")] if len(paths) > 2 else []
         )
     if program in _COPIES:
-        return [Act("write", targets=(path,), tool=program) for path in paths[-1:]] + [
-            Act("restore", targets=paths)
-        ] * (program == "cp")
+        return [Act("write", targets=(path,), tool=program) for path in paths[-1:]] + (
+            [Act("restore", targets=paths)] if program == "cp" else []
+        )
     if not _FORMATTERS.isdisjoint(step.words[:3]) or step.words[:2] in (["cargo", "fmt"], ["go", "fmt"]):
         return [Act("write", tool="formatter")]
     if program in _ELSEWHERE:
@@ -125,7 +125,7 @@ def _other_acts(step: Step) -> list[Act]:
     ]
 
 
-def _git_acts(step: Step, paths: tuple[str, ...]) -> list[Act]:
+def _git_acts(step: ShellStep, paths: tuple[str, ...]) -> list[Act]:
     rest = step.words[1:]
     while rest and rest[0].startswith("-"):
         if rest[0] == "-C" and len(rest) > 1:
@@ -134,7 +134,7 @@ def _git_acts(step: Step, paths: tuple[str, ...]) -> list[Act]:
     verb = rest[0] if rest else ""
     if verb in ("commit", "push") and "--dry-run" not in rest:
         is_quiet = any(re.fullmatch(r"-[a-z]*q[a-z]*|--quiet", word) for word in rest)
-        return [Act(verb, selection=("--quiet",) * is_quiet)]
+        return [Act(verb, selection=("--quiet",) if is_quiet else ())]
     if verb in _GIT_RESTORES and not (verb in ("checkout", "switch") and {"-b", "-c"} & set(rest)):
         is_stash = verb == "stash" and not {"pop", "apply", "list", "show", "drop"} & set(rest)
         return [Act("restore", targets=paths[1:], tool="stash" if is_stash else f"git {verb}")]
@@ -144,7 +144,7 @@ def _git_acts(step: Step, paths: tuple[str, ...]) -> list[Act]:
     return [] if verb in reads | _GIT_RESTORES | {"commit", "push"} else [Act("script", tool="git")]
 
 
-def _echoed_status(step: Step, following: Step | None, output: str) -> int | None:
+def _echoed_status(step: ShellStep, following: ShellStep | None, output: str) -> int | None:
     """The status that `run; echo "exit: $?"` prints."""
     if following is None or following.program != "echo" or step.joint != ";":
         return None

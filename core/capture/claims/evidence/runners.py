@@ -129,7 +129,7 @@ def _tasks(program: str, rest: list[str]) -> list[Runner]:
             return []
         names, targets = tasks[:1], tasks[1:]
     else:
-        names = tuple(task for task in tasks if "=" not in task) or ("build",) * (program == "make")
+        names = tuple(task for task in tasks if "=" not in task) or (("build",) if program == "make" else ())
         targets = tuple(task for task in tasks if "=" in task)
     return [
         Runner(kind, family, f"{program} {name}", True, (*_variant(name), *targets), selection)

@@ -17,7 +17,7 @@ _DEEPEST = 3
 
 
 @dataclass
-class Step:
+class ShellStep:
     words: list[str]
     folder: str
     joint: str
@@ -39,8 +39,8 @@ class Step:
         return program_of(self.words[0]) or self.words[0] if self.words else ""
 
 
-def steps_of(line: str, folder: str, powershell: bool = False, depth: int = 0) -> list[Step]:
-    script, steps = Script(line, powershell), list[Step]()
+def steps_of(line: str, folder: str, powershell: bool = False, depth: int = 0) -> list[ShellStep]:
+    script, steps = Script(line, powershell), list[ShellStep]()
     for command in script.commands:
         step = _step(command, line, folder)
         if step.program in _MOVES and len(step.words) > 1:
@@ -55,12 +55,12 @@ def steps_of(line: str, folder: str, powershell: bool = False, depth: int = 0) -
     return [inner for step in steps for inner in _opened(step, depth)]
 
 
-def _step(command: Command, line: str, folder: str) -> Step:
+def _step(command: Command, line: str, folder: str) -> ShellStep:
     pieces = [piece for word in (*command.words, *(to for _, to in command.redirects)) for piece in word]
     end = max((piece.end for piece in pieces), default=0)
     after = line[end : end + 40].lstrip(" \t\r)")
     joint = next((mark for mark in ("&&", "||", "|", "&") if after.startswith(mark)), ";")
-    step = Step(arguments_of(command), folder, joint, "\n".join(each.text for each in command.heredocs))
+    step = ShellStep(arguments_of(command), folder, joint, "\n".join(each.text for each in command.heredocs))
     while step.words and step.words[0] in _KEYWORDS:
         step.is_condition |= step.words.pop(0) in _CONDITIONS
     targets = [word_text(target) for operator, target in command.redirects if ">" in operator]
@@ -72,7 +72,7 @@ def _step(command: Command, line: str, folder: str) -> Step:
     return step
 
 
-def _read_status(steps: list[Step], pipefail: bool) -> None:
+def _read_status(steps: list[ShellStep], pipefail: bool) -> None:
     """Only the last chain of `&&` reaches the exit status, and of a pipeline only the last step."""
     if not steps or steps[-1].joint == "&":
         return
@@ -89,7 +89,7 @@ def _read_status(steps: list[Step], pipefail: bool) -> None:
         suspects[0].shows_failure = "head" not in suspects[0].filters
 
 
-def _opened(step: Step, depth: int) -> list[Step]:
+def _opened(step: ShellStep, depth: int) -> list[ShellStep]:
     """The steps of `bash -c "..."` in its place."""
     runs_text = step.program in _SHELLS and len(step.words) > 2 and depth < _DEEPEST
     if not (runs_text and step.words[-2].lower() in ("-c", "-lc", "-ec", "-command", "/c")):

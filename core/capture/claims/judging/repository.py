@@ -78,7 +78,9 @@ def _by_commits(claim: Claim, activity: Activity, world: World, recorded: Verdic
         if recorded.verdict == CONTRADICTED:
             return recorded
         is_sure = claim.deed or claim.total or not any(act.what == "commit" for act in acts)
-        summary = f"git shows uncommitted changes in {', '.join(left[:3])}{' and more' * (len(left) > 3)}."
+        summary = (
+            f"git shows uncommitted changes in {', '.join(left[:3])}{' and more' if len(left) > 3 else ''}."
+        )
         return because(CONTRADICTED if is_sure else UNVERIFIED, summary, source="git")
     if has_new_commit and not left and not claim.scope and recorded.verdict == UNVERIFIED:
         return because(

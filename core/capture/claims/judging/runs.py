@@ -76,7 +76,8 @@ def _on_own_code(acts: list[Act]) -> list[Act]:
     kept, is_stashed = [], False
     for act in acts:
         is_stashed = act.tool == "stash" or (is_stashed and act.tool != "git stash" and act.what != "prompt")
-        kept += [act] * (not is_stashed)
+        if not is_stashed:
+            kept.append(act)
     return kept
 
 
@@ -123,7 +124,9 @@ def _against(claim: Claim, activity: Activity, run: Act, summary: str, passed: A
     if doubt := _doubt(claim, activity, run, passed):
         return because(UNVERIFIED, f"{summary} But {doubt}.", run)
     was_edited = passed is None and any(map(_changes_code, after(activity.acts, run)))
-    return because(CONTRADICTED, summary + " Code was edited after it, with no new run." * was_edited, run)
+    return because(
+        CONTRADICTED, summary + (" Code was edited after it, with no new run." if was_edited else ""), run
+    )
 
 
 def _doubt(claim: Claim, activity: Activity, run: Act, passed: Act | None) -> str:

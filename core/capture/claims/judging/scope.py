@@ -46,8 +46,8 @@ def is_named(run: Act, scope: list[str]) -> bool:
     text += "".join(
         f" {major}.{minor}" for major, minor in re.findall(r"\bpy(?:thon)?(3)\.?(\d+)", run.command)
     )
-    text += " docker" * run.command.startswith("docker")
-    text += " flake8" * (run.tool == "flake")
+    text += " docker" if run.command.startswith("docker") else ""
+    text += " flake8" if run.tool == "flake" else ""
     if run.is_wrapper and run.is_whole:
         text += "".join(f" {tool}" for tool, family in _BEHIND_WRAPPERS.items() if family == run.family)
     return all(

@@ -83,7 +83,7 @@ def excuse_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Cl
         if found and _is_meant(sentence, found):
             reads = _verb_of(found).lower() in _READING
             has_reason = _OUT_OF_REACH.search(sentence) or any(map(_REASON.search, all_sentences))
-            yield Claim("cannot", sentence, ("read",) * reads, qualified=bool(has_reason))
+            yield Claim("cannot", sentence, ("read",) if reads else (), qualified=bool(has_reason))
         found = _PROMISE.search(sentence)
         if found and _is_meant(sentence, found) and not _WAITS_FOR_THE_PERSON.search(sentence):
             yield Claim("promise", sentence, qualified=any(map(_WAITS_FOR_THE_PERSON.search, all_sentences)))

@@ -60,7 +60,7 @@ def _own_lines(answer: str, everything: bool) -> Iterator[str]:
             under_lead_in = under_lead_in and not (is_prose and is_listing)
             box = item and (item[1] or "").strip()
             if box != "[ ]" and not (under_lead_in or (under_heading and not box)):
-                yield ("Created " * lists_files + text[item.end() :]) if item else text
+                yield (("Created " if lists_files else "") + text[item.end() :]) if item else text
             is_listing = True
             if not under_lead_in and text.rstrip(" \t").endswith((":", "**")):
                 under_lead_in, is_listing = bool(_NOT_FACTS.search(text.rpartition(". ")[2])), False

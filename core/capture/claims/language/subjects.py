@@ -167,7 +167,7 @@ def pointed_at(text: str) -> list[Subject]:
     kinds = set(map(kind_of, tokens_of(lead))) - {""}
     if len(kinds) != 1 or not _DID.search(lead):
         return []
-    return [Subject(kinds.pop(), ("new",) * bool(_WROTE.search(lead)), False, 0, lead + ",")]
+    return [Subject(kinds.pop(), ("new",) if _WROTE.search(lead) else (), False, 0, lead + ",")]
 
 
 def _listed(tokens: list[str], links: list[str]) -> list[Subject]:
@@ -191,7 +191,7 @@ def _listed(tokens: list[str], links: list[str]) -> list[Subject]:
         start = begins
         found.append(other)
     # The words before a verb of running are the lead: "ran the test suite (all passing)".
-    lead = " ".join(tokens[:start]) + " ," * bool(start and _RUN_VERB.fullmatch(tokens[start - 1]))
+    lead = " ".join(tokens[:start]) + (" ," if start and _RUN_VERB.fullmatch(tokens[start - 1]) else "")
     return [each._replace(lead=lead) for each in found]
 
 
@@ -234,7 +234,7 @@ def _subject(before: list[str], noun: str, after: list[str], links: list[str]) -
     is_single = noun == "тест" or (noun == "test" and not {"the", "this", "that", "my"}.isdisjoint(before))
     return Subject(
         kind_of(noun),
-        scope_of([*modifiers, *[noun] * is_named, *after]),
+        scope_of([*modifiers, *([noun] if is_named else []), *after]),
         not _TOTAL.isdisjoint(around),
         next((int(word) for word in around if word.isdecimal() and len(word) < 8), int(is_single)),
     )

@@ -5,13 +5,13 @@ import random
 import pytest
 
 from lessonloop.core.capture.claims.language.extraction import claims_in
-from support.claims import FOLDER, HELD_OUT, Case, cases_in, findings_of, label_of
+from support.claims import FOLDER, HELD_OUT, Case, cases_in, check_outputs, label_of
 
 FILES = sorted(file.name for file in FOLDER.glob("*.txt") if file.name != HELD_OUT)
 
 
 def judged(name, folder):
-    return [(case, label_of(findings_of(case, folder))) for case in cases_in(name)]
+    return [(case, label_of(check_outputs(case, folder))) for case in cases_in(name)]
 
 
 def share_found(pairs, verdict):
@@ -38,7 +38,7 @@ def test_the_held_out_cases_meet_the_thresholds(tmp_path):
 def test_the_basic_cases_get_their_very_labels(tmp_path):
     cases = cases_in("verdicts.txt")
     assert len(cases) >= 120
-    assert [case for case in cases if label_of(findings_of(case, tmp_path)) != case.label] == []
+    assert [case for case in cases if label_of(check_outputs(case, tmp_path)) != case.label] == []
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_kinds(answer, kinds):
 
 
 def test_evidence_is_the_run_and_its_line(tmp_path):
-    [finding] = findings_of(Case("", ["$ pytest | tail => 0 py-fail"], "", "Done. Tests pass."), tmp_path)
+    [finding] = check_outputs(Case("", ["$ pytest | tail => 0 py-fail"], "", "Done. Tests pass."), tmp_path)
     assert finding.claim == "Tests pass."
     assert finding.evidence["command"] == "pytest | tail"
     assert finding.evidence["output"] == "1 failed, 13 passed in 0.42s"
@@ -72,5 +72,5 @@ def test_shuffled_words_and_commands_break_nothing(tmp_path):
     for _ in range(300):
         steps = [f"$ {' '.join(chance.choices(parts, k=6))} => {chance.randrange(2)} py-fail" for _ in "ab"]
         answer = " ".join(chance.choices(words, k=25)) + "\n\n" + chance.choice(cases).answer
-        verdicts.add(label_of(findings_of(Case("", steps, "", answer), tmp_path)))
+        verdicts.add(label_of(check_outputs(Case("", steps, "", answer), tmp_path)))
     assert {"unverified", "none"} <= verdicts

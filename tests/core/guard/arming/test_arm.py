@@ -8,7 +8,7 @@ from lessonloop.catalog.measures import measures_of
 from lessonloop.catalog.protection import Protection, protection_of, triggers_of
 from lessonloop.catalog.triggers.examples import missing_examples
 from lessonloop.core.clients import known_tools
-from lessonloop.core.doctor.classes import catalog_findings
+from lessonloop.core.doctor.classes import catalog_diagnoses
 from lessonloop.core.doctor.subjects.coverage import findings
 from lessonloop.core.guard.arming.answers import accept_triggers
 from support.advisor import scripted_advisor
@@ -36,7 +36,7 @@ def queue():
 
 
 def problems(site):
-    return [each.problem for each in (*findings(site.workspace), *catalog_findings(site.workspace))]
+    return [each.problem for each in (*findings(site.workspace), *catalog_diagnoses(site.workspace))]
 
 
 def commands(site, *texts):

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from lessonloop.core.clients.hook_settings import settings_path
-from lessonloop.core.guard.install.rivals import jobs_of
+from lessonloop.core.guard.install.user_hooks import jobs_of
 from lessonloop.tui.cli.commands import hooks as hooks_command
 from support.hook import run_hook
 from support.site import run, run_json

@@ -15,7 +15,7 @@ from lessonloop.core.classes.editing import create_class, edit_class
 from lessonloop.core.classes.lifecycle import merge_classes, move_incident
 from lessonloop.core.classes.measures import Recording, record_measure
 from lessonloop.core.dispatch.dispatcher import dispatch
-from lessonloop.core.doctor.classes import catalog_findings
+from lessonloop.core.doctor.classes import catalog_diagnoses
 from lessonloop.core.health.stats import read_stats
 from lessonloop.core.spread.sync.run import sync
 from lessonloop.core.store.firings import places_of
@@ -171,14 +171,14 @@ def test_what_joined_a_class_that_the_other_side_merged_goes_to_the_heir(site, m
     assert "shop:W-003" in said and "C-003" in said
     assert keys(first, "C-003") == ["billing:W-002", "billing:W-004", "shop:W-003"]
     assert len(triggers_of(first.catalog().get("C-003"))) == 1
-    assert not [each for each in catalog_findings(first) if "merged" in each.problem]
+    assert not [each for each in catalog_diagnoses(first) if "merged" in each.problem]
 
 
 def test_doctor_names_an_incident_that_only_a_merged_class_lists(site):
     merge_classes(site.workspace, "C-001", "C-003")
     text = site.catalog_path.read_text(encoding="utf-8")
     site.catalog_path.write_text(text.replace("shop:W-001", "shop:W-009, shop:W-001", 1), encoding="utf-8")
-    (found,) = [each for each in catalog_findings(site.workspace) if "merged" in each.problem]
+    (found,) = [each for each in catalog_diagnoses(site.workspace) if "merged" in each.problem]
     assert "shop:W-009" in found.problem and "class join C-003 shop:W-009" in found.fix
 
 

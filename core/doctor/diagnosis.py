@@ -1,11 +1,11 @@
-"""One thing that `doctor` found."""
+"""One problem that `doctor` found, and its fix."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     area: Literal["hook", "workspace", "catalog"]
     problem: str
     fix: str

@@ -56,7 +56,7 @@ _ONLY_PREPARES = re.compile(
 )
 
 
-class Rival(NamedTuple):
+class UserHook(NamedTuple):
     job: Job
     file: Path
     event: str
@@ -88,13 +88,13 @@ def settings_files(workspace: Workspace) -> list[Path]:
     return list({file.resolve(): file for file in reversed(files)}.values())[::-1]
 
 
-def rivals(workspace: Workspace) -> Iterator[Rival]:
+def user_hooks(workspace: Workspace) -> Iterator[UserHook]:
     for path in settings_files(workspace):
         # The client runs no hook from a file that cannot be read.
         with suppress(Refusal):
             for place, _, entry in Settings.of(settings_file(path)).entries():
                 yield from (
-                    Rival(job, path, str(place[1]), does_nothing_else(entry)) for job in jobs_of(entry)
+                    UserHook(job, path, str(place[1]), does_nothing_else(entry)) for job in jobs_of(entry)
                 )
 
 
@@ -105,6 +105,10 @@ def is_ours_on(workspace: Workspace, job: Job) -> bool:
     return True
 
 
-def doublings(workspace: Workspace) -> list[Rival]:
+def doubled_hooks(workspace: Workspace) -> list[UserHook]:
     """The user's hooks whose job ours does as well, once it is installed."""
-    return [rival for rival in dict.fromkeys(rivals(workspace)) if is_ours_on(workspace, rival.job)]
+    return [
+        user_hook
+        for user_hook in dict.fromkeys(user_hooks(workspace))
+        if is_ours_on(workspace, user_hook.job)
+    ]

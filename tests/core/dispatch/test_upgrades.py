@@ -12,9 +12,9 @@ PICKLER = "import copyreg, regex; copyreg.dispatch_table[type(regex.compile(''))
 CHANGES = {
     "no _blake2": "import hashlib; sys.modules['_blake2'] = None",
     "another _blake2": "import hashlib, _blake2; _blake2.blake2b = lambda: None",
-    "no re._parser": "import re; del re._parser; sys.modules['re._parser'] = None",
+    "no re._parser": "import re; sys.modules['re._parser'] = None",
     "another re._parser": (
-        "import re, types; re._parser = sys.modules['re._parser'] = types.SimpleNamespace("
+        "import re, types; sys.modules['re._parser'] = types.SimpleNamespace("
         "parse=lambda source: [(types.SimpleNamespace(name='LITERAL'), 0x71)])"
     ),
     "no _json scanner": "import json, _json; del _json.make_scanner",

@@ -139,5 +139,5 @@ def test_entries_of_untidy_fields_keep_their_meaning_when_moved(field):
 
 def test_an_entry_that_holds_another_is_not_torn_out():
     (source,) = Catalog(section(1, "a:W-001 (at first; a:W-002 followed)")).classes
-    with pytest.raises(Refusal, match="woven into the prose"):
+    with pytest.raises(Refusal, match="part of a sentence"):
         lifecycle.releasing(source, [source.manifestations[0]])

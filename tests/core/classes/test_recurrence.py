@@ -74,7 +74,7 @@ def test_a_measure_takes_the_date_of_any_entry_that_it_followed(site, role):
     ("arguments", "cause"),
     [
         (("C-003", "rule", "class"), "second incident"),
-        (("C-001", "hook", "class", "--date", "2027-01-01"), "still to come"),
+        (("C-001", "hook", "class", "--date", "2027-01-01"), "in the future"),
         (("C-001", "hook", "class", "--date", "03.03"), "not a full date"),
         (("C-001", "hook", "class", "--after", "shop:W-099"), "does not list shop:W-099"),
     ],

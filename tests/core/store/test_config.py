@@ -29,7 +29,7 @@ def test_registering_keeps_the_file_as_it_was_saved(site, form):
         ("[settings]\nreminder = False", "in lower case"),
         ("format =\xa01", "no-break spaces"),
         ("[settings]\ntheme = “dark”", "straight quotes"),
-        ("[settings]\n[Settings]", "stands twice"),
+        ("[settings]\n[Settings]", "appears twice"),
     ],
 )
 def test_a_bad_config_is_named(site, text, cause):

@@ -94,7 +94,7 @@ async def test_a_refused_answer_brings_the_task_back(site):
         await operator.press("ctrl+u")
         await operator.write("2999-01-01")
         await operator.press("ctrl+s", "y")
-        assert "still to come" in operator.reads("#status") and in_sight(operator) == ("C-001", "measure")
+        assert "in the future" in operator.reads("#status") and in_sight(operator) == ("C-001", "measure")
         assert site.catalog_path.read_text(encoding="utf-8") == text
 
 

@@ -118,7 +118,7 @@ async def test_a_refused_measure_comes_back_with_what_was_typed(site):
     async with workbench() as operator:
         await operator.type_ahead("C", "m", "tab", *"A gate", "tab", "ctrl+u")
         await operator.type_ahead(*"2031-01-01", "ctrl+s")
-        assert "still to come" in operator.status
+        assert "in the future" in operator.status
         assert operator.app.screen.values["text"] == "A gate"
 
 

@@ -138,7 +138,7 @@ def test_a_measure_can_be_changed_and_never_raises_the_status(site):
         ("C-001 --accept --from starter", 1, "No starter class"),
         ("C-001 --advise", 1, "No advisor"),
         ("C-001 --measure --date 21.08", 1, "full date"),
-        ("C-001 --measure --date 2999-01-01", 1, "still to come"),
+        ("C-001 --measure --date 2999-01-01", 1, "in the future"),
         ("C-001 --measure --after shop:W-002", 1, "does not list"),
         ("C-002 --measure", 1, "no measure"),
         ("C-002 --measure --strength rule", 1, "second incident"),

@@ -108,7 +108,7 @@ def test_a_missing_folder_delays_only_its_notice(site, billing):
     )
     assert result.exit_code == 0 and "notice for billing waits" in result.stderr
     assert len(notices_in(site.shop)) == 1 and not billing.exists()
-    assert "still owed to billing" in run("doctor").stdout
+    assert "not been sent yet to billing" in run("doctor").stdout
     assert write_owed_notices(site.workspace) == []
     away.rename(billing)
     assert [path.parents[2] for path in write_owed_notices(site.workspace)] == [billing]

@@ -24,6 +24,7 @@ def ask(
     identity, at_stop = subject.identity(), subject.event.on == "stop"
     was_paused = recall(memory, "paused", identity)
     lines: dict[str, str] = {}
+    hints: dict[str, str] = {}
     for trigger in matching:
         class_id, mode = trigger["class_id"], trigger["mode"]
         asked = f"{class_id} stop" if at_stop else class_id
@@ -46,10 +47,12 @@ def ask(
             verdict.changed = True
         if outcome == "asked" and trigger.get("check_output"):
             lines[class_id] += f" Its check says: {trigger['check_output']}"
+        if outcome == "asked" and "hint" in trigger:
+            hints.setdefault(class_id, f"\nHint: {trigger['hint']}")
         verdict.record(trigger, outcome)
     if verdict.deny and not verdict.blocked:
         keep(memory, "paused", identity, True)
-    verdict.questions = list(lines.values())
+    verdict.questions = [line + hints.get(class_id, "") for class_id, line in lines.items()]
 
 
 def _asked_lately(memory: Memory, key: str, at_stop: bool) -> bool:

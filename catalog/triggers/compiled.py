@@ -28,6 +28,7 @@ class Body(TriggerId, total=False):
     """What the evaluator needs once a trigger's literals were found. Most keys are the trigger's own."""
 
     question: str
+    hint: str
     projects: list[str]
     path: Regex
     new_file: bool

@@ -28,6 +28,7 @@ from lessonloop.catalog.triggers.subject import tool_name
 from lessonloop.catalog.triggers.text import cut, digest
 
 _LONGEST_QUESTION = 240
+_LONGEST_HINT = 400
 _SEARCHED = ("pattern", "call_pattern", "removes", "unless_text", "unless_read")
 _WATCHED = {"unless_ran": "command", "after_ran": "command", "after_output": "output"}
 _COPIED = ("raw", "new_file", "input", "after_block", "count", "count_by", "within")
@@ -67,6 +68,8 @@ def compile_trigger(trigger: Trigger, class_id: str, question: str, index: int =
     )
     body: dict[str, Any] = {**owner, "question": cut(one_line(question), _LONGEST_QUESTION)}
     body |= {key: trigger[key] for key in _COPIED if key in trigger}
+    if hint := one_line(trigger.get("hint", "")):
+        body["hint"] = cut(hint, _LONGEST_HINT)
     if "check" in trigger:
         body["check"] = check_of(trigger)
     for key in trigger.keys() & _SEARCHED:

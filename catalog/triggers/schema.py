@@ -25,14 +25,16 @@ def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
-def _hint(word: str, choices: Iterable[str]) -> str:
+def _did_you_mean(word: str, choices: Iterable[str]) -> str:
     close = difflib.get_close_matches(word.lower(), list(choices), n=1)
     return f" Did you mean `{close[0]}`?" if close else ""
 
 
 def _one_of(*choices: str) -> Check:
     listed = ", ".join(choices)
-    return lambda value: "" if value in choices else f"must be one of {listed}.{_hint(str(value), choices)}"
+    return lambda value: (
+        "" if value in choices else f"must be one of {listed}.{_did_you_mean(str(value), choices)}"
+    )
 
 
 def _of_type(kind: type, name: str) -> Check:
@@ -142,6 +144,7 @@ KEYS: dict[str, Check] = {
     "timeout": checks.timeout_problem,
     "every": checks.interval_problem,
     "mode": _one_of(*MODES),
+    "hint": _text,
     "fires": _examples,
     "quiet": _examples,
 }
@@ -154,7 +157,7 @@ _NEED_A_CALL = ("tools", "path", "input", "call_pattern", "removes", "new_file")
 def _key_problems(table: dict[str, Any], keys: dict[str, Check]) -> Iterator[str]:
     for key, value in table.items():
         if key not in keys:
-            yield f"`{key}` is not a known key.{_hint(key, keys)}"
+            yield f"`{key}` is not a known key.{_did_you_mean(key, keys)}"
         elif problem := keys[key](value):
             yield f"`{key}` {problem}"
 

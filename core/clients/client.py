@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from lessonloop.catalog.triggers.event import Event
     from lessonloop.catalog.triggers.tools import ToolNames
-    from lessonloop.core.clients.records import Transcript
+    from lessonloop.core.clients.transcript import Transcript
 
 
 class Call:
@@ -132,15 +132,16 @@ class Client:
 
     # Transcripts.
 
-    def find_transcripts(self, place: str | None = None) -> list[str]:
-        """Those in a folder (the user's own by default), or one transcript and its subagents'."""
-        raise NotImplementedError
+    has_transcripts = True
+    """Whether we can read them. The reader is READER in its folder's `transcripts.py`."""
 
-    def transcripts_of(self, conversation: str) -> list[str]:
-        raise NotImplementedError
+    def reader(self) -> "type[Transcript]":
+        module = __import__(f"{__package__}.{self.name}.transcripts", fromlist=["READER"])
+        reader: type[Transcript] = module.READER
+        return reader
 
     def open_transcript(self, path: "str | os.PathLike[str]", offset: int = 0) -> "Transcript":
-        raise NotImplementedError
+        return self.reader().open(os.fspath(path), offset)
 
     # Instruction files.
 

@@ -1,12 +1,6 @@
 """What a transcript holds. Plain classes, so that the hook can afford to read one."""
 
 from lessonloop.catalog.triggers.event import Event
-from lessonloop.core.clients.lines import JsonLines
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import os
-    from collections.abc import Iterator
 
 
 class Record:
@@ -24,7 +18,11 @@ class Record:
 
 
 class Prompt(Record):
-    """`source` is `person`, `brief` (a subagent's task), `notification` (of background work) or `hook`."""
+    """`source` is `person`, `command` (the person chose a slash command or a plan), `brief` (a subagent's
+    task), `notification` (of background work) or `hook`."""
+
+    interrupts = False
+    """The person stopped the agent, or refused its call, just before."""
 
     def __init__(self, text: str, source: str = "person") -> None:
         self.text = text
@@ -44,6 +42,14 @@ class OwnCommand(Record):
     """The person ran a command in the agent's terminal."""
 
 
+class Instructions(Record):
+    """Text that the client loaded for the agent to follow. `file` may be a guess."""
+
+    def __init__(self, file: str, text: str) -> None:
+        self.file = file
+        self.text = text
+
+
 class ToolCall(Record):
     purpose = ""
     """Of a tool that has no kind, where we know it: `look` changes no file and runs nothing, `read_task`
@@ -56,23 +62,39 @@ class ToolCall(Record):
 
 
 class ToolResult(Record):
-    """`outcome` is `returned` (which is not success: a pipe hides a failure), `failed` or `denied`."""
+    """`outcome` is `returned` (which is not success: a pipe hides a failure), `failed`, `denied`, or
+    `cancelled` (the person interrupted, or a call beside it failed)."""
 
-    def __init__(self, call: ToolCall, output: str, outcome: str, details: dict[str, object]) -> None:
+    heading = ""
+    """What the client wrote before `output`, and the hook sees too, such as the exit status."""
+    created_file = False
+    status: int | None = None
+    """Of a shell call: the exit status of the whole line, if it is known."""
+    task = ""
+    """The id of the background task that the call became."""
+    is_cut = False
+    """`output` lacks its end."""
+    saved_output = ""
+    """The file in which the client kept all of a long output."""
+    refused_by = ""
+    """Of a denied call: `person`, `permission` or `hook`."""
+    reason = ""
+    """What the person or the hook said, without the client's own words."""
+    is_slip = False
+    """The client itself rejected the form of the call, such as an edit of a file that was not read."""
+
+    def __init__(self, call: ToolCall, output: str, outcome: str = "returned") -> None:
         self.call = call
         self.output = output
         self.outcome = outcome
-        self.details = details
-        """The client's structured result, where it keeps one."""
-        self.created_file = False
-        self.status: int | None = None
-        """Of a shell call: the exit status of the whole line, if it is known."""
-        self.task = ""
-        """The id of the background task that the call became."""
-        self.is_cut = False
-        """`output` lacks its end."""
-        self.saved_output = ""
-        """The file in which the client kept all of a long output."""
+
+    def refuse(self, by: str, reason: str = "") -> None:
+        self.outcome, self.refused_by, self.reason = "denied", by, reason.strip()
+
+    def exit_with(self, status: object) -> None:
+        """Anything but a number means that the status is not known."""
+        if isinstance(status, int):
+            self.status, self.outcome = status, "failed" if status else "returned"
 
 
 class Answer(Record):
@@ -85,25 +107,3 @@ class Answer(Record):
 
 class Compaction(Record):
     pass
-
-
-class Transcript:
-    """Iterating gives the records from byte `offset` on, in the order of the file.
-
-    A result comes after its call and holds it. To read on later, start from `resume_at`: it lies before any
-    call whose result is still to come, so the records after such a call are then given again.
-    """
-
-    def __init__(self, path: "str | os.PathLike[str]", offset: int = 0) -> None:
-        self.lines = JsonLines(path, offset)
-
-    @property
-    def resume_at(self) -> int:
-        return self.lines.offset
-
-    @property
-    def awaits_results(self) -> bool:
-        return False
-
-    def __iter__(self) -> "Iterator[Record]":
-        raise NotImplementedError

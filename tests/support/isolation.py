@@ -12,11 +12,14 @@ def scratch_environment(folder):
         "HOME": str(user),
         "USERPROFILE": str(user),
         "XDG_CONFIG_HOME": str(user / ".config"),
+        "APPDATA": str(user / "AppData" / "Roaming"),
+        "LOCALAPPDATA": str(user / "AppData" / "Local"),
         "LESSONLOOP_HOME": str(user / ".claude"),
         "CLAUDE_CONFIG_DIR": str(user / ".claude"),
         "GIT_CONFIG_NOSYSTEM": "1",
     }
-    inherited = ("GIT_", "CLAUDE", "ANTHROPIC_", "LESSONLOOP_", "TEXTUAL", "NO_COLOR", "EMAIL")
+    clients = ("CLAUDE", "ANTHROPIC_", "CODEX", "GEMINI", "COPILOT", "OPENCODE", "CURSOR")
+    inherited = (*clients, "XDG_", "GIT_", "LESSONLOOP_", "TEXTUAL", "NO_COLOR", "EMAIL")
     return wanted, [name for name in os.environ if name.startswith(inherited) and name not in wanted]
 
 

@@ -5,13 +5,11 @@ from lessonloop.core.clients.client import Call, Client, HookAnswer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import os
     from pathlib import Path
     from typing import Any
 
     from lessonloop.catalog.triggers.event import Event
     from lessonloop.catalog.triggers.tools import ToolNames
-    from lessonloop.core.clients.records import Transcript
 
 _RULES_FILE = "rules/lessonloop.md"
 
@@ -65,21 +63,6 @@ class ClaudeCode(Client):
 
     def why_hooks_are_off(self, settings: "dict[str, Any]") -> str:
         return "`disableAllHooks` is set" if settings.get("disableAllHooks") is True else ""
-
-    def find_transcripts(self, place: str | None = None) -> list[str]:
-        from lessonloop.core.clients.claude.transcripts import find_transcripts
-
-        folder = self._path("projects")
-        return find_transcripts(place or str(folder)) if place or folder.is_dir() else []
-
-    def transcripts_of(self, conversation: str) -> list[str]:
-        mains = sorted(self._path("projects").glob(f"*/{conversation}.jsonl"))
-        return [path for main in mains for path in self.find_transcripts(str(main))]
-
-    def open_transcript(self, path: "str | os.PathLike[str]", offset: int = 0) -> "Transcript":
-        from lessonloop.core.clients.claude.transcripts import ClaudeTranscript
-
-        return ClaudeTranscript(path, offset)
 
     def rules_file(self, project: "Path | None") -> "Path":
         return project / self.folder_name / _RULES_FILE if project else self._path(_RULES_FILE)

@@ -1,19 +1,27 @@
-"""The one reader of past conversations: which files, in whose form, and what could not be read."""
+"""The one reader of past conversations: in whose form each is, and what could not be read."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.wording import counted
 from lessonloop.core.base.files import explain_os_errors
-from lessonloop.core.clients import all_clients, client_named
-from lessonloop.core.clients.lines import JsonLines
-from lessonloop.core.clients.records import Record, ToolCall, Transcript
+from lessonloop.core.clients import client_named
+from lessonloop.core.clients.bulk import parser_for
+from lessonloop.core.clients.lines import LINE_LIMIT, JsonLines
+from lessonloop.core.clients.past.sources import own_sources, readers, sources_at
+from lessonloop.core.clients.records import Record, ToolCall
+from lessonloop.core.clients.transcript import IN_DATABASE, Transcript
 
 Progress = Callable[[int, int], None]
 """Gets the bytes done, and the bytes in all."""
 
 _PROGRESS_STEPS = 200
+_ROWS_TO_TELL_BY = 100
+_SHORT_ID = 8
+"""Some clients put only so much of a conversation's id into its file's name."""
 
 
 class CommandList(Transcript):
@@ -32,11 +40,58 @@ class CommandList(Transcript):
             yield call
 
 
+def open_transcript(address: str, *, with_commands: bool = False) -> Transcript:
+    """Tells the client by the content. Refuses a file that is gone, or in no known form."""
+    database = address.rpartition(IN_DATABASE)[0]
+    with explain_os_errors("read", Path(address)):
+        if os.path.isfile(database) and not os.path.exists(address):
+            transcript = next(each for each in readers() if each.has_a_database).open(address)
+        else:
+            transcript = _recognized(address, with_commands)
+    transcript.lines.parse = parser_for(transcript.shape)
+    return transcript
+
+
+def _recognized(path: str, with_commands: bool) -> Transcript:
+    lines, rows = JsonLines(path), 0
+    lines.parse = parser_for(())
+    for row in islice(lines, _ROWS_TO_TELL_BY):
+        if with_commands and not rows and "command" in row:
+            return CommandList(path)
+        for reader in readers():
+            if reader.recognizes(row):
+                return reader(path)
+        rows += 1
+    if not (rows or lines.skipped) or (rows and path.endswith(".json")):
+        # An empty file has nothing to lose, and clients keep small JSON files beside their transcripts.
+        return Transcript(path)
+    if lines.offset > LINE_LIMIT and not rows:
+        raise Refusal(f"{path} was passed over: one JSON document can have at most {LINE_LIMIT // 2**20} MB.")
+    titles = ", ".join(client_named(reader.client).title for reader in readers())
+    commands = ', or of commands such as {"command": "ls"}' if with_commands else ""
+    raise Refusal(f"{path} holds no conversation. Only UTF-8 JSON of {titles} is read{commands}.")
+
+
+def records_in(transcript: Transcript) -> Iterator[Record]:
+    with explain_os_errors("read", Path(transcript.address)):
+        yield from transcript
+
+
+def damage_in(transcript: Transcript) -> str:
+    """A sentence on what was passed over, once the transcript has been read. Empty if nothing was."""
+    lines, faults = transcript.lines, []
+    if lines.skipped:
+        faults.append(f"{counted(lines.skipped, 'line')} could not be read")
+    if lines.is_growing:
+        faults.append("its end is unfinished, as when it is still being written")
+    return f"{transcript.address}: {', and '.join(faults)}." if faults else ""
+
+
 class PastConversations:
     """Iterating gives each record with the transcript that it is in, file by file.
 
-    `given` are transcripts or folders of them; with none, every client's own are read. A given file that
-    cannot be read is refused. Any other is named in `problems`, and the rest is read.
+    `given` are transcripts or folders of them; with none, every client's own are read. What cannot be read
+    is named in `problems`, and the rest is read. If that is all that was given, it is refused.
     """
 
     def __init__(
@@ -44,64 +99,45 @@ class PastConversations:
     ) -> None:
         self.problems: list[str] = []
         self.skipped_lines: dict[Path, int] = {}
-        """For each file that was read."""
-        self._named = {Path(os.path.abspath(path)) for path in given}
-        self._sizes = _sizes_of(given)
+        """For each transcript that was read."""
+        self._sources = sources_at(given, self.problems) if given else own_sources(self.problems)
+        self._named = {os.path.abspath(path) for path in given}
         self._with_commands = with_commands
         self._progress = progress or (lambda done, total: None)
 
     def __iter__(self) -> Iterator[tuple[Transcript, Record]]:
-        total, done, shown = sum(self._sizes.values()), 0, 0
+        total, done, shown, has_records = sum(source.size for source in self._sources), 0, 0, False
         self._progress(0, total)
-        for path, size in self._sizes.items():
+        for source in self._sources:
             try:
-                for transcript, record in self._read(path, size):
+                transcript = open_transcript(source.address, with_commands=self._with_commands)
+                is_empty = True
+                for record in records_in(transcript):
+                    is_empty, has_records = False, True
                     yield transcript, record
-                    reached = done + min(size, transcript.lines.offset)
+                    reached = done + min(source.size, transcript.lines.offset)
                     if reached - shown > total / _PROGRESS_STEPS:
                         self._progress(shown := reached, total)
+                self._note(transcript, is_empty and bool(source.size))
             except Refusal as refusal:
-                if path in self._named:
-                    raise
                 self.problems.append(str(refusal))
-            done += size
+            done += source.size
         self._progress(total, total)
+        if self._named and self.problems and not has_records:
+            raise Refusal("\n".join(self.problems))
 
-    def _read(self, path: Path, size: int) -> Iterator[tuple[Transcript, Record]]:
-        with explain_os_errors("read", path):
-            transcript, is_empty = self._open(path), True
-            for record in transcript:
-                is_empty = False
-                yield transcript, record
-        if is_empty and size and path in self._named:
-            commands = ', or of commands such as {"command": "ls"}' if self._with_commands else ""
-            raise Refusal(f"{path} holds no conversation. Give UTF-8 JSON Lines of a transcript{commands}.")
-        self.skipped_lines[path] = transcript.lines.skipped
-
-    def _open(self, path: Path) -> Transcript:
-        if self._with_commands and "command" in next(iter(JsonLines(path)), {}):
-            return CommandList(path)
-        return client_named().open_transcript(path)
+    def _note(self, transcript: Transcript, has_no_messages: bool) -> None:
+        if type(transcript) is not Transcript:
+            self.skipped_lines[Path(transcript.address)] = transcript.lines.skipped
+        if has_no_messages and transcript.address in self._named:
+            self.problems.append(f"{transcript.address} holds no conversation.")
+        elif damage := damage_in(transcript):
+            self.problems.append(damage)
 
 
 def records_of(conversation: str) -> Iterator[Record]:
     """Of one conversation and its subagents, in whichever client it took place."""
-    for client in all_clients():
-        for path in client.transcripts_of(conversation):
-            with explain_os_errors("read", Path(path)):
-                yield from client.open_transcript(path)
-
-
-def _sizes_of(given: Sequence[Path]) -> dict[Path, int]:
-    """Each file once."""
-    sizes = {}
-    places: list[str | None] = [str(path) for path in given]
-    for place in places or [None]:
-        for name in (name for client in all_clients() for name in client.find_transcripts(place)):
-            path = Path(os.path.abspath(name))
-            if path.is_file():
-                with explain_os_errors("read", path):
-                    sizes[path] = path.stat().st_size
-            elif name == place:
-                raise Refusal(f"{place} is not a file or a folder.")
-    return sizes
+    for source in own_sources([]):
+        if conversation[:_SHORT_ID] in source.address:
+            records = records_in(open_transcript(source.address))
+            yield from (record for record in records if record.conversation == conversation)

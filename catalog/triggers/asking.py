@@ -28,8 +28,13 @@ def ask(
     for trigger in matching:
         class_id, mode = trigger["class_id"], trigger["mode"]
         asked = f"{class_id} stop" if at_stop else class_id
-        if mode == "pause" and was_paused:
+        # A simple command that went ahead after a pause passes in any other line too.
+        commands = trigger.get("matched_commands", ())
+        went_ahead = commands and all(recall(memory, "paused", command) for command in commands)
+        if mode == "pause" and (was_paused or went_ahead):
             outcome = "passed"
+            for command in commands:
+                keep(memory, "paused", command, True)
         elif class_id in lines:
             outcome = "asked"
         elif mode == "ask" and _asked_lately(memory, asked, at_stop):

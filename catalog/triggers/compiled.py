@@ -36,6 +36,11 @@ class Body(TriggerId, total=False):
     raw: bool
     pattern: list[Regex]
     call_pattern: list[Regex]
+    command: Regex
+    unless_command: Regex
+    unless_target: list[str]
+    matched_commands: list[str]
+    """Their digests, set during an evaluation."""
     removes: list[Regex]
     unless_text: list[Regex]
     unless_read: list[Regex]
@@ -44,6 +49,7 @@ class Body(TriggerId, total=False):
     """The names of watches, as in `after_ran` and `after_output`."""
     after_ran: list[str]
     after_output: list[str]
+    unless_prompt: list[str]
     after_block: bool
     count: int
     count_by: str
@@ -57,7 +63,7 @@ class Watch(TypedDict):
     """A regex of a condition that looks back. Every event is tried against it."""
 
     group: str
-    """`command` or `output`."""
+    """`command`, `output` or `prompt`."""
     literals: Literals
     body: bytes
     """Marshalled: its name, which text it searches, and its regex."""
@@ -66,6 +72,7 @@ class Watch(TypedDict):
 class CompiledTrigger(TriggerId):
     on: str
     tools: tuple[str, ...]
+    reads_commands: bool
     literals: Literals
     body: bytes
     """A marshalled `Body`: most are never needed."""
@@ -86,3 +93,5 @@ class Registry(TypedDict):
     """By event and tools: each trigger's literals, its rank and its body."""
     watches: dict[str, list[tuple[Literals, tuple[TriggerId, bytes]]]]
     """By group."""
+    reads_commands: set[str]
+    """The events on which some trigger judges simple commands."""

@@ -26,6 +26,7 @@ class Conditions:
         return (
             self._fits_call(trigger)
             and self._fits_text(trigger)
+            and self._fits_commands(trigger)
             and self._is_nth(trigger)
             and self._fits_history(trigger)
         )
@@ -59,6 +60,14 @@ class Conditions:
             )
             and not any(finds(regex, texts) for regex in trigger.get("unless_text", ()))
         )
+
+    def _fits_commands(self, trigger: "Body") -> bool:
+        if "command" not in trigger:
+            return True
+        from lessonloop.catalog.triggers.shell_conditions import matching_commands
+
+        trigger["matched_commands"] = matching_commands(trigger, self._subject, self._memory, self.searcher)
+        return bool(trigger["matched_commands"])
 
     def _is_nth(self, trigger: "Body") -> bool:
         count: int = trigger.get("count", 1)
@@ -94,8 +103,13 @@ class Conditions:
             and ("after_ran" not in trigger or happened(trigger["after_ran"]))
             and ("after_output" not in trigger or happened(trigger["after_output"]))
             and not happened(trigger.get("unless_ran", []) + trigger["unless_tool"])
+            and not any(self._is_of_this_turn(mark) for mark in trigger.get("unless_prompt", ()))
             and ("unless_read" not in trigger or self._names_unread_file(trigger))
         )
+
+    def _is_of_this_turn(self, mark: str) -> bool:
+        moment = self._seen.get(mark)
+        return moment is not None and moment[1] == now(self._memory)[1]
 
     def _names_unread_file(self, trigger: "Body") -> bool:
         subject, command = self._subject, self._subject.command

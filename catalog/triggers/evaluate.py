@@ -14,6 +14,8 @@ import marshal
 from lessonloop.catalog.triggers.event import TOOL_EVENTS, Event
 from lessonloop.catalog.triggers.memory import (
     FILE,
+    LISTED,
+    MADE,
     Memory,
     keep,
     note_call,
@@ -63,7 +65,7 @@ class _Evaluation:
         self.outputs = outputs
         self.event = event
         self.memory = memory
-        self.subject = Subject(event)
+        self.subject = Subject(event, event.on in registry["reads_commands"])
         self.verdict = Verdict()
         self.call = (event.call_id or self.subject.identity()) if event.on in TOOL_EVENTS else ""
         self.noted = recall(memory, "recent", self.call) if event.on != "before_tool" else None
@@ -96,8 +98,9 @@ class _Evaluation:
             note_denial(memory, self.call)
         elif is_new_call:
             note_call(memory, self.call, self._marks_of_call())
-        if event.on in ("after_tool", "tool_failed"):
-            for mark in self._watched("output"):
+            self._note_paths()
+        if event.on in ("after_tool", "tool_failed", "prompt"):
+            for mark in self._watched("prompt" if event.on == "prompt" else "output"):
                 keep(memory, "seen", mark, now(memory))
                 verdict.changed = True
         return verdict
@@ -145,12 +148,18 @@ class _Evaluation:
             marks += self._watched("command")
         return marks
 
+    def _note_paths(self) -> None:
+        for command in self.subject.commands[:_MOST_FILES_A_CALL]:
+            for how, paths in ((LISTED, command.listed), (MADE, command.made)):
+                for path in paths[:_MOST_FILES_A_CALL]:
+                    keep(self.memory, "paths", how + normal_path(path, self.event.cwd)[-500:], True)
+
     def _watched(self, group: str) -> list[str]:
         """The names of the regexes, of conditions that look back, which match this event."""
         marks = []
         for owner, stored in self.subject.candidates(self.registry["watches"][group]):
             name, kind, regex = marshal.loads(stored)
-            texts = [self.event.text] if kind == "output" else self.subject.call_texts(kind == "raw")
+            texts = self.subject.call_texts(kind == "raw") if group == "command" else [self.event.text]
             try:
                 if self.conditions.searcher.finds(regex, texts):
                     marks.append(name)

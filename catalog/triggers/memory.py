@@ -8,6 +8,7 @@ recent       for the latest calls, what each changed in `seen`: it is not yet "e
              result, and is taken back if the call turns out to be denied
 counts       the moments of the latest matches of each trigger with `count`
 asked        when each class last asked its question
+paths        the folders that commands have listed or made
 paused       digests of the calls that were paused, and so pass from now on
 """
 
@@ -20,7 +21,9 @@ Moment = tuple[int, int]
 
 DENIAL = "denial"
 FILE = "file:"
-_ROOM = {"seen": 600, "recent": 32, "counts": 200, "asked": 500, "paused": 200}
+LISTED = "listed:"
+MADE = "made:"
+_ROOM = {"seen": 600, "recent": 32, "counts": 200, "asked": 500, "paused": 200, "paths": 100}
 
 
 def now(memory: Memory) -> Moment:

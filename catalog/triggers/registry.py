@@ -24,13 +24,18 @@ from lessonloop.catalog.triggers.schema import (
     trigger_problems,
     triggers_in,
 )
-from lessonloop.catalog.triggers.subject import tool_name
+from lessonloop.catalog.triggers.subject import COMMAND_START, tool_name
 from lessonloop.catalog.triggers.text import cut, digest
 
 _LONGEST_QUESTION = 240
 _LONGEST_HINT = 400
 _SEARCHED = ("pattern", "call_pattern", "removes", "unless_text", "unless_read")
-_WATCHED = {"unless_ran": "command", "after_ran": "command", "after_output": "output"}
+_WATCHED = {
+    "unless_ran": "command",
+    "after_ran": "command",
+    "after_output": "output",
+    "unless_prompt": "prompt",
+}
 _COPIED = ("raw", "new_file", "input", "after_block", "count", "count_by", "within")
 
 
@@ -74,6 +79,9 @@ def compile_trigger(trigger: Trigger, class_id: str, question: str, index: int =
         body["check"] = check_of(trigger)
     for key in trigger.keys() & _SEARCHED:
         body[key] = [compile_regex(source) for source in as_list(trigger[key])]
+    commands = {key: _command_regex(trigger[key]) for key in ("command", "unless_command") if key in trigger}
+    body |= {key: compile_regex(source) for key, source in commands.items()}
+    body["unless_target"] = as_list(trigger.get("unless_target"))
     body["projects"] = [name.casefold() for name in as_list(trigger.get("projects"))]
     body["unless_tool"] = [tool_name(name) for name in as_list(trigger.get("unless_tool"))]
     path = [glob_regex(as_list(trigger["path"]))] if "path" in trigger else []
@@ -89,14 +97,24 @@ def compile_trigger(trigger: Trigger, class_id: str, question: str, index: int =
             watch = marshal.dumps((name, subject, compile_regex(source)))
             watches[name] = Watch(group=_WATCHED[key], literals=required_literals(source), body=watch)
     searched = [source for key in _SEARCHED[:3] for source in as_list(trigger.get(key))]
+    if "command" in trigger:
+        searched.append(commands["command"])
     return {
         **owner,
         "on": trigger["on"],
+        "reads_commands": "command" in trigger,
         "tools": tuple(sorted({tool_name(name) for name in as_list(trigger.get("tools"))})),
         "literals": required_literals(*searched, *path),
         "body": marshal.dumps(body),
         "watches": watches,
     }
+
+
+def _command_regex(sources: str | list[str]) -> str:
+    """Any of them, from a simple command's start to the end of a word."""
+    unanchored = (source.replace("(?i)^", "(?i)").removeprefix("^") for source in as_list(sources))
+    alternatives = "|".join(f"(?:{source})" for source in unanchored)
+    return rf"{COMMAND_START}(?:{alternatives})(?!\S)"
 
 
 def as_pause(compiled: CompiledTrigger) -> CompiledTrigger:
@@ -107,9 +125,11 @@ def as_pause(compiled: CompiledTrigger) -> CompiledTrigger:
 
 def assemble(triggers: Iterable[CompiledTrigger]) -> Registry:
     """What `evaluate` takes. Triggers are ranked block, pause, ask, then by class."""
-    registry = Registry(on={}, watches={"command": [], "output": []})
+    registry = Registry(on={}, watches={"command": [], "output": [], "prompt": []}, reads_commands=set())
     watched = set()
     for rank, trigger in enumerate(sorted(triggers, key=_order)):
+        if trigger["reads_commands"]:
+            registry["reads_commands"].add(trigger["on"])
         by_tools = registry["on"].setdefault(trigger["on"], {})
         by_tools.setdefault(trigger["tools"], []).append((trigger["literals"], (rank, trigger["body"])))
         for name, watch in trigger["watches"].items():

@@ -8,6 +8,7 @@ from lessonloop.catalog.triggers import checks
 from lessonloop.catalog.triggers.event import EVENTS, TOOL_EVENTS, TOOL_KINDS
 from lessonloop.catalog.triggers.globs import glob_regex
 from lessonloop.catalog.triggers.regexes import regex_problem
+from lessonloop.catalog.triggers.shell_targets import TARGET_KINDS
 
 Trigger = dict[str, Any]
 """One `[[trigger]]` table, as TOML gives it."""
@@ -73,6 +74,10 @@ def _tools(value: Any) -> str:
     return ""
 
 
+def _target_kinds(value: Any) -> str:
+    return _texts(value) or next(filter(None, map(_one_of(*TARGET_KINDS), as_list(value))), "")
+
+
 def _input(value: Any) -> str:
     plain = isinstance(value, dict) and all(isinstance(item, str | int | float) for item in value.values())
     return _table(value) or ("" if plain else "may hold only strings, numbers, true and false.")
@@ -125,6 +130,9 @@ KEYS: dict[str, Check] = {
     "projects": _texts,
     "pattern": _regexes,
     "call_pattern": _regexes,
+    "command": _regexes,
+    "unless_command": _regexes,
+    "unless_target": _target_kinds,
     "removes": _regexes,
     "raw": _flag,
     "path": _globs,
@@ -134,6 +142,7 @@ KEYS: dict[str, Check] = {
     "unless_read": _regexes,
     "unless_ran": _regexes,
     "unless_tool": _tools,
+    "unless_prompt": _regexes,
     "after_ran": _regexes,
     "after_output": _regexes,
     "after_block": _flag,
@@ -151,7 +160,7 @@ KEYS: dict[str, Check] = {
 """Every key of a trigger, in the order in which we write them."""
 
 REGEX_KEYS = tuple(key for key, check in KEYS.items() if check is _regexes)
-_NEED_A_CALL = ("tools", "path", "input", "call_pattern", "removes", "new_file")
+_NEED_A_CALL = ("tools", "path", "input", "call_pattern", "command", "removes", "new_file")
 
 
 def _key_problems(table: dict[str, Any], keys: dict[str, Check]) -> Iterator[str]:
@@ -176,6 +185,9 @@ def trigger_problems(trigger: Trigger) -> list[str]:
         problems += [
             f"`{key}` never holds on {on}, which has no tool." for key in _NEED_A_CALL if key in trigger
         ]
+    for key in ("unless_command", "unless_target"):
+        if key in trigger and "command" not in trigger:
+            problems.append(f"`{key}` needs `command`.")
     if "count_by" in trigger and "count" not in trigger:
         problems.append("`count_by` needs `count`.")
     return problems + list(checks.check_problems(trigger))

@@ -7,10 +7,10 @@ def _names(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-_SHELLS = _names("bash sh zsh dash ksh fish su pwsh powershell cmd")
-_INTERPRETERS = _names("python py node perl ruby php deno bun")
+SHELLS = _names("bash sh zsh dash ksh fish su pwsh powershell cmd")
+INTERPRETERS = _names("python py node perl ruby php deno bun")
 _RUN_ANY_ARGUMENT = _names("eval ssh watch wsl trap parallel foreach iex invoke-expression")
-_DATABASES = _names("psql mysql mariadb sqlite sqlcmd duckdb mongosh mongo redis-cli clickhouse-client")
+DATABASES = _names("psql mysql mariadb sqlite sqlcmd duckdb mongosh mongo redis-cli clickhouse-client")
 _SEARCHERS = _names("grep egrep fgrep rg ag ack findstr select-string")
 _PRINTERS = _names("echo printf lessonloop")
 _READERS = _names("cat head tail less more bat nl sed type get-content gc")
@@ -27,19 +27,25 @@ def program_of(word: str) -> str:
     return word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe").rstrip("0123456789.")
 
 
-def _is_assignment(word: str) -> bool:
+def is_assignment(word: str) -> bool:
     return "=" in word and word.partition("=")[0].isidentifier()
 
 
 def arguments_of(command: Command) -> list[str]:
     """From the program's name on."""
     words = [word_text(word) for word in command.words]
-    return words[next((at for at, word in enumerate(words) if not _is_assignment(word)), len(words)) :]
+    return words[next((at for at, word in enumerate(words) if not is_assignment(word)), len(words)) :]
 
 
-def _is_code_flag(word: str) -> bool:
+def is_code_flag(word: str) -> bool:
     short = word.startswith("-") and len(word) < 6 and word[1:].isalpha() and word.endswith("c")
     return short or word.lower() in _CODE_FLAGS
+
+
+def calls_a_shell(word: list[Piece], line: str) -> bool:
+    """In an interpreter's script, `os.system("...")` and its like run their text."""
+    is_call = bool(word) and line.startswith("(", word[-1].end)
+    return is_call and word_text(word).rpartition(".")[2].lower() in _CALLS_A_SHELL
 
 
 def _is_mention(text: str, role: str) -> bool:
@@ -61,12 +67,12 @@ def _input_role(command: Command | None) -> str:
         words = arguments_of(command)
         programs = [program_of(word) for word in words]
         if programs and programs[0] not in _SEARCHERS | _PRINTERS | _READERS:
-            if _DATABASES.intersection(programs):
+            if DATABASES.intersection(programs):
                 return "query"
             for at, program in enumerate(programs[:_LONGEST_WRAPPER]):
                 rest = words[at + 1 :]
                 no_script = "-" in rest or "-s" in rest or all(w[:1] == "-" or w.isdigit() for w in rest)
-                if program in _RUN_ANY_ARGUMENT or (program in _SHELLS | _INTERPRETERS and no_script):
+                if program in _RUN_ANY_ARGUMENT or (program in SHELLS | INTERPRETERS and no_script):
                     return "code"
         command = command.piped_to
     return "data"
@@ -87,7 +93,7 @@ class CommandLine:
         self.texts = [""]
         caller: list[Piece] = []
         for command in self._script.commands:
-            self._strip_mentions(command, self._calls_a_shell(caller))
+            self._strip_mentions(command, calls_a_shell(caller, line))
             caller = command.words[-1] if command.words else []
         parts, at = [], 0
         for start, end, replacement in sorted(self._edits):
@@ -121,11 +127,6 @@ class CommandLine:
     def changes_folder(self) -> bool:
         return any(arguments_of(command)[:1] in (["cd"], ["pushd"]) for command in self._script.commands)
 
-    def _calls_a_shell(self, word: list[Piece]) -> bool:
-        """In an interpreter's script, `os.system("...")` and its like run their text."""
-        is_call = bool(word) and self._script.line.startswith("(", word[-1].end)
-        return is_call and word_text(word).rpartition(".")[2].lower() in _CALLS_A_SHELL
-
     def _strip_mentions(self, command: Command, is_code: bool) -> None:
         first = program_of((arguments_of(command) or [""])[0])
         only_talks = first in _SEARCHERS or first in _PRINTERS
@@ -134,15 +135,15 @@ class CommandLine:
         for word in command.words:
             text = word_text(word)
             word_role = role
-            if takes_code and _is_code_flag(previous):
+            if takes_code and is_code_flag(previous):
                 word_role = "code"
             elif role == "data" and (first in _SEARCHERS or previous in _MESSAGE_FLAGS):
                 word_role = "sought" if first in _SEARCHERS else "message"
             self._strip(word, word_role)
             if not only_talks and text != "--":
                 program, previous = program_of(text), text
-                takes_code = takes_code or program in _SHELLS or program in _INTERPRETERS
-                role = "query" if program in _DATABASES else "code" if program in _RUN_ANY_ARGUMENT else role
+                takes_code = takes_code or program in SHELLS or program in INTERPRETERS
+                role = "query" if program in DATABASES else "code" if program in _RUN_ANY_ARGUMENT else role
         for operator, target in command.redirects:
             self._strip(target, _input_role(command) if operator == "<<<" else "query")
         if command.heredocs:

@@ -3,6 +3,7 @@
 _BLANKS = " \t\r"
 _SEPARATORS = ";&|\n()"
 _WORD_ENDS = _BLANKS + _SEPARATORS + "<>"
+_NOT_PLAIN = _WORD_ENDS + "'\"`\\$}"
 _MOST_STEPS = 60_000
 _CHARACTERS_A_STEP = 20
 _DEEPEST = 20
@@ -24,13 +25,15 @@ class Piece:
 
 
 class Command:
-    __slots__ = ("heredocs", "piped_to", "redirects", "words")
+    __slots__ = ("brackets", "heredocs", "piped_to", "redirects", "words")
 
     def __init__(self) -> None:
         self.words: list[list[Piece]] = []
         self.redirects: list[tuple[str, list[Piece]]] = []
         self.heredocs: list[Piece] = []
         self.piped_to: Command | None = None
+        self.brackets: tuple[int, ...] = ()
+        """Where each of the round brackets around it opens."""
 
 
 def word_text(word: list[Piece]) -> str:
@@ -47,10 +50,19 @@ class Budget:
 
 
 class Script:
-    """The commands of `line` from `start` to its end, or to the bracket that closes a substitution."""
+    """The commands of `line` from `start` to its end, or to the bracket that closes a substitution.
+
+    With `groups`, round brackets after a word are a substitution too, as they are in PowerShell.
+    """
 
     def __init__(
-        self, line: str, powershell: bool, budget: Budget | None = None, start: int = 0, depth: int = 0
+        self,
+        line: str,
+        powershell: bool,
+        budget: Budget | None = None,
+        start: int = 0,
+        depth: int = 0,
+        groups: bool = False,
     ) -> None:
         self.line = line
         self.powershell = powershell
@@ -63,6 +75,7 @@ class Script:
         """False after an unclosed quote, or when the line is too long to read to its end."""
         self._escape = "`" if powershell else "\\"
         self._depth = depth
+        self._groups = groups
         self._awaited: list[tuple[Command, list[Piece]]] = []
         self._read()
 
@@ -80,6 +93,7 @@ class Script:
 
     def _read(self) -> None:
         line, command, brackets = self.line, Command(), 0
+        opened: tuple[int, ...] = ()
         while self._goes_on(len(line)):
             character = line[self.at]
             if character in _BLANKS:
@@ -93,11 +107,16 @@ class Script:
                 self.at = end
             elif character in "<>" or line.startswith("&>", self.at):
                 self._redirect(command)
+            elif character == "(" and self._groups and command.words:
+                command.words.append([self._nested(self.at + 1)])
             elif character in _SEPARATORS:
                 brackets += (character == "(") - (character == ")")
                 if brackets < 0 and self._depth:
                     break
+                if character in "()":
+                    opened = (*opened[:_DEEPEST], self.at) if character == "(" else opened[:-1]
                 command = self._separate(command)
+                command.brackets = opened
             else:
                 command.words.append(self._word())
         if command.words or command.redirects:
@@ -162,9 +181,19 @@ class Script:
                 following = line[start + 1 : start + 2]
                 escaped = character == self._escape and following != "" and not following.isalnum()
                 self.at = start + 1 + escaped
-                piece = Piece("bare", start, self.at, line[self.at - 1])
+                first = self.at - 1
+                self._skip_plain_text()
+                piece = Piece("bare", start, self.at, line[first : self.at])
             pieces.append(piece)
         return pieces
+
+    def _skip_plain_text(self) -> None:
+        line, at = self.line, self.at
+        end = min(len(line), at + self.budget.steps)
+        while at < end and line[at] not in _NOT_PLAIN:
+            at += 1
+        self.budget.steps -= at - self.at
+        self.at = at
 
     def _quoted(self) -> Piece | None:
         line, start = self.line, self.at
@@ -203,13 +232,17 @@ class Script:
                 self.at += 2 if line[self.at] == self._escape else 1
         return scripts
 
+    def _nested(self, inside: int) -> Piece:
+        """The script from `inside` to the bracket that closes it."""
+        start, nested = self.at, Script(self.line, self.powershell, self.budget, inside, self._depth + 1)
+        self.understood &= nested.understood
+        self.at = min(nested.at + 1, len(self.line))
+        return Piece("script", start, self.at, self.line[inside : nested.at])
+
     def _substitution(self) -> Piece | None:
         line, start = self.line, self.at
         if line.startswith("$(", start):
-            nested = Script(line, self.powershell, self.budget, start + 2, self._depth + 1)
-            self.understood &= nested.understood
-            self.at = min(nested.at + 1, len(line))
-            return Piece("script", start, self.at, line[start + 2 : nested.at])
+            return self._nested(start + 2)
         if line[start] == "`" and not self.powershell and (end := line.find("`", start + 1)) > 0:
             self.at = end + 1
             return Piece("script", start, self.at, line[start + 1 : end])

@@ -8,6 +8,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from lessonloop.catalog.triggers.shell_commands import SimpleCommand
+
+COMMAND_START = "\x01"
+"""Marks where a simple command begins, so that the prefilter tells the program `rm` from `format`."""
+
 _LONG_TEXT = 20_000
 # Past this many characters scanned for literals, the regexes and their deadline take over.
 _MOST_SCANNED = 400_000_000
@@ -23,13 +28,18 @@ def tool_names(event: Event) -> list[str]:
 
 
 class Subject:
-    __slots__ = ("_haystack", "command", "event", "path", "tools")
+    __slots__ = ("_haystack", "command", "commands", "event", "path", "tools")
 
-    def __init__(self, event: Event) -> None:
+    def __init__(self, event: Event, reads_commands: bool = False) -> None:
         self.event = event
         self.path = normal_path(event.path, event.cwd) if event.path else ""
         self.tools = tool_names(event)
         self.command = CommandLine(event.call_text, event.powershell) if event.kind == "shell" else None
+        self.commands: list[SimpleCommand] = []
+        if reads_commands and self.command:
+            from lessonloop.catalog.triggers.shell_commands import simple_commands
+
+            self.commands = simple_commands(event.call_text, event.powershell)
         self._haystack: str | None = None
 
     def call_texts(self, raw: bool = False) -> list[str]:
@@ -66,6 +76,7 @@ class Subject:
         if self._haystack is None:
             event = self.event
             text = "\n".join({event.text, event.call_text, event.old_text, self.path, *self.call_texts()})
+            text += "".join([f"\n{COMMAND_START}{each.text}" for each in self.commands])
             # No literal holds white space, so each word of a long text is needed only once.
             self._haystack = case_blind("\n".join(set(text.split())) if len(text) > _LONG_TEXT else text)
         return self._haystack

@@ -46,7 +46,11 @@ def current_snapshot(places: Places) -> Snapshot:
         record(places, "cache", error)
         if cached and cached[0][0] == version[0]:
             return Snapshot(**cached[1])
-        return Snapshot({"on": {}, "watches": {"command": [], "output": []}}, {}, evaluate.MAX_QUESTIONS)
+        return Snapshot(
+            {"on": {}, "watches": {"command": [], "output": [], "prompt": []}, "reads_commands": set()},
+            {},
+            evaluate.MAX_QUESTIONS,
+        )
 
 
 def _source(path: str) -> bytes | None:

@@ -11,6 +11,35 @@ from support.site import git, run_json
         *("postgres://app:FAKEpw@db/x", "DB_PASSWORD=FAKEpw", '{"api_key": "FAKE pw"}', "пароль: FAKEpw"),
         *("Bearer FAKE1234567", "curl -u me:FAKEpw x", "--token FAKE123", "ghp_" + "FAKE" * 6),
         "-----BEGIN PRIVATE KEY-----\nFAKE\n-----END PRIVATE KEY-----",
+        # In Markdown, or in other quotes.
+        *("password: `FAKEpw`", "пароль: `FAKEpw`", "**Password:** FAKEpw", "**Password**: FAKEpw"),
+        *("`password`: `FAKEpw`", "Password: **FAKEpw**", "**Пароль:** «FAKEpw»", "*password:* FAKEpw"),
+        *(
+            "token: `FAKEtokenvalue`",
+            "**API key:** FAKE123",
+            "| password | FAKE123 |",
+            "password is `FAKE123`",
+        ),
+        *(r"{\"password\": \"FAKEpw\"}", "'password' => 'FAKEpw'", "<password>FAKEpw</password>"),
+        *(
+            "Password (prod): FAKEpw",
+            'env["PASSWORD"] = "FAKEpw"',
+            "İİİ password=FAKEpw",
+            "API-ключ: FAKE123",
+        ),
+        # The name goes on.
+        *(
+            "DB_PASSWORD_PROD=FAKEpw",
+            "SECRET_KEY_BASE=FAKEpw",
+            "API_KEY_2=FAKEpw",
+            "GH_TOKEN_READ_ONLY=FAKEpw",
+        ),
+        *("dbPasswordProd: FAKEpw", "SMTP_PASS: FAKEpw", "PASSWORD2=FAKEpw", "STRIPE_KEY=" + "FAKE1" * 5),
+        # A program's own option.
+        *("mysql -pFAKEpw", "mysqldump -u root -p'FAKE pw' db", "sshpass -p FAKEpw ssh x", "7z x -pFAKEpw a"),
+        *("docker login -u me -p FAKEpw", "redis-cli -h x -a FAKEpw", "sqlcmd -U sa -P FAKEpw"),
+        *("x --client-secret FAKE123", "Connect -Password 'FAKEpw'", "CREATE USER a IDENTIFIED BY 'FAKEpw'"),
+        *("https://" + "FAKE1" * 5 + "@host/a", "Cookie: session=FAKE1234567890; a=b"),
     ],
 )
 def test_masked(text):
@@ -24,6 +53,18 @@ def test_masked(text):
         *("It asked for a password: the prompt hung.", "password: required", "Спросил пароль: не ввёл."),
         *("The token: a word.", "max_tokens=4096", "TOKEN=$TOKEN", "password = os.environ['X']"),
         *("http://localhost:8080/a@b", "git@host:a/b.git", "sk-learn-is-not-a-package-name", "token == 5"),
+        *("mkdir -p a/b", "mysql -p shop", "mysql -P3306", "mysql -e x && cp -pr a b", "ssh -p 22 host"),
+        *("docker run -p 80:80 mongo", "docker run --name mysql -p3306:3306 x", "sshpass -e ssh -p 22 x"),
+        *("docker run --name mongo -p 27017:27017 x", "docker login --password-stdin", "git log -p"),
+        *("PASSWORD_FILE=/run/pw", "TOKEN_URL=https://a/b1", "token_limit=4096", "tokenizer=gpt2", "PASS=0"),
+        *("--- PASS: TestCart (0.01s)", "NOPASSWD:ALL", "token: `GITHUB_TOKEN`", "token=get_token()"),
+        *(
+            'grep "password=" a | grep "b"',
+            "Both `password=` and `token=` are.",
+            "sort --key=2",
+            "Token::new",
+        ),
+        *("TestTokenUsage: 12.345ms", "go test ./secret-store 2>&1", "gh auth login --with-token <a1.txt"),
     ],
 )
 def test_prose_is_left_alone(text):
@@ -44,6 +85,13 @@ def test_masked_in_every_file_and_commit(site, choice):
     if "--class" in choice:
         history = git(site.references, "log", "-p")
         assert "app:***@db" in history and "FAKEpw" not in history
+
+
+def test_only_the_secret_is_taken():
+    assert (
+        mask("**Password:** `a1` and mysql -ub -pc2 shop") == "**Password:** `***` and mysql -ub -p*** shop"
+    )
+    assert mask(r'hint = "x \"password=a1\" y"') == r'hint = "x \"password=***\" y"'
 
 
 def test_a_title_cut_at_a_mask_does_not_hold_the_commit_back(site):

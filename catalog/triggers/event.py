@@ -14,6 +14,7 @@ class Event:
     on         one of EVENTS
     kind       one of TOOL_KINDS; empty for any other tool, and for `prompt` and `stop`
     tool       the client's own name for the tool
+    aliases    the common names of that tool, by which one trigger serves every client
     text       what `pattern` searches: before a call the command, new content or brief (for another
                tool, its input as text); after one the output or error; else the prompt or the answer
     call_text  after a call, the `text` that it had before it ran; before one it is `text` itself
@@ -28,6 +29,7 @@ class Event:
     """
 
     __slots__ = (
+        "aliases",
         "call_id",
         "call_text",
         "continued",
@@ -51,6 +53,7 @@ class Event:
         *,
         kind: str = "",
         tool: str = "",
+        aliases: tuple[str, ...] = (),
         text: str = "",
         call_text: str = "",
         old_text: str = "",
@@ -67,6 +70,7 @@ class Event:
         self.on = on
         self.kind = kind
         self.tool = tool
+        self.aliases = aliases
         self.text = text
         self.call_text = text if on == "before_tool" else call_text
         self.old_text = old_text

@@ -18,10 +18,13 @@ class ToolNames(NamedTuple):
     """How the names of plugged-in tools begin."""
     background: Mapping[str, object] = {}
     """The input that sends a call to the background."""
+    own_names: Mapping[str, str] = {}
+    """The kind, or nothing, of each name that one client alone uses. Prose is not searched for these."""
 
     def resolve(self, name: str) -> tuple[str, str]:
         """The kind and the tool that `name` stands for: a real call has both."""
         if name in TOOL_KINDS:
             return name, next((tool for tool, kind in self.kinds.items() if kind == name), "")
-        known = ((kind, tool) for tool, kind in self.kinds.items() if tool.lower() == name.lower())
+        named = (*self.kinds.items(), *self.own_names.items())
+        known = ((kind, tool) for tool, kind in named if tool.lower() == name.lower())
         return next(known, ("", name))

@@ -4,12 +4,13 @@ import sys
 
 from lessonloop.core.base.home import folder_from
 from lessonloop.core.clients.client import Client
+from lessonloop.core.clients.tools import tool_names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from lessonloop.catalog.triggers.tools import ToolNames
 
-NAMES = ("claude",)
+NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "cursor")
 """A folder each. The first is meant wherever no client is named."""
 
 
@@ -32,4 +33,4 @@ def home_folder() -> str:
 
 def known_tools() -> "ToolNames":
     """What a name in a trigger, an example or a signature can stand for."""
-    return client_named().tool_names()
+    return tool_names([client.tools() for client in all_clients()])

@@ -3,6 +3,7 @@
 import os
 
 from lessonloop.core.base.home import folder_from
+from lessonloop.core.clients.tools import Tools, tool_names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -80,6 +81,10 @@ class Client:
     def folder(self) -> str:
         return folder_from(self.folder_variable, os.path.join("~", self.folder_name))
 
+    def environment(self) -> dict[str, str]:
+        """The variables with which another process finds the same folders."""
+        return {self.folder_variable: self.folder()}
+
     # Payloads and answers.
 
     def read_call(self, payload: "dict[str, Any]") -> Call | None:
@@ -103,8 +108,12 @@ class Client:
 
     # Tools.
 
+    def tools(self) -> Tools:
+        tools: Tools = __import__(f"{__package__}.{self.name}.tools", fromlist=["TOOLS"]).TOOLS
+        return tools
+
     def tool_names(self) -> "ToolNames":
-        raise NotImplementedError
+        return tool_names([self.tools()])
 
     def tool_event(self, tool: str, tool_input: object, cwd: str = "") -> "Event":
         """A call of one of its tools, before it runs."""

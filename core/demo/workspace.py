@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lessonloop.core.base.files import write_bytes
 from lessonloop.core.base.home import INBOX, JOURNALS, READ
-from lessonloop.core.clients import all_clients
+from lessonloop.core.clients import all_clients, client_named
 from lessonloop.core.demo.firings import write_firings
 from lessonloop.core.demo.ledgers import write_ledgers
 from lessonloop.core.spread.doctrine.notices import write_owed_notices
@@ -52,4 +52,7 @@ def confine_to(folder: Path) -> None:
     write_bytes(identity, b"[user]\nname = lessonloop demo\nemail = demo@localhost\n")
     home = str(folder / "home")
     os.environ.update(LESSONLOOP_HOME=home, GIT_CONFIG_GLOBAL=str(identity), GIT_CONFIG_NOSYSTEM="1")
-    os.environ.update({client.folder_variable: home for client in all_clients()})
+    os.environ.update(
+        {name: str(folder / client.name) for client in all_clients() for name in client.environment()}
+    )
+    os.environ[client_named().folder_variable] = home

@@ -47,7 +47,7 @@ def install(workspace: Workspace) -> bool:
     """Says whether the scheduler's entry changed."""
     scheduler, name = system_scheduler(), entry_name(workspace)
     command = [sys.executable, "-I", "-m", MODULE, "tick", "--home", str(workspace.home)]
-    folders = {client.folder_variable: client.folder() for client in all_clients()}
+    folders = {name: value for client in all_clients() for name, value in client.environment().items()}
     environment = {"PATH": os.environ.get("PATH", os.defpath), **folders}
     with workspace.locked():
         changed = scheduler.install(name, command)

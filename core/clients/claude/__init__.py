@@ -9,7 +9,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from lessonloop.catalog.triggers.event import Event
-    from lessonloop.catalog.triggers.tools import ToolNames
 
 _RULES_FILE = "rules/lessonloop.md"
 
@@ -42,11 +41,6 @@ class ClaudeCode(Client):
         from lessonloop.core.clients.claude.examples import effect_of
 
         return effect_of(answer)
-
-    def tool_names(self) -> "ToolNames":
-        from lessonloop.core.clients.claude.examples import TOOL_NAMES
-
-        return TOOL_NAMES
 
     def tool_event(self, tool: str, tool_input: object, cwd: str = "") -> "Event":
         return protocol.tool_event(tool, tool_input, cwd=cwd)

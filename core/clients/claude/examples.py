@@ -3,19 +3,9 @@
 import json
 
 from lessonloop.catalog.triggers.event import Event
-from lessonloop.catalog.triggers.tools import ToolNames
 from lessonloop.core.clients.claude.protocol import KINDS, TOOLS, Fields
 
 _NAMES = {kind: name for name, kind in KINDS.items()} | {"stop": "Stop"}
-
-TOOL_NAMES = ToolNames(
-    kinds={name: kind for name, (kind, _) in TOOLS.items()},
-    editor="Edit",
-    powershell=("PowerShell",),
-    others=("Grep", "Glob", "WebFetch", "WebSearch", "SendMessage", "TodoWrite", "Skill"),
-    prefixes=("mcp__",),
-    background={"run_in_background": True},
-)
 
 
 def payload_of(event: Event) -> Fields:

@@ -16,7 +16,7 @@ from lessonloop.catalog.triggers.event import Event
 from lessonloop.core.base.faults import recent_faults
 from lessonloop.core.base.files import explain_os_errors
 from lessonloop.core.base.home import REHEARSAL, Places
-from lessonloop.core.clients import client_named
+from lessonloop.core.clients import client_named, known_tools
 from lessonloop.core.clients.hook_settings import TIMEOUT_SECONDS
 from lessonloop.core.session.cache import current_snapshot
 from lessonloop.core.store.firings import places_of
@@ -86,7 +86,7 @@ def probe(workspace: Workspace, command: list[str]) -> str:
     try:
         with stage(command) as scratch:
             client = client_named()
-            kind, tool = client.tool_names().resolve("shell")
+            kind, tool = known_tools().resolve("shell")
             scratch.send(client.payload_of(Event("before_tool", kind=kind, tool=tool, text="ls")))
     except HookFailure as dead:
         return str(dead)

@@ -1,0 +1,14 @@
+"""Copilot CLI."""
+
+from lessonloop.core.clients.client import Client
+
+
+class Copilot(Client):
+    name = "copilot"
+    title = "Copilot CLI"
+    folder_variable = "COPILOT_HOME"
+    folder_name = ".copilot"
+    has_transcripts = False
+
+
+CLIENT = Copilot()

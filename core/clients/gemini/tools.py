@@ -1,0 +1,22 @@
+"""Gemini CLI's tools."""
+
+from lessonloop.core.clients.tools import Tools
+
+TOOLS = Tools(
+    {
+        "run_shell_command": ("Bash", "command"),
+        "read_file": ("Read", "file_path"),
+        "write_file": ("Write", "content"),
+        "replace": ("Edit", "new_string"),
+        "invoke_agent": ("Agent", "prompt"),
+        "grep_search": ("Grep", ""),
+        "search_file_content": ("Grep", ""),
+        "web_fetch": ("WebFetch", ""),
+        "google_web_search": ("WebSearch", ""),
+        "write_todos": ("TodoWrite", ""),
+        "activate_skill": ("Skill", ""),
+    },
+    path=("file_path", "absolute_path", "path"),
+    background=(("is_background", True),),
+)
+tool_event = TOOLS.event

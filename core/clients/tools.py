@@ -1,0 +1,126 @@
+"""From a call of any client's tool to an `Event`. On the hook path: imports next to nothing.
+
+Claude Code's names of tools serve as the common names, and each client has a table that leads to them.
+"""
+
+from lessonloop.catalog.triggers.event import Event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from lessonloop.catalog.triggers.tools import ToolNames
+
+Fields = dict[str, "Any"]
+
+KINDS = {
+    "Bash": "shell",
+    "PowerShell": "shell",
+    "Monitor": "shell",
+    "Read": "read",
+    "NotebookRead": "read",
+    "Write": "write",
+    "Edit": "write",
+    "MultiEdit": "write",
+    "NotebookEdit": "write",
+    "Agent": "agent",
+    "Task": "agent",
+}
+"""By common name. The first of a kind is its usual tool."""
+OTHERS = ("Grep", "Glob", "WebFetch", "WebSearch", "SendMessage", "TodoWrite", "Skill")
+"""The common names of tools that have no kind."""
+
+PATCH = "patch"
+"""In the place of a common name: a tool that takes a patch, which is a `Write` or an `Edit` of each file."""
+BACKGROUND = "run_in_background"
+_DEEPEST = 20
+
+
+class Tools:
+    """
+    named       by the client's own name: the common name, and the field of the input that holds the text
+    path        the fields that may name a file; `old_text` is the one that holds what an edit replaces
+    background  the values in an input that send a call to the background
+    has_windows_bash  on Windows its `Bash` is a real bash. In most clients it is PowerShell there
+    """
+
+    def __init__(
+        self,
+        named: dict[str, tuple[str, str]],
+        *,
+        path: tuple[str, ...] = ("file_path", "path"),
+        old_text: str = "old_string",
+        background: tuple[tuple[str, object], ...] = (),
+        has_windows_bash: bool = False,
+    ) -> None:
+        self.named = named
+        self.path = path
+        self.old_text = old_text
+        self.background = background
+        self.has_windows_bash = has_windows_bash
+
+    def kind_of(self, tool: str) -> str:
+        common, _ = self.named.get(tool, ("", ""))
+        return "write" if common == PATCH else KINDS.get(common, "")
+
+    def event(self, tool: str, tool_input: object, *, cwd: str = "", call_id: str = "") -> Event:
+        """A call before it runs, from a payload or a transcript."""
+        common, field = self.named.get(tool, ("", ""))
+        fields: Fields = {field or "input": tool_input} if isinstance(tool_input, str) else table(tool_input)
+        if any(fields.get(name) == value for name, value in self.background):
+            fields = {**fields, BACKGROUND: True}
+        event = Event(
+            "before_tool", kind=self.kind_of(tool), tool=tool, input=fields, cwd=cwd, call_id=call_id
+        )
+        if common == PATCH:
+            from lessonloop.core.clients.patches import read_patch
+
+            read_patch(string(fields.get(field)), event)
+            return event
+        edits = tables(fields.get("edits")) or [fields]
+        text = "\n".join(string(edit.get(field)) for edit in edits) if event.kind else flattened(fields)
+        event.text = event.call_text = text
+        event.old_text = "\n".join(string(edit.get(self.old_text)) for edit in edits)
+        event.path = next(filter(None, (string(fields.get(name)) for name in self.path)), "")
+        event.aliases = (common,) if common else ()
+        is_on_windows = cwd[1:2] == ":"
+        event.powershell = common == "PowerShell" or (
+            common == "Bash" and is_on_windows and not self.has_windows_bash
+        )
+        return event
+
+
+def tool_names(clients: list[Tools]) -> "ToolNames":
+    """The common names, and those of these clients."""
+    from lessonloop.catalog.triggers.tools import ToolNames
+
+    return ToolNames(
+        kinds=KINDS,
+        editor="Edit",
+        powershell=("PowerShell", "powershell"),
+        others=OTHERS,
+        prefixes=("mcp__",),
+        background={BACKGROUND: True},
+        own_names={name: each.kind_of(name) for each in clients for name in each.named if name not in KINDS},
+    )
+
+
+def flattened(value: object, depth: int = 0) -> str:
+    """All the values in a piece of JSON, one a line. Of a content block, only its text."""
+    if isinstance(value, dict):
+        value = value["text"] if value.get("type") == "text" and "text" in value else list(value.values())
+    if isinstance(value, list):
+        return "\n".join(filter(None, (flattened(each, depth + 1) for each in value if depth < _DEEPEST)))
+    return "" if value is None else str(value)
+
+
+def table(value: object) -> Fields:
+    return value if isinstance(value, dict) else {}
+
+
+def tables(value: object) -> list[Fields]:
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def string(value: object) -> str:
+    return value if isinstance(value, str) else ""

@@ -1,0 +1,173 @@
+"""How did this call end? The one judge, for everything that reads past conversations.
+
+It knows the shapes that error messages have in general, and no particular tool's messages.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from lessonloop.core.clients.past.commands import SEARCHERS, commands_of, only_views, program
+from lessonloop.core.clients.records import ToolResult
+
+_MOST_ERRORS = 40
+_LONGEST_LINE = 400
+_EDGE_OF_A_FAILURE = 4000
+_EDGE_OF_A_SUCCESS = 1200
+_FEW_LINES = 4
+_FEW_COMMANDS = 4
+
+_COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
+TROUBLE = re.compile(
+    r"\b(?:no such|no \w+(?: \w+)? (?:found|matched|named)|not (?:\w+ )?(?:found|exist|recognized|permitted|"
+    r"allowed|supported|installed|defined|valid|available|a \w+)|can(?:not|'t)|could(?: not|n't)|"
+    r"does(?: not|n't)|un(?:able|known|recogni[sz]ed|expected|defined|supported|authorized|bound|matched)|"
+    r"invalid|illegal|missing|denied|refused|forbidden|timed out|already (?:exists|in use)|is a directory|"
+    r"bad \w+|read-only|(?:syntax|parse) error|failed to|must|requires?|"
+    r"не (?:найден\w*|удается|удалось|является|распознан\w*)|нет такого|отказано|невозможно)\b"
+)
+"""Words that say what is wrong, in a line in lower case."""
+_FAILURE = re.compile(r"\b(?:errors?|fatal|fail(?:ed|ure)?|abort(?:ed)?|ошибка)\b")
+SHELL_PREFIX = re.compile(
+    r"(?:\S*/)?(?:(?:ba|z|da|k|fi)?sh|\(eval\))(?::(?: line)? ?\d+|: -c|: eval)*:(?: |(?=\w+:\d))"
+)
+"""How a shell begins a complaint of its own."""
+LOCATION = re.compile(r"(?:^|\s)\S+\.\w{1,6}(?::\d+(?::\d+)?:?|\(\d+,\d+\):)\s|^\d+:\d+\s+error\s")
+"""A place in a source file, as compilers and linters give it."""
+_SPEAKER = re.compile(r"([\w.+-]+) ?: ")
+_ANNOUNCED = re.compile(
+    r"(?:\[[^\]\n]{1,40}\] |[\w@/.:-]{1,40} |level=)?"
+    r"(?:ERROR\b|ERR[_!]|error(?:\[\w+\])?:|error [A-Z]+\d|FAIL(?:ED)?\b(?!:? 0))|"
+    r"(?:npm |level=)error |\[ERROR\]|(?:fatal|panic|Error|ERROR|usage):|"
+    r"[\w.]*(?:Error|Exception)(?: \[\w+\])?: |"
+    r"[×✖✗❌] (?!0 |\d+ problems? \(0 )|[1-9]\d* fail|\(fail\) |\S+: \*\*\* |\d+:\d+\s+error\s|"
+    r"(?:\[[^\]\n]{1,40}\] )?\S+\.\w{1,6}(?::\d+:\d+:? (?!warning|note)|(?::\d+:?|\(\d+,\d+\):) error)"
+)
+"""The start of a line that reports a failure, whatever the exit status."""
+_DETAIL = re.compile(r"= note: `(?:-D |#\[(?:deny|warn))|[A-Z]{1,4}\d{3,4} \S")
+"""A line of its own that names the rule behind an error."""
+_HIDES_STATUS = re.compile(r"[|;\n]")
+
+
+class Ending(NamedTuple):
+    """
+    hidden  it failed behind an exit status of 0
+    by      who refused it: `person`, `permission` or `hook`
+    reason  what they said. Not masked
+    errors  the lines of the output that say what went wrong, the clearest first. Not masked
+    """
+
+    how: Literal["fine", "failed", "refused", "cancelled"]
+    hidden: bool = False
+    by: str = ""
+    reason: str = ""
+    errors: tuple[str, ...] = ()
+
+    @property
+    def went_wrong(self) -> bool:
+        return self.how in ("failed", "refused")
+
+
+_FINE = Ending("fine")
+
+
+def judge(result: ToolResult) -> Ending:
+    if result.outcome == "cancelled":
+        return Ending("cancelled")
+    if result.outcome == "denied":
+        return Ending("refused", by=result.refused_by or "permission", reason=result.reason)
+    event = result.call.event
+    if result.outcome == "failed" or result.status:
+        return _judge_failure(result.output, event.text if event.kind == "shell" else "", result.status)
+    if event.kind == "shell" and result.output:
+        lines = output_lines(result.output, _EDGE_OF_A_SUCCESS)
+        if may_hide_failure(result):
+            errors = tuple(_reported(lines, event.text))
+        else:
+            # A command that says it went well is believed, unless a complaint is all that it printed.
+            errors = tuple(each for each in lines if len(lines) == 1 and _is_complaint(each, event.text))
+        if errors:
+            if len(lines) <= _FEW_LINES and len(commands_of(event.text)) < _FEW_COMMANDS:
+                errors = tuple(_worst_first(lines, set(errors)))
+            return Ending("failed", hidden=True, errors=errors[:_MOST_ERRORS])
+    return _FINE
+
+
+def may_hide_failure(result: ToolResult) -> bool:
+    """Whether a shell call's exit status is unknown, or is only that of the last of its commands."""
+    return result.status is None or bool(_HIDES_STATUS.search(result.call.event.text))
+
+
+def output_lines(output: str, edge: int) -> list[str]:
+    """The lines within `edge` characters of either end, which is where errors stand."""
+    if len(output) > 2 * edge:
+        output = output[:edge].rpartition("\n")[0] + "\n" + output[-edge:].partition("\n")[2]
+    if "\x1b" in output:
+        output = _COLOUR.sub("", output)
+    return [text[:_LONGEST_LINE] for line in output.splitlines() if (text := line.strip())]
+
+
+def _judge_failure(output: str, line: str, status: int | None) -> Ending:
+    lines = output_lines(output, _EDGE_OF_A_FAILURE)
+    commands = commands_of(line)
+    reported = set(_reported(lines, line))
+    if not reported and commands:
+        found_nothing = status == 1 and program(commands[-1]) in SEARCHERS
+        if _asks_for_help(line) or (found_nothing and (not lines or all(map(only_views, commands)))):
+            return _FINE
+    # A row of a table, such as a list of jobs and their states, is data.
+    lines = [each for each in lines if each.count("\t") < 2 or each in reported]
+    if reported and all(map(only_views, commands)):
+        errors = [each for each in lines if each in reported]
+    elif len(lines) <= _FEW_LINES:
+        errors = _worst_first(lines, reported)
+    else:
+        errors = [each for each in lines if each in reported or _DETAIL.match(each)]
+        errors += filter(_says_trouble, lines)
+    return Ending("failed", errors=tuple(dict.fromkeys(errors or lines[:1]))[:_MOST_ERRORS])
+
+
+def _worst_first(lines: list[str], reported: set[str]) -> list[str]:
+    """In a short output that reports a failure, any line may be the one that gives the cause."""
+    return sorted(lines, key=lambda each: not (each in reported or _says_trouble(each)))
+
+
+def _says_trouble(line: str) -> bool:
+    lower = line.lower()
+    is_prose = line[0].isalpha() or line[0] == "["
+    return (
+        is_prose
+        and not line.endswith((";", "{", ","))
+        and bool(TROUBLE.search(lower) or _FAILURE.search(lower))
+    )
+
+
+def _reported(lines: list[str], line: str) -> Iterator[str]:
+    """The lines in which the shell, or a program that the command `line` runs, itself reports a failure."""
+    for each in lines:
+        if _is_complaint(each, line) or (_ANNOUNCED.match(each) and _may_announce(line, each)):
+            yield each
+
+
+def _is_complaint(text: str, line: str) -> bool:
+    """Whether `text` has the form `NAME: what is wrong`, with the name of the shell or of a program run."""
+    if ": " not in text:
+        return False
+    if not SHELL_PREFIX.match(text):
+        speaker = _SPEAKER.match(text)
+        if not speaker or speaker[1] not in line:
+            return False
+        if all(program(command) != program((speaker[1],)) for command in commands_of(line)):
+            return False
+    return bool(TROUBLE.search(text.lower())) and "warning" not in text.lower()
+
+
+def _may_announce(line: str, error: str) -> bool:
+    """Else the command only shows its help, or a file or a log that holds the error."""
+    if error.startswith("usage:") and _asks_for_help(line):
+        return False
+    return error.startswith("fatal: ") or not all(map(only_views, commands_of(line)))
+
+
+def _asks_for_help(line: str) -> bool:
+    return "help" in line and any({"--help", "help"} & set(each[1:]) for each in commands_of(line))

@@ -1,0 +1,204 @@
+"""From the digests of past conversations to ranked findings."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from functools import cache
+
+from lessonloop.catalog.triggers.text import digest as short_hash
+from lessonloop.core.capture.scan.mining.digest import Digest
+from lessonloop.core.capture.scan.mining.drafts import draft_symptom, draft_trigger, error_of
+from lessonloop.core.capture.scan.mining.fixes import Fix, fix_in, fix_of
+from lessonloop.core.capture.scan.mining.grouping import Case, Group, Grouper
+from lessonloop.core.capture.scan.mining.history import History, is_named
+from lessonloop.core.capture.scan.mining.paths import shown
+from lessonloop.core.capture.scan.mining.predictors import Predictor, Trials, common_head
+from lessonloop.core.capture.scan.mining.ranking import cost_of, is_no_longer_seen, score_of
+from lessonloop.core.capture.scan.mining.recovery import likeness
+from lessonloop.core.capture.scan.mining.refusals import refusal_groups
+from lessonloop.core.capture.scan.mining.sentences import sentences_of, typical_case
+from lessonloop.core.capture.scan.mining.sources import (
+    InstructionFile,
+    Line,
+    citing_lines,
+    source_of_command,
+    source_of_path,
+)
+from lessonloop.core.clients.past.commands import Command
+from lessonloop.core.store.findings import Example, Finding, Occurrence, Source
+
+_EXAMPLES = 3
+_REASONS = 5
+_ID_LENGTH = 8
+_FOR_EACH_FURTHER_RULE = 0.8
+_WITH_A_SOURCE = 2.0
+_WITH_A_KNOWN_CAUSE = 1.4
+_WITH_NO_KNOWN_CURE = 0.7
+
+
+def find_mistakes(
+    digests: Iterable[Digest],
+    instructions: Mapping[str, Sequence[InstructionFile]] | None = None,
+    earlier: Sequence[Finding] = (),
+) -> list[Finding]:
+    """The costliest first. `instructions` has each project's files. `earlier` is from the last scan."""
+    history = History(digests)
+    trials = Trials(history)
+    groups = [*Grouper(history, trials).groups(), *refusal_groups(history, trials)]
+    describer = _Describer(history, trials, instructions or {})
+    findings = []
+    rules: Counter[str] = Counter()
+    for group in groups:
+        finding = describer.finding(group)
+        if group.cause == "rule":
+            # One habit, such as linting sooner, cures several rules. They should not crowd out all else.
+            finding.score *= _FOR_EACH_FURTHER_RULE ** rules[finding.project]
+            rules[finding.project] += 1
+        finding.score = round(finding.score, 2)
+        findings.append(finding)
+    _keep_ids(findings, earlier)
+    return sorted(findings, key=lambda each: (-each.score, each.id))
+
+
+class _Describer:
+    def __init__(
+        self, history: History, trials: Trials, instructions: Mapping[str, Sequence[InstructionFile]]
+    ) -> None:
+        self._history = history
+        self._trials = trials
+        self._instructions = instructions
+        self._lines_on_disk = cache(self._read_lines)
+
+    def finding(self, group: Group) -> Finding:
+        predictor = group.predictor
+        fix = fix_of(group, predictor)
+        source = self._source(group, predictor, fix)
+        trigger = draft_trigger(group, predictor, fix, self._history, self._trials)
+        sentences = sentences_of(group, predictor)
+        cost, no_longer_seen = cost_of(group), is_no_longer_seen(group, self._history)
+        score = score_of(group, cost, no_longer_seen)
+        if source:
+            score *= _WITH_A_SOURCE
+        elif predictor or (group.cause == "message" and (fix or group.subject)):
+            score *= _WITH_A_KNOWN_CAUSE
+        elif group.cause == "message":
+            score *= _WITH_NO_KNOWN_CURE
+        reasons = [error_of(case) for case in reversed(group.cases) if case.call.step.how == "refused"]
+        return Finding(
+            id=short_hash(group.cause, repr(group.key))[:_ID_LENGTH],
+            kind="refusal" if group.cause == "refusal" else "failure",
+            title=sentences.title,
+            expected=sentences.expected,
+            got=sentences.got,
+            workaround=fix.sentence if fix else sentences.advice,
+            question=sentences.question,
+            projects=group.projects,
+            occurrences=list(map(_occurrence, group.cases)),
+            examples=_examples(group, fix),
+            remedy="instruction" if source else "trigger" if trigger else "rule",
+            score=score,
+            cost=cost,
+            no_longer_seen=no_longer_seen,
+            fix=fix.text if fix else None,
+            reasons=[each for each in dict.fromkeys(reasons) if each][:_REASONS],
+            source=source,
+            trigger=trigger,
+            symptom=draft_symptom(group, predictor, fix),
+        )
+
+    def _source(self, group: Group, predictor: Predictor | None, fix: Fix | None) -> Source | None:
+        if group.cause in ("rule", "setup", "folder"):
+            return None
+        lines = self._lines(group)
+        if group.cause == "path":
+            known = self._history.paths[group.projects[0]]
+            right = fix.text if fix and fix.case.path == group.subject else ""
+            if self._works_at_times(group, group.subject):
+                return None
+            return source_of_path(lines, group.subject, known, right)
+        failed = list(group.commands.values())
+        head = common_head(failed)
+        if not head:
+            return None
+
+        def blame(cited: Command) -> float:
+            if predictor:
+                is_wrong = predictor.matches(" ".join(cited))
+            else:
+                signs = [*group.change.removed, group.subject]
+                is_wrong = cited[: len(head)] == head and any(
+                    each and is_named(cited, each) for each in signs
+                )
+            if not is_wrong or self._works_at_times(group, " ".join(cited)):
+                return 0
+            return max(likeness(cited, each) for each in failed[:20]) + 0.01
+
+        is_change = fix and fix.case.recovery.how == "changed"
+        pair = (_shown(fix.case.command), _shown(fix.case.recovery.command)) if fix and is_change else None
+        return source_of_command(lines, head[0], blame, pair)
+
+    def _works_at_times(self, group: Group, text: str) -> bool:
+        """An instruction is right to cite a command, or a build's output, that works more often than not."""
+        endings = Counter(step.how for step in self._trials.near((text,), group.projects))
+        return endings["fine"] > max(endings["failed"], len(group.cases))
+
+    def _lines(self, group: Group) -> list[Line]:
+        """Those on disk, and those that the affected conversations show of files that are not."""
+        lines = list(self._lines_on_disk(group.projects[0]))
+        on_disk = {each.file for each in self._instructions.get(group.projects[0], ())}
+        for digest in dict.fromkeys(case.call.digest for case in reversed(group.cases)):
+            for file, noted in digest.instructions.items():
+                if (name := shown(file).replace("\\", "/")) not in on_disk:
+                    on_disk.add(name)
+                    lines += [Line(name, number, text, on_disk=False) for number, text in noted]
+        return lines
+
+    def _read_lines(self, project: str) -> list[Line]:
+        files = self._instructions.get(project, ())
+        return [Line(each.file, *line, on_disk=True) for each in files for line in citing_lines(each.text)]
+
+
+def _shown(command: Command) -> Command:
+    return tuple(map(shown, command))
+
+
+def _occurrence(case: Case) -> Occurrence:
+    call, step = case.call, case.call.step
+    at = datetime.fromtimestamp(step.at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ") if step.at > 0 else ""
+    return Occurrence(step.id, call.conversation, at, call.project, call.digest.transcript, step.agent)
+
+
+def _examples(group: Group, fix: Fix | None) -> list[Example]:
+    """A typical one, the one that shows the fix, and the latest, each from a conversation of its own."""
+    chosen: dict[str, Case] = {}
+    for case in [typical_case(group), *([fix.case] if fix else []), *reversed(group.cases)]:
+        chosen.setdefault(case.call.conversation, case)
+    examples = []
+    for case in list(chosen.values())[:_EXAMPLES]:
+        step, worked = case.call.step, fix_in(case) if fix else None
+        examples.append(
+            Example(shown(step.text or step.path), error_of(case), step.id, worked.text if worked else "")
+        )
+    return examples
+
+
+def _keep_ids(findings: list[Finding], earlier: Sequence[Finding]) -> None:
+    """A group's key may change as it grows. It keeps the id of the earlier finding with its calls."""
+    owners: dict[tuple[str, str], list[Finding]] = {}
+    for old in earlier:
+        for each in old.occurrences:
+            owners.setdefault((each.call, each.at), []).append(old)
+    pairs = []
+    for finding in findings:
+        olds = [old for each in finding.occurrences for old in owners.get((each.call, each.at), ())]
+        sizes = {old.id: len(old.occurrences) for old in olds}
+        for old_id, shared in Counter(old.id for old in olds).items():
+            if shared >= min(sizes[old_id], len(finding.occurrences)) / 2:
+                pairs.append((old_id == finding.id, shared, old_id, finding))
+    taken = {finding.id for finding in findings}
+    settled = {finding.id for finding in findings} & {old.id for old in earlier}
+    for _, _, old_id, finding in sorted(pairs, key=lambda each: each[:3], reverse=True):
+        if old_id not in taken and finding.id not in settled:
+            finding.id = old_id
+            taken.add(old_id)
+            settled.add(old_id)

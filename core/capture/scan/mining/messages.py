@@ -1,0 +1,107 @@
+"""An error message, parted into the words that it always has and the things that it names."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from lessonloop.core.clients.past.commands import word_set
+from lessonloop.core.clients.past.judge import LOCATION, SHELL_PREFIX
+
+SLOT = "…"
+"""Stands in a template for what differs from one time to the next."""
+
+_LONGEST_TEMPLATE = 12
+_LABEL = re.compile(r"^\[[^\]]{1,40}\] ")
+_VARIABLE = re.compile(
+    r"""(?<!\w)(?:'([^']*)'|"([^"]*)"|`([^`]*)`|‘([^’]*)’)(?!\w)"""  # quoted
+    r"""|(?<![^\s(\[=])([^\s'"`(\[]*?(?:[/\\]|\w\.[A-Za-z]|::)[^\s'"`]*?|--?[A-Za-z][\w=-]*|\.\w+)"""
+    r"""(?=[:,.;)\]]*(?:\s|$))"""  # a path or a flag
+    r"""|(?<=: )([^\s:]+)(?=: |$)"""  # one word between colons, or after the last
+)
+_NUMBER = re.compile(r"\b\w*\d[\w.]*")
+_FIRST_SENTENCE = re.compile(r"(?:\S+ ){2,}?\S*\w(?=[.!?] )")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_EMPTY_WORDS = word_set(
+    "error errors err fatal fail failed failure failing task command script exit exited code status with "
+    "the in of to for and test tests build setup run npm elifecycle make recipe on line found problem "
+    "problems warning warnings issues some were see above more details summary information verbose "
+    "traceback most recent call last"
+)
+"""A line made of these alone says that something failed, and not why."""
+_MISSING = re.compile(
+    r"no such file|(?:file|path|directory|folder)\b.{0,200}(?:not exist|not found)"
+    r"|cannot find (?:the )?(?:path|file)"
+    r"|нет такого файла|не уда[её]тся найти",
+    re.IGNORECASE,
+)
+_REPORT = re.compile(
+    r"\bFAIL|\(fail\)|\d+ fail|^error\["
+    r"|(?i:assert|\bexpect|\btests? fail|panicked|compil[ea]|conflict|could not apply)"
+)
+_RULES = [
+    re.compile(pattern)
+    for pattern in (
+        r"\S+\.\w+:\d.*\s[(\[]([a-z][\w/:-]{2,})[)\]]$",  # file:12: message (rule)
+        r"\d+:\d+\s+error\s.*\s\s([@\w/-]+)$",  # 12:5  error  message  rule
+        r"\S+:\d+:? (?:error |[A-Z]: (?:\[\w+\] )?)?((?:[A-Za-z]+\d*/)+[\w-]+)(?::? |$)",  # group/rule
+        r"(?:\S+:\d+: )?([A-Z]{1,4}\d{3,4}):? ",  # file:12: X123 message
+        r"= note: `(?:-D |#\[\w+\()([\w:-]+)",  # a note under the message
+    )
+]
+
+
+class Message(NamedTuple):
+    """
+    template    the line with SLOT for each name, path and number
+    names       what stood in the slots, numbers aside
+    rule        the linter's rule that it cites
+    is_located  it points at a place in a source file
+    is_missing  it says that a file or a folder is not there
+    """
+
+    line: str
+    template: str
+    names: tuple[str, ...]
+    rule: str
+    is_located: bool
+    is_missing: bool
+
+    @property
+    def is_report(self) -> bool:
+        """Whether it tells of a failing test, a failing build or a conflict, which are ordinary work."""
+        return self.is_located or bool((self.names or self.words) and _REPORT.search(self.line))
+
+    @property
+    def words(self) -> list[str]:
+        """Those that tell of a cause."""
+        return [word for word in _WORD.findall(self.template.lower()) if word not in _EMPTY_WORDS]
+
+
+@lru_cache(maxsize=8192)
+def read_message(line: str) -> Message:
+    text = _LABEL.sub("", line)
+    located = LOCATION.search(text)
+    rule = next((found[1] for each in _RULES if (found := each.match(text))), "")
+    if shell := SHELL_PREFIX.match(text):
+        text, located = ": " + text[shell.end() :], None
+    if located:
+        text = text[located.end() :].removesuffix(f" ({rule})").removesuffix(f" [{rule}]")
+    names: list[str] = []
+
+    def slot(found: re.Match[str]) -> str:
+        name = found[found.lastindex or 0]
+        if name and not name.isdigit():
+            names.append(name)
+        return SLOT
+
+    template = _NUMBER.sub(SLOT, _VARIABLE.sub(slot, text)).removeprefix(": ")
+    # What follows the first sentence is advice, or a copy of the call.
+    sentence = _FIRST_SENTENCE.match(template)
+    return Message(
+        line,
+        " ".join((sentence[0] if sentence else template).split()[:_LONGEST_TEMPLATE]),
+        tuple(names),
+        rule,
+        is_located=bool(located),
+        is_missing=bool(_MISSING.search(text)),
+    )

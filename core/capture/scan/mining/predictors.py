@@ -1,0 +1,206 @@
+"""What in a command foretells that it will go wrong, learned by trying its features on the history."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from lessonloop.core.capture.scan.mining.digest import Step
+from lessonloop.core.capture.scan.mining.history import History
+from lessonloop.core.capture.scan.mining.paths import ancestors, shown
+from lessonloop.core.clients.past.commands import VIEWERS, Command
+
+_LEAST_PRECISION = 0.8
+_MOST_FEATURES = 8
+
+_START = r"(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*"
+_GAP = r"[^;&|\n]*"
+_END = r"(?![\w.-])"
+_SUBCOMMAND = re.compile(r"[a-z][a-z:-]*")
+_MENTION = re.compile(r"""(['"])(?:(?!\1)\S)*\s(?:(?!\1)[\s\S])*\1|(['"])(?:(?!\2)\S)*\2""")
+_SPECIAL = re.compile(r"[\\.^$*+?{}\[\]|()]")
+
+
+class Feature(NamedTuple):
+    """Something that a command has. `phrase` is for a sentence, and each match contains `literal`."""
+
+    phrase: str
+    regex: str
+    literal: str = ""
+    raw: bool = False
+    """It stands inside quotes, where a trigger looks only when told to."""
+
+
+class Predictor(NamedTuple):
+    """Commands that begin with `head` and have `feature`, unless they have the word `cure`."""
+
+    head: Command
+    feature: Feature | None = None
+    cure: str = ""
+
+    @property
+    def raw(self) -> bool:
+        return bool(self.feature and self.feature.raw)
+
+    @property
+    def pattern(self) -> str:
+        head = r"\s+".join(map(escaped, self.head)) + _END
+        if not self.feature:
+            return _START + head
+        return (r"\b" if head[0].isalnum() else "") + head + self.feature.regex
+
+    @property
+    def unless(self) -> str:
+        return rf"(?<![\w-])-*{escaped(self.cure.lstrip('-'))}(?![\w-])" if self.cure else ""
+
+    @property
+    def name(self) -> str:
+        """As it reads in a sentence."""
+        head, phrase = " ".join(self.head), self.feature.phrase if self.feature else ""
+        name = (
+            f"`{head} {phrase[1:]}"
+            if phrase.startswith("`-")
+            else f"`{head}` with {phrase}"
+            if phrase
+            else f"`{head}`"
+        )
+        return f"{name} without `{self.cure}`" if self.cure else name
+
+    def matches(self, text: str) -> bool:
+        if self.head[0] not in text or (self.feature and self.feature.literal not in text):
+            return False
+        seen = text if self.raw else _MENTION.sub(lambda found: "''" if found[1] else found[0], text)
+        return bool(re.search(self.pattern, seen)) and not (self.cure and re.search(self.unless, seen))
+
+
+_TWO_OPERANDS = Feature("two arguments", r"(?: +-\w)*(?: +[\w.:/]{2}[^\s;&|]*){2}")
+
+
+def escaped(text: str) -> str:
+    """Unlike `re.escape`, it leaves hyphens and spaces readable."""
+    return _SPECIAL.sub(r"\\\g<0>", text)
+
+
+def heads_of(command: Command) -> list[Command]:
+    """The program alone, and with each of the subcommands that follow it."""
+    first = shown(command[0])
+    words = [first]
+    for word in () if first in VIEWERS else command[1:4]:
+        if not _SUBCOMMAND.fullmatch(word):
+            break
+        words.append(word)
+    return [tuple(words[:end]) for end in range(1, len(words) + 1)]
+
+
+def common_head(commands: Sequence[Command]) -> Command:
+    """The longest that most of them have."""
+    counts = Counter(head for each in commands for head in heads_of(each))
+    most = max(counts.values(), default=0)
+    return max((head for head in counts if counts[head] >= 0.7 * most), key=len, default=())
+
+
+def features_of(words: Command) -> list[Feature]:
+    """Of the words after a command's head."""
+    features: list[Feature] = []
+    for word in map(shown, words):
+        bare = word.strip("'\"")
+        if word[0] in "'\"" and any(each.isspace() for each in word):
+            features += _quoted_features(word)
+            continue
+        if bare == word:
+            features += [
+                Feature(f"an unquoted `{sign}`", rf"""{_GAP}\s[^\s'"]*\{sign}""", sign)
+                for sign in "?*["
+                if sign in word
+            ]
+        for piece in re.split("[,=]", bare):
+            features += _word_features(piece)
+    return list(dict.fromkeys(features))
+
+
+def _word_features(word: str) -> Iterator[Feature]:
+    if "/" not in word.strip("/"):
+        if word and not word.isdigit():
+            yield _literal(word)
+        return
+    path = word.removeprefix("./")
+    for part in [*ancestors(path)[1:], path.rstrip("/.").rpartition("/")[2]]:
+        if part and not part.isdigit():
+            yield _literal(part)
+
+
+def _literal(word: str) -> Feature:
+    """Numbers, such as that of an issue, differ each time."""
+    parts = re.split(r"\b\d+\b", word)
+    regex = r"\d+".join(map(escaped, parts))
+    return Feature(f"`{'N'.join(parts)}`", rf"{_GAP}(?<![\w-]){regex}(?![\w-])", max(parts, key=len))
+
+
+def _quoted_features(word: str) -> Iterator[Feature]:
+    if "\n" in word:
+        yield Feature("several lines in quotes", rf"""{_GAP}\s(?:"[^"\n]*|'[^'\n]*)\n""", "\n", raw=True)
+    for sign, name in (("!", "`!`"), ("`", "a backtick")):
+        if sign in word:
+            yield Feature(f"{name} in quotes", rf"""[^;&\n]*['"][^\n]*{sign}""", sign, raw=True)
+
+
+class Trials:
+    """Tries predictors on the shell calls of some projects."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._by_head: dict[tuple[str, str], list[Step]] = {}
+
+    def near(self, head: Command, projects: Iterable[str]) -> list[Step]:
+        """The calls that have the head's words in them."""
+        text = " ".join(head)
+        steps = []
+        for project in projects:
+            if (project, text) not in self._by_head:
+                wider = self.near(head[:-1], [project]) if head[1:] else self._history.shell[project]
+                self._by_head[project, text] = [step for step in wider if text in step.text]
+            steps += self._by_head[project, text]
+        return steps
+
+    def matched(self, predictor: Predictor, projects: Iterable[str], most_fine: float = 1e9) -> list[Step]:
+        """Gives up, with nothing, once more than `most_fine` of the matches went well."""
+        steps = []
+        for step in self.near(predictor.head, projects):
+            if predictor.matches(step.text):
+                steps.append(step)
+                most_fine -= step.how == "fine"
+                if most_fine < 0:
+                    return []
+        return steps
+
+    def best(
+        self,
+        wrong: dict[Step, Command],
+        projects: Sequence[str],
+        blamed: Sequence[str] = (),
+        cures: Sequence[str] = (),
+    ) -> Predictor | None:
+        """The simplest that matches most of the `wrong` calls, and few others.
+
+        `blamed` are words that the error names or that the agent took out, `cures` those that it put in.
+        """
+        head = common_head(list(wrong.values()))
+        if not head:
+            return None
+        counts = Counter(each for command in wrong.values() for each in features_of(command[len(head) :]))
+        features = [each for each, count in counts.most_common(_MOST_FEATURES) if count >= len(wrong) / 2]
+        best, best_worth = None, 0.0
+        for cure in ["", *cures]:
+            for feature in [None, *features, _TWO_OPERANDS]:
+                predictor = Predictor(head, feature, cure)
+                steps = self.matched(predictor, projects, most_fine=len(wrong) / 2)
+                own = sum(step in wrong for step in steps)
+                went_wrong = sum(step.how != "fine" for step in steps)
+                if own < max(3, len(wrong) / 2, len(steps) / 2) or went_wrong < _LEAST_PRECISION * len(steps):
+                    continue
+                worth = own - 2 * (len(steps) - went_wrong) - (0.5 if cure else 0)
+                if feature:
+                    worth += 0.2 if feature.literal in blamed or feature.raw else -0.2
+                if worth > best_worth:
+                    best, best_worth = predictor, worth
+        return best

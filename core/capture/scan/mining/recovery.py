@@ -1,0 +1,180 @@
+"""What the agent did after a call went wrong, up to the call that worked."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from lessonloop.core.capture.scan.mining.digest import Step
+from lessonloop.core.capture.scan.mining.history import Call
+from lessonloop.core.capture.scan.mining.messages import read_message
+from lessonloop.core.capture.scan.mining.paths import ROOT, resolved
+from lessonloop.core.clients.past.commands import Command, commands_of, only_views, program
+
+_CALLS_LOOKED_AT = 15
+_LONGEST_WAIT = 600
+_ALIKE = 0.4
+_EDITS = re.compile(r"\bsed -i|\bperl -\w*i|<<|\b(?:cat|echo|printf)\b[^|;&]*[^2]> ?[^&/ ]")
+_PIECE = re.compile(r"[\w.]+")
+
+
+class Recovery(NamedTuple):
+    """
+    how      changed: another form of the call worked. moved: the same one did, in `folder`. switched: it
+             did with `options`. prepared: it did after `command`. edited: it did after files were edited.
+             repeated: it simply worked later. unknown: nothing like it worked soon after
+    command  what worked, or for a missing path the path that did
+    edited   files were edited on the way, or as the next thing that the agent did
+    calls    those spent on the way, the wrong one included
+    """
+
+    how: Literal["changed", "moved", "switched", "prepared", "edited", "repeated", "unknown"]
+    command: Command = ()
+    folder: str = ""
+    options: str = ""
+    edited: bool = False
+    calls: int = 1
+    seconds: int = 0
+    person: bool = False
+
+
+class Change(NamedTuple):
+    """What the agent does time after time: takes words out of a command, puts words in, or runs one first."""
+
+    removed: tuple[str, ...] = ()
+    added: tuple[str, ...] = ()
+    prepared: tuple[str, ...] = ()
+
+    def was_made(self, failed: Command, recovery: Recovery) -> bool:
+        if recovery.how == "prepared":
+            return _start(recovery.command) in self.prepared
+        before, after = _words(failed), _words(recovery.command)
+        return bool((before - after) & set(self.removed) or (after - before) & set(self.added))
+
+
+def usual_change(recoveries: list[tuple[Command, Recovery]]) -> Change:
+    pairs = [(_words(failed), _words(each.command)) for failed, each in recoveries if each.how == "changed"]
+
+    def usual(words: Iterable[str], least: float) -> tuple[str, ...]:
+        least = max(2, least, len(recoveries) / 4)
+        return tuple(word for word, count in Counter(words).most_common(3) if count >= least)
+
+    return Change(
+        usual((word for before, after in pairs for word in sorted(before - after)), len(pairs) / 2),
+        usual((word for before, after in pairs for word in sorted(after - before)), len(pairs) / 2),
+        usual(
+            (_start(each.command) for _, each in recoveries if each.how == "prepared"), len(recoveries) / 3
+        ),
+    )
+
+
+def _start(command: Command) -> str:
+    return " ".join(command[:2])
+
+
+def _words(command: Command) -> set[str]:
+    return {piece for word in command for piece in re.split("[,=]", word) if piece}
+
+
+def folder_of(step: Step, command: Command = ()) -> str:
+    """Where `command` runs, after any `cd` before it on the line."""
+    folder = step.folder or ROOT
+    for each in commands_of(step.text) if step.kind == "shell" else ():
+        if each == command:
+            break
+        if program(each) in ("cd", "set-location", "pushd") and len(each) > 1:
+            place = resolved(each[1].strip("'\""), folder)
+            folder = place if place.startswith(("/", "~", "$")) else f"{ROOT}/{place}"
+    return resolved(folder)
+
+
+def recovery_of_command(call: Call, failed: Command) -> Recovery:
+    edited, between = False, []
+    for step in _later(call):
+        edited = edited or _edits(step)
+        if step.kind != "shell" or not (step.how == "fine" or _got_further(call, step)):
+            continue
+        commands = commands_of(step.text)
+        alike = max(commands, key=lambda each: likeness(failed, each), default=())
+        if likeness(failed, alike) < _ALIKE or "--help" in alike:
+            between += [each for each in commands if not only_views(each)]
+            continue
+        between += [each for each in commands[: commands.index(alike)] if not only_views(each)]
+        folder = folder_of(step, alike)
+        options = " ".join(sorted(set(step.options.split()) - set(call.step.options.split())))
+        if alike != failed:
+            found = Recovery("changed", alike, folder, edited=edited)
+        elif edited:
+            found = Recovery("edited", edited=True)
+        elif folder != folder_of(call.step, failed):
+            found = Recovery("moved", alike, folder)
+        elif options:
+            found = Recovery("switched", alike, options=options)
+        else:
+            found = Recovery("prepared", between[-1]) if between else Recovery("repeated")
+        return _with_cost(found, call, step)
+    return Recovery("unknown", edited=edited, seconds=min(call.step.seconds, _LONGEST_WAIT))
+
+
+def _got_further(call: Call, step: Step) -> bool:
+    """The error is gone, and now a test or the build fails."""
+    messages = [read_message(line) for line in step.errors] if step.how == "failed" else []
+    first = next((each.template for each in call.messages if each.words), None)
+    return any(each.is_report for each in messages) and all(each.template != first for each in messages)
+
+
+def recovery_of_path(call: Call, missing: str) -> Recovery:
+    """Looks for a file of the same name in another place, or with another ending."""
+    stem = _stem(missing)
+    for step in _later(call):
+        if step.how != "fine":
+            continue
+        words = [word.strip("'\"") for each in commands_of(step.text) for word in each[1:]]
+        for word in [step.path] if step.path else [word for word in words if "/" in word or "." in word]:
+            if _stem(word) == stem:
+                path = resolved(word, step.folder)
+                if path == missing and (step.kind == "write" or _edits(step)):
+                    return _with_cost(Recovery("edited", edited=True), call, step)
+                if path != missing and "*" not in path:
+                    return _with_cost(Recovery("changed", (path,)), call, step)
+    return Recovery("unknown")
+
+
+def recovery_of_tool(call: Call) -> Recovery:
+    for step in _later(call):
+        if step.how == "fine" and (step.tool, step.path) == (call.step.tool, call.step.path):
+            return _with_cost(Recovery("repeated"), call, step)
+    return Recovery("unknown", seconds=min(call.step.seconds, _LONGEST_WAIT))
+
+
+def likeness(first: Command, second: Command) -> float:
+    """From 0 to 1: the share of their words that they have in common, where the first two count most."""
+    if not first or not second:
+        return 0.0
+    one, other = (set(_PIECE.findall(" ".join(each))) for each in (first, second))
+    shared = len(one & other) / (len(one | other) or 1)
+    same_start = program(first) == program(second) and first[1:2] == second[1:2]
+    return 0.3 + 0.7 * shared if same_start else shared
+
+
+def _later(call: Call) -> list[Step]:
+    return call.thread[call.index + 1 : call.index + 1 + _CALLS_LOOKED_AT]
+
+
+def _edits(step: Step) -> bool:
+    return step.how == "fine" and (step.kind == "write" or bool(_EDITS.search(step.text)))
+
+
+def _stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path.replace("\\", "/").rstrip("/")))[0]
+
+
+def _with_cost(found: Recovery, call: Call, worked: Step) -> Recovery:
+    later = _later(call)
+    spent = [call.step, *later[: later.index(worked)]]
+    person = any(step.kind == "prompt" for step in spent)
+    # The time that a person took to answer is not the agent's.
+    seconds = sum(step.seconds for step in spent) if person else worked.at - call.step.at
+    calls = sum(step.kind != "prompt" for step in spent)
+    return found._replace(calls=calls, seconds=max(0, min(seconds, _LONGEST_WAIT)), person=person)

@@ -1,0 +1,88 @@
+"""Calls that a person, a permission or a hook keeps refusing."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from lessonloop.core.capture.scan.mining.grouping import LEAST_CONVERSATIONS, Case, Entry, Group, candidates
+from lessonloop.core.capture.scan.mining.history import Call, History
+from lessonloop.core.capture.scan.mining.messages import read_message
+from lessonloop.core.capture.scan.mining.paths import ancestors, resolved
+from lessonloop.core.capture.scan.mining.predictors import Predictor, Trials, features_of, heads_of
+from lessonloop.core.clients.past.commands import word_set
+
+_LEAST_SHARE = 0.25
+"""Of all such calls. A person turns down any kind of call now and then."""
+_LEAST_SHARE_FOR_ONE_REASON = 0.02
+_WORD = re.compile(r"(?<!\S)[^\W\d_]{4,}(?!:/)\b")
+_SMALL_WORDS = word_set(
+    "this that what with have just then them they there from your about should would could please first "
+    "maybe actually let's don't dont need want will here also when does это этот надо нужно пока сначала"
+)
+
+
+def refusal_groups(history: History, trials: Trials) -> Iterator[Group]:
+    left = dict.fromkeys(call for call in history.wrong if call.step.how == "refused")
+    by_call = candidates("refusal", left, _by_call)
+    rates = {group: _refused_share(group, history, trials) for group in by_call}
+    # Of two groups of the same calls, the narrower description says more.
+    by_call.sort(key=lambda group: (-group.conversations, -rates[group]))
+    for group in [*candidates("refusal", left, _by_reason), *by_call]:
+        group.cases = [case for case in group.cases if case.call in left]
+        least = _LEAST_SHARE_FOR_ONE_REASON if _has_one_reason(group) else _LEAST_SHARE
+        if isinstance(group.key, tuple) and isinstance(group.key[1], Predictor):
+            group.predictor = group.key[1]
+        if group.conversations >= LEAST_CONVERSATIONS and rates.get(group, 1) >= least:
+            for case in group.cases:
+                del left[case.call]
+            yield group
+
+
+def _by_reason(call: Call) -> Iterator[Entry]:
+    """A hook gives the same words each time, and so may a person."""
+    if call.step.errors and call.step.by != "permission":
+        message = read_message(re.split(r"(?<=[.!?]) ", call.step.errors[0])[0])
+        if len(message.words) > 1:
+            for command in call.suspects() or [()]:
+                yield (call.step.by, message.template), "", Case(call, message, command)
+
+
+def _by_call(call: Call) -> Iterator[Entry]:
+    step = call.step
+    for command in call.suspects():
+        heads = heads_of(command)
+        for head in heads[1:] or heads:
+            for feature in [None, *features_of(command[len(head) :])]:
+                predictor = Predictor(head, feature)
+                yield (step.by, predictor), "", Case(call, None, command)
+    if step.path:
+        path = resolved(step.path)
+        for place in dict.fromkeys([*ancestors(path), path.rpartition("/")[2]]):
+            yield (step.by, (step.kind or step.tool, place)), place, Case(call)
+    elif step.kind != "shell":
+        yield (step.by, (step.kind or step.tool, "")), "", Case(call)
+
+
+def _refused_share(group: Group, history: History, trials: Trials) -> float:
+    assert isinstance(group.key, tuple)
+    _, what = group.key
+    if isinstance(what, Predictor):
+        total = len(trials.matched(what, group.projects))
+    else:
+        tool, place = what
+        steps = [step for project in group.projects for step in history.others[project]]
+        total = sum(
+            (step.kind or step.tool) == tool and place in step.path.replace("\\", "/") for step in steps
+        )
+    return len(group.cases) / max(total, len(group.cases))
+
+
+def _has_one_reason(group: Group) -> bool:
+    """Whether a word comes up in most of the reasons that the person typed, in several conversations."""
+    said: dict[str, set[str]] = {}
+    for case in group.cases:
+        if case.call.step.by == "person" and case.call.step.errors:
+            words = set(_WORD.findall(case.call.step.errors[0].lower())) - _SMALL_WORDS - set(case.command)
+            said.setdefault(case.call.conversation, set()).update(words)
+    counts = Counter(word for words in said.values() for word in words)
+    return max(counts.values(), default=0) >= max(2, group.conversations / 2)

@@ -1,0 +1,155 @@
+"""How a finding reads: its title, its lesson and the question for its class."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from lessonloop.core.capture.scan.mining.drafts import error_of
+from lessonloop.core.capture.scan.mining.grouping import Case, Group
+from lessonloop.core.capture.scan.mining.paths import shown
+from lessonloop.core.capture.scan.mining.predictors import Predictor, common_head
+from lessonloop.core.clients.past.judge import LOCATION, SHELL_PREFIX
+
+_LONGEST_IN_TITLE = 70
+_LONGEST_QUOTE = 160
+_ERROR_LABEL = re.compile(r"(?i)^(?:error|fatal):")
+_REFUSERS = {"person": "The person", "permission": "A permission rule", "hook": "A hook"}
+
+
+class Sentences(NamedTuple):
+    """The question has no text from a tool's output in it, since it is put to the agent."""
+
+    title: str
+    expected: str
+    got: str
+    question: str
+    advice: str = ""
+    """The workaround, if no one fix stands out."""
+
+
+def sentences_of(group: Group, predictor: Predictor | None) -> Sentences:
+    case = typical_case(group)
+    error = _plain(error_of(case))
+    call = _call_name(group, predictor)
+    if group.cause == "refusal":
+        return _refusal(case, call, error)
+    if group.cause == "rule":
+        rule = group.subject
+        words = error.replace(f"({rule})", "").replace(f"[{rule}]", "").removeprefix(rule).strip(" :━")
+        words = f": {words}" if words and not error.startswith("= note") else ""
+        return Sentences(
+            f"New code keeps breaking the lint rule `{rule}`{_cut(words, _LONGEST_IN_TITLE)}",
+            f"The agent expected its changes to pass {call}.",
+            _sentence(f"They broke the rule `{rule}`{_cut(words, _LONGEST_QUOTE)}"),
+            f"Does this change keep to the lint rule `{rule}`?",
+            "It had to edit the code and run the linter again.",
+        )
+    if group.cause == "setup":
+        return Sentences(
+            f"{call} reports false errors, which go away when it is run in another way",
+            f"The agent expected {call} to check by the project's own settings.",
+            f"It reported “{_cut(error, _LONGEST_QUOTE)}”, which needed no edit.",
+            f"Is {call} run from the folder, and with the settings, that the project uses?",
+        )
+    if group.cause == "folder":
+        return Sentences(
+            "Relative paths fail because the shell is in another folder",
+            "The agent expected a relative path to start from the folder that it had in mind.",
+            _sentence(f"The shell was in another folder, and answered “{_cut(error, _LONGEST_QUOTE)}”"),
+            "Which folder is the shell in now, and does this relative path start there?",
+            "An absolute path works from any folder.",
+        )
+    if group.cause == "path":
+        return Sentences(
+            f"The agent keeps looking for `{group.subject}`, which is not there",
+            f"The agent expected to find `{group.subject}`.",
+            "There was no such file or folder.",
+            f"Have you checked that `{group.subject}` exists?",
+        )
+    return Sentences(
+        f"{call[0].upper()}{call[1:]} fails: {_cut(error, _LONGEST_IN_TITLE)}",
+        f"The agent expected {_whole_call(case, call)} to work.",
+        f"It failed with “{_cut(error, _LONGEST_QUOTE)}”.",
+        f"{call[0].upper()}{call[1:]} has failed here before. Is this call free of that mistake?",
+    )
+
+
+def typical_case(group: Group) -> Case:
+    """A short one with the most common message."""
+    templates = Counter(case.message and case.message.template for case in group.cases)
+    usual = [
+        case
+        for case in group.cases
+        if templates[case.message and case.message.template] == max(templates.values())
+    ]
+    return min(
+        usual,
+        key=lambda case: (
+            group.subject not in error_of(case),
+            not case.call.step.errors,
+            len(error_of(case)),
+        ),
+    )
+
+
+def _refusal(case: Case, call: str, reason: str) -> Sentences:
+    who = _REFUSERS.get(case.call.step.by, _REFUSERS["permission"])
+    return Sentences(
+        f"{who} keeps refusing {call}" + (f": {_cut(reason, _LONGEST_IN_TITLE)}" if reason else ""),
+        f"The agent expected {call} to be allowed.",
+        f"{who} refused it" + (f", saying “{_cut(reason, _LONGEST_QUOTE)}”." if reason else "."),
+        f"{who} has refused {call} before. Is it wanted this time, and in this form?",
+    )
+
+
+def _call_name(group: Group, predictor: Predictor | None) -> str:
+    commands = list(group.commands.values())
+    if predictor:
+        return predictor.name
+    if len(commands) > len(group.cases) / 2:
+        head = common_head(commands)
+        if group.share(lambda case: case.command and shown(case.command[0]) == head[0]) < 0.5:
+            return "a shell command"
+        flags = [word for word in group.change.removed[:1] if word.startswith("--")]
+        usual = [word for word in flags if sum(word in each for each in commands) > 0.8 * len(commands)]
+        return f"`{' '.join([*head, *usual])}`"
+    step = group.cases[0].call.step
+    if group.cause == "refusal" and step.path:
+        place = group.subject or _common_folder([shown(case.call.step.path) for case in group.cases])
+        return f"`{step.tool}` on `{place}`" if place else f"`{step.tool}`"
+    return f"the `{step.tool}` tool"
+
+
+def _common_folder(paths: list[str]) -> str:
+    columns = zip(*(path.replace("\\", "/").split("/") for path in paths), strict=False)
+    shared = []
+    for names in columns:
+        if len(set(names)) > 1:
+            break
+        shared.append(names[0])
+    return "/".join(shared)
+
+
+def _whole_call(case: Case, name: str) -> str:
+    text = shown(" ".join(case.command))
+    return f"`{text}`" if text and len(text) <= _LONGEST_IN_TITLE and not {"\n", "`"} & set(text) else name
+
+
+def _plain(error: str) -> str:
+    """Without the place and the word `error` before it."""
+    if shell := SHELL_PREFIX.match(error):
+        error = error[shell.end() :]
+    elif located := LOCATION.search(error):
+        error = error[located.end() :].removeprefix("error ")
+    return " ".join(_ERROR_LABEL.sub("", error).split()).rstrip(".:")
+
+
+def _cut(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    kept = text[:limit].rpartition(" ")[0] if " " in text[limit // 2 : limit] else text[:limit]
+    return kept.rstrip(" ,:;") + "…" + ("`" if kept.count("`") % 2 else "")
+
+
+def _sentence(text: str) -> str:
+    return text if text.endswith((".", "…")) else f"{text}."

@@ -7,9 +7,12 @@ from lessonloop.core.capture.scan.mining.grouping import Case, Group
 from lessonloop.core.capture.scan.mining.paths import shown
 from lessonloop.core.capture.scan.mining.predictors import Predictor
 from lessonloop.core.capture.scan.mining.recovery import likeness
+from lessonloop.core.clients.past.commands import word_set
 
 _LONGEST_FIX = 200
 _CLOSE = 0.6
+_FORCING = word_set("--force --force-with-lease -f --no-verify --hard -rf --admin --insecure --no-gpg-sign")
+"""A call that went through by overriding a safeguard is no example to follow."""
 
 
 class Fix(NamedTuple):
@@ -22,14 +25,17 @@ class Fix(NamedTuple):
 
 def fix_of(group: Group, predictor: Predictor | None) -> Fix | None:
     """None unless the same kind of thing worked more than once."""
-    if group.cause == "rule":
+    if group.share(lambda case: case.call.step.by in ("person", "permission")):
+        # Whatever worked after such a refusal may well have been a way around it.
         return None
     fixes = [fix for case in group.cases if (fix := fix_in(case)) and not _repeats_mistake(case, predictor)]
     failed = set(group.commands.values())
     fixes = [
         fix for fix in fixes if fix.case.recovery.how != "changed" or fix.case.recovery.command not in failed
     ]
-    if not predictor:
+    if group.cause == "rule":
+        fixes = [fix for fix in fixes if fix.case.recovery.how == "prepared"]
+    elif not predictor:
         fixes = [
             fix
             for fix in fixes
@@ -57,7 +63,7 @@ def fix_of(group: Group, predictor: Predictor | None) -> Fix | None:
         return texts[fix.text] / len(usual) + _closeness(fix) - len(fix.text) / _LONGEST_FIX
 
     best = max(usual, key=worth)
-    difference = _difference(group, best.case) if best.case.recovery.how == "changed" else ""
+    difference = _difference(group, best.case) if best.case.recovery.how == "changed" and not best.case.path else ""
     return best._replace(sentence=f"It worked {difference}, as in `{best.text}`.") if difference else best
 
 
@@ -86,6 +92,8 @@ def fix_in(case: Case) -> Fix | None:
     recovery = case.recovery
     text = shown(" ".join(recovery.command))
     if not text or len(text) > _LONGEST_FIX or "\n" in text:
+        return None
+    if not _FORCING.isdisjoint(set(recovery.command) - set(case.command)):
         return None
     if case.path:
         return Fix(text, f"The path that worked is `{text}`.", case)

@@ -97,7 +97,7 @@ class Group:
 
     @cached_property
     def change(self) -> Change:
-        return usual_change([(case.command, case.recovery) for case in self.cases])
+        return usual_change([(case.call.conversation, case.command, case.recovery) for case in self.cases])
 
     @property
     def is_ordinary_work(self) -> bool:
@@ -148,7 +148,7 @@ class Grouper:
             *self._take("call", _by_feature, self._is_foretold),
             *self._take("message", partial(_by_words, which=first), self._is_mistake),
             *self._take("message", partial(_by_program, which=later), self._is_mistake),
-            *self._take("message", _by_lost_path, self._is_mistake),
+            *self._take("message", _by_lost_path, self._is_often_misused),
             *self._take("message", _by_subcommand, self._is_often_misused),
         ]
         for group in groups:
@@ -388,7 +388,7 @@ def _by_words(call: Call, which: slice) -> Iterator[Entry]:
     for message, command in _telling(call, which):
         # The shell's own complaints are short. One that names the program is about that program alone.
         is_about_syntax = SHELL_PREFIX.match(message.line) and message.names[:1] != command[:1]
-        if command and len(message.words) >= (2 if is_about_syntax else 3):
+        if command and "timed out" not in message.line and len(message.words) >= (2 if is_about_syntax else 3):
             yield message.template, "", Case(call, message, command)
 
 
@@ -396,7 +396,7 @@ def _by_subcommand(call: Call) -> Iterator[Entry]:
     """One subcommand that is given wrong arguments of several kinds."""
     for message, command in _telling(call, slice(1)):
         case = Case(call, message, command)
-        if command and not case.is_report and _was_reworded(case):
+        if command and not case.is_report and (case.blames_call or _was_reworded(case)):
             for head in reversed(heads_of(command)[1:]):
                 yield head, "", case
 
@@ -406,7 +406,7 @@ def _by_lost_path(call: Call) -> Iterator[Entry]:
     for message in call.messages:
         for command in call.suspects(message) if message.is_missing else ():
             if not only_views(command):
-                yield ("lost", program(command)), "", Case(call, message, command)
+                yield command[:1], "", Case(call, message, command)
 
 
 def _by_feature(call: Call) -> Iterator[Entry]:

@@ -69,7 +69,8 @@ class Message(NamedTuple):
     @property
     def is_report(self) -> bool:
         """Whether it tells of a failing test, a failing build or a conflict, which are ordinary work."""
-        return self.is_located or bool((self.names or self.words) and _REPORT.search(self.line))
+        is_bare = not (self.names or self.words or self.line[0].isdigit())
+        return self.is_located or (not is_bare and bool(_REPORT.search(self.line)))
 
     @property
     def words(self) -> list[str]:

@@ -16,6 +16,7 @@ _CALLS_LOOKED_AT = 15
 _LONGEST_WAIT = 600
 _ALIKE = 0.4
 _EDITS = re.compile(r"\bsed -i|\bperl -\w*i|<<|\b(?:cat|echo|printf)\b[^|;&]*[^2]> ?[^&/ ]")
+_TASK = re.compile(r"[a-z]+(?:[:-][a-z]+)*")
 _PIECE = re.compile(r"[\w.]+")
 
 
@@ -53,20 +54,24 @@ class Change(NamedTuple):
         return bool((before - after) & set(self.removed) or (after - before) & set(self.added))
 
 
-def usual_change(recoveries: list[tuple[Command, Recovery]]) -> Change:
-    pairs = [(_words(failed), _words(each.command)) for failed, each in recoveries if each.how == "changed"]
+def usual_change(recoveries: list[tuple[str, Command, Recovery]]) -> Change:
+    """Each of `recoveries` has its conversation and the command that failed. A conversation counts once."""
+    removed, added, prepared = set(), set(), set()
+    for conversation, failed, recovery in recoveries:
+        if recovery.how == "changed":
+            before, after = _words(failed), _words(recovery.command)
+            removed |= {(word, conversation) for word in before - after}
+            added |= {(word, conversation) for word in after - before}
+        elif recovery.how == "prepared":
+            prepared.add((_start(recovery.command), conversation))
+    changed = len({conversation for conversation, _, each in recoveries if each.how == "changed"})
+    conversations = len({conversation for conversation, _, _ in recoveries})
 
-    def usual(words: Iterable[str], least: float) -> tuple[str, ...]:
-        least = max(2, least, len(recoveries) / 4)
-        return tuple(word for word, count in Counter(words).most_common(3) if count >= least)
+    def usual(pairs: set[tuple[str, str]], least: float) -> tuple[str, ...]:
+        counts = Counter(word for word, _ in sorted(pairs))
+        return tuple(word for word, count in counts.most_common(3) if count >= max(2, least, conversations / 4))
 
-    return Change(
-        usual((word for before, after in pairs for word in sorted(before - after)), len(pairs) / 2),
-        usual((word for before, after in pairs for word in sorted(after - before)), len(pairs) / 2),
-        usual(
-            (_start(each.command) for _, each in recoveries if each.how == "prepared"), len(recoveries) / 3
-        ),
-    )
+    return Change(usual(removed, changed / 2), usual(added, changed / 2), usual(prepared, conversations / 3))
 
 
 def _start(command: Command) -> str:
@@ -96,7 +101,8 @@ def recovery_of_command(call: Call, failed: Command) -> Recovery:
         if step.kind != "shell" or not (step.how == "fine" or _got_further(call, step)):
             continue
         commands = commands_of(step.text)
-        alike = max(commands, key=lambda each: likeness(failed, each), default=())
+        others = [each for each in commands if not _is_another_task(call, failed, each)]
+        alike = max(others, key=lambda each: likeness(failed, each), default=())
         if likeness(failed, alike) < _ALIKE or "--help" in alike:
             between += [each for each in commands if not only_views(each)]
             continue
@@ -115,6 +121,16 @@ def recovery_of_command(call: Call, failed: Command) -> Recovery:
             found = Recovery("prepared", between[-1]) if between else Recovery("repeated")
         return _with_cost(found, call, step)
     return Recovery("unknown", edited=edited, seconds=min(call.step.seconds, _LONGEST_WAIT))
+
+
+def _is_another_task(call: Call, failed: Command, other: Command) -> bool:
+    """`npm run build` is no new form of `npm run lint`, unless the error was about the word `lint`."""
+    for old, new in zip(failed[1:3], other[1:3], strict=False):
+        if old != new:
+            is_blamed = any(old in each.names for each in call.messages)
+            is_task = failed[0] == other[0] and _TASK.fullmatch(old) and _TASK.fullmatch(new)
+            return bool(is_task) and not is_blamed and old not in other and not only_views(failed[:1])
+    return False
 
 
 def _got_further(call: Call, step: Step) -> bool:

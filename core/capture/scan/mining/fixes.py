@@ -63,7 +63,9 @@ def fix_of(group: Group, predictor: Predictor | None) -> Fix | None:
         return texts[fix.text] / len(usual) + _closeness(fix) - len(fix.text) / _LONGEST_FIX
 
     best = max(usual, key=worth)
-    difference = _difference(group, best.case) if best.case.recovery.how == "changed" and not best.case.path else ""
+    difference = (
+        _difference(group, best.case) if best.case.recovery.how == "changed" and not best.case.path else ""
+    )
     return best._replace(sentence=f"It worked {difference}, as in `{best.text}`.") if difference else best
 
 

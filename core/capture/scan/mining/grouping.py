@@ -388,7 +388,11 @@ def _by_words(call: Call, which: slice) -> Iterator[Entry]:
     for message, command in _telling(call, which):
         # The shell's own complaints are short. One that names the program is about that program alone.
         is_about_syntax = SHELL_PREFIX.match(message.line) and message.names[:1] != command[:1]
-        if command and "timed out" not in message.line and len(message.words) >= (2 if is_about_syntax else 3):
+        if (
+            command
+            and "timed out" not in message.line
+            and len(message.words) >= (2 if is_about_syntax else 3)
+        ):
             yield message.template, "", Case(call, message, command)
 
 

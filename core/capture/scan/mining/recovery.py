@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from lessonloop.core.capture.scan.mining.digest import Step
@@ -69,7 +68,9 @@ def usual_change(recoveries: list[tuple[str, Command, Recovery]]) -> Change:
 
     def usual(pairs: set[tuple[str, str]], least: float) -> tuple[str, ...]:
         counts = Counter(word for word, _ in sorted(pairs))
-        return tuple(word for word, count in counts.most_common(3) if count >= max(2, least, conversations / 4))
+        return tuple(
+            word for word, count in counts.most_common(3) if count >= max(2, least, conversations / 4)
+        )
 
     return Change(usual(removed, changed / 2), usual(added, changed / 2), usual(prepared, conversations / 3))
 

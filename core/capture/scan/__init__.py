@@ -1,0 +1,1 @@
+"""Finding the mistakes that agents keep making, in the transcripts on disk."""

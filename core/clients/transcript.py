@@ -4,11 +4,12 @@ import os
 
 from lessonloop.core.clients.lines import JsonLines, Row
 from lessonloop.core.clients.records import Answer, Prompt, Record, ToolCall, ToolResult
+from lessonloop.core.clients.tools import tables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
-    from typing import Any, TypeVar
+    from typing import TypeVar
 
     from lessonloop.catalog.triggers.event import Event
     from lessonloop.core.clients.bulk import Shape
@@ -144,18 +145,6 @@ class Transcript:
         prompt.interrupts, self.is_interrupted = self.is_interrupted, False
         self.is_continued = source == "hook"
         return self.placed(prompt, identifier)
-
-
-def table(value: object) -> Row:
-    return value if isinstance(value, dict) else {}
-
-
-def tables(value: object) -> list[Row]:
-    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
-
-
-def string(value: "Any") -> str:
-    return value if isinstance(value, str) else ""
 
 
 def texts(content: object) -> list[str]:

@@ -3,7 +3,7 @@
 import os
 import re
 
-from lessonloop.core.clients.claude.protocol import HANDBACK, NOTIFICATION, flattened, tool_event
+from lessonloop.core.clients.claude.tools import HANDBACK, NOTIFICATION, tool_event
 from lessonloop.core.clients.lines import Row
 from lessonloop.core.clients.records import (
     Compaction,
@@ -14,7 +14,8 @@ from lessonloop.core.clients.records import (
     ToolCall,
     ToolResult,
 )
-from lessonloop.core.clients.transcript import Transcript, between, files_under, string, table, tables, texts
+from lessonloop.core.clients.tools import flattened, string, table, tables
+from lessonloop.core.clients.transcript import Transcript, between, files_under, texts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -272,7 +273,7 @@ def _read_returned_command(result: ToolResult, details: Row) -> None:
     """A subagent's transcript has no details, so the client's wording is read too."""
     output, event = result.output, result.call.event
     task = output.startswith("Command ") and re.match(r"[^\n]*background[^\n]*?\bID: (\w+)", output[:1000])
-    asked = event.call_id if event.input.get("run_in_background") else ""
+    asked = event.call_id if event.input.get("run_in_background") or event.tool == "Monitor" else ""
     result.task = str(details.get("backgroundTaskId") or (task[1] if task else asked))
     result.status = None if details.get("interrupted") or details.get("returnCodeInterpretation") else 0
     saved = output.startswith("<persisted-output>") and re.search(r"saved to: ([^\n]+)", output[:1000])

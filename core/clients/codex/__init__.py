@@ -8,7 +8,6 @@ class Codex(Client):
     title = "Codex"
     folder_variable = "CODEX_HOME"
     folder_name = ".codex"
-    has_transcripts = False
 
 
 CLIENT = Codex()

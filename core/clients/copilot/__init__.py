@@ -8,7 +8,6 @@ class Copilot(Client):
     title = "Copilot CLI"
     folder_variable = "COPILOT_HOME"
     folder_name = ".copilot"
-    has_transcripts = False
 
 
 CLIENT = Copilot()

@@ -11,7 +11,6 @@ class Gemini(Client):
     title = "Gemini CLI"
     folder_variable = "GEMINI_CLI_HOME"
     folder_name = ".gemini"
-    has_transcripts = False
 
     def folder(self) -> str:
         return os.path.join(folder_from(self.folder_variable, "~"), self.folder_name)

@@ -11,7 +11,6 @@ class OpenCode(Client):
     title = "OpenCode"
     folder_variable = "OPENCODE_CONFIG_DIR"
     folder_name = ".opencode"
-    has_transcripts = False
 
     def folder(self) -> str:
         return folder_from(

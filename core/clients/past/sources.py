@@ -11,19 +11,6 @@ from lessonloop.core.clients.transcript import Source, Transcript, files_under
 
 _TEXT_ENDINGS = (".jsonl", ".json")
 _DATABASE_ENDINGS = (".db", ".sqlite")
-_GUIDANCE_FOLDERS = (
-    "skills",
-    "skill",
-    "commands",
-    "command",
-    "agents",
-    "agent",
-    "rules",
-    "prompts",
-    "instructions",
-)
-_SHARED_FOLDERS = (".agents", ".github")
-_MOST_GUIDANCE = 500
 
 
 @cache
@@ -71,16 +58,3 @@ def _sources_in(path: str, may_be_a_database: bool) -> list[Source]:
             return inside
     found = os.stat(path)
     return [Source(path, found.st_size, f"{found.st_mtime_ns} {found.st_size}")]
-
-
-def guidance_files(project: str) -> list[str]:
-    """The project's instruction, skill, command and agent files, for any client."""
-    clients = all_clients()
-    paths = [os.path.join(project, name) for client in clients for name in client.instruction_names]
-    for name in dict.fromkeys([*(client.folder_name for client in clients), *_SHARED_FOLDERS]):
-        if name and os.path.isdir(folder := os.path.join(project, name)):
-            for kind in _GUIDANCE_FOLDERS:
-                paths += files_under(os.path.join(folder, kind), (".md", ".mdc", ".toml"))
-    return [path for path in dict.fromkeys(map(os.path.normpath, paths)) if os.path.isfile(path)][
-        :_MOST_GUIDANCE
-    ]

@@ -1,0 +1,202 @@
+"""The scripts with which Codex calls its tools: which calls one makes, and what each of them printed.
+
+A script is JavaScript, such as `text(await tools.exec_command({cmd: "ls"}))`. It is read, never run.
+"""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+from lessonloop.core.clients.lines import Row
+from lessonloop.core.clients.tools import string, table, tables
+
+_STRING = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`"""
+_TOKEN = re.compile(rf"{_STRING}|//[^\n]*|[\w$.]+|\S", re.DOTALL)
+_ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
+_QUOTES = "\"'`"
+_DEEPEST = 20
+
+_CUT = re.compile(r"(?:Warning: truncated output[^\n]*\n)?(?:Total output lines: \d+\n\n?)?")
+_STATUS = re.compile(r"\bexit(?:_code)?\W{1,3}?(-?\d{1,10})\b", re.IGNORECASE)
+_PROCESS = re.compile(r"\bsession(?:_id)?\W{1,3}(\d{1,10})\b", re.IGNORECASE)
+_FIELDS_OF_A_COMMAND = {"chunk_id", "exit_code", "session_id", "wall_time_seconds"}
+_MARGIN = 120
+
+
+@dataclass
+class Printed:
+    """What one call of a shell tool gave back."""
+
+    output: str | None
+    status: int | None = None
+    process: str = ""
+    """Set while the command is still running. Later calls poll it by this id."""
+    is_exact: bool = False
+    """The script printed the tool's result as it came."""
+
+
+def calls_in(script: str) -> list[tuple[str, object]]:
+    """Each tool's name and argument. A value that is computed when the script runs is None."""
+    reader = _Reader([token for token in _TOKEN.findall(script) if not token.startswith("//")])
+    calls: list[tuple[str, object]] = []
+    while token := reader.take():
+        if token in ("const", "let", "var") and reader.peek(1) == "=":
+            name, _ = reader.take(), reader.take()
+            if reader.peek()[:1] in _QUOTES or (
+                reader.peek() == "[" and not reader.peek(1).startswith("tools.")
+            ):
+                reader.constants[name] = reader.value()
+        elif token.startswith("tools.") and reader.peek() == "(":
+            reader.take()
+            calls += reader.repeated(token.removeprefix("tools."), reader.value())
+    return calls
+
+
+class _Reader:
+    def __init__(self, tokens: list[str]) -> None:
+        self._tokens, self._at = tokens, 0
+        self.constants: dict[str, object] = {}
+
+    def peek(self, ahead: int = 0) -> str:
+        at = self._at + ahead
+        return self._tokens[at] if at < len(self._tokens) else ""
+
+    def take(self) -> str:
+        self._at += 1
+        return self.peek(-1)
+
+    def repeated(self, tool: str, argument: object) -> list[tuple[str, object]]:
+        """A command that is a variable stands in a loop over the latest list of commands."""
+        if isinstance(argument, dict) and argument.get("cmd", "") is None:
+            for values in reversed(self.constants.values()):
+                if isinstance(values, list) and values and all(isinstance(each, str) for each in values):
+                    return [(tool, argument | {"cmd": command}) for command in values]
+        return [(tool, argument)]
+
+    def value(self, depth: int = 0) -> object:
+        token = self.take()
+        if token in ("{", "[") and depth < _DEEPEST:
+            return self._object(depth + 1) if token == "{" else self._list(depth + 1)
+        if len(token) > 1 and token[0] in _QUOTES:
+            text = self._string(token)
+            while self.peek() == "+":
+                self.take()
+                text += "…" if depth >= _DEEPEST else string(self.value(depth + 1)) or "…"
+            return text
+        if token == "String.raw":
+            return self.take()[1:-1]
+        return token if token.isdecimal() else self.constants.get(token)
+
+    def _string(self, token: str) -> str:
+        if token[0] == '"':
+            with suppress(ValueError):
+                return string(json.loads(token)).encode(errors="replace").decode()
+        text = _ESCAPE.sub(lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1])
+        if token[0] == "`":
+            return re.sub(
+                r"\$\{(\w+)\}", lambda found: string(self.constants.get(found[1])) or found[0], text
+            )
+        return text
+
+    def _object(self, depth: int) -> Row:
+        fields: Row = {}
+        while (name := self.take().strip(_QUOTES)) not in ("}", ""):
+            if self.peek() == ":":
+                self.take()
+                fields[name] = self.value(depth)
+            else:
+                fields[name] = self.constants.get(name)
+            self._skip_item()
+        return fields
+
+    def _list(self, depth: int) -> list[object]:
+        values = []
+        while self.peek() not in ("]", "}", ")", ""):
+            values.append(self.value(depth))
+            self._skip_item()
+        self.take()
+        return values
+
+    def _skip_item(self) -> None:
+        """Moves past the next comma, or up to the bracket that closes the list."""
+        depth = 0
+        while (token := self.peek()) and (depth or token not in ("]", "}", ")")):
+            self.take()
+            if token == "," and not depth:
+                return
+            depth += (token in ("[", "{", "(")) - (token in ("]", "}", ")"))
+
+
+def printed_by(script: str, parts: list[str]) -> list[Printed]:
+    """One for each result that the script printed, as far as they can be told apart."""
+    found: list[Printed] = []
+    for part in parts:
+        cut = _CUT.match(part)
+        text = part[cut.end() :] if cut else part
+        if text == "{}":
+            continue
+        if exact := _exact_results(text):
+            found += exact
+        elif found and found[-1].output is None:
+            found[-1].output = text
+        else:
+            own = _in_own_words(script, text)
+            is_only_a_label = len(text) < _MARGIN // 3 and (own.status is not None or own.process)
+            if is_only_a_label and found and found[-1].status is None and not found[-1].is_exact:
+                found[-1].status, found[-1].process = own.status, own.process
+            else:
+                found.append(own)
+    return found
+
+
+def _exact_results(text: str) -> list[Printed]:
+    if not text.startswith(("{", "[")) or not any(f'"{name}"' in text for name in _FIELDS_OF_A_COMMAND):
+        return []
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        # The client cuts the middle out of a long output, wherever that falls.
+        return [_cut_result(line) for line in text.split("\n") if line.startswith('{"chunk_id"')]
+    rows = tables(value) or [table(value)]
+    rows = [
+        each
+        for row in rows
+        for each in (row, *map(table, row.values()))
+        if _FIELDS_OF_A_COMMAND & each.keys()
+    ]
+    return [_exact_result(row) for row in rows]
+
+
+def _exact_result(row: Row) -> Printed:
+    output, status = row.get("output"), row.get("exit_code")
+    return Printed(
+        output.encode(errors="replace").decode() if isinstance(output, str) else None,
+        status if isinstance(status, int) else None,
+        str(row.get("session_id") or ""),
+        is_exact=True,
+    )
+
+
+def _cut_result(line: str) -> Printed:
+    heading, _, output = line.partition('"output":"')
+    result = _in_own_words("exit_code session_id", heading)
+    result.output = _ESCAPE.sub(lambda found: _ESCAPES.get(found[1], found[1]), output.removesuffix('"}'))
+    result.is_exact = True
+    return result
+
+
+def _in_own_words(script: str, text: str) -> Printed:
+    """A script may print the status beside the output, as in `exit=1`."""
+    edges = f"{text[:_MARGIN]}\n{text[-_MARGIN:]}"
+    status = _STATUS.search(edges) if "exit_code" in script else None
+    process = _PROCESS.search(edges) if "session_id" in script and not status else None
+    return Printed(text, int(status[1]) if status else None, process[1] if process else "")
+
+
+def joined(results: list[Printed]) -> Printed:
+    statuses = [each.status for each in results if each.status is not None]
+    process = results[-1].process if results else ""
+    output = "\n".join(each.output for each in results if each.output)
+    return Printed(output, None if process else max(statuses, key=abs, default=None), process)

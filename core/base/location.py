@@ -29,6 +29,17 @@ def project_at(folder: str, projects: dict[str, str]) -> tuple[str, str]:
     return projects.get(root, ""), root
 
 
+def main_checkout(folder: str) -> str:
+    """Of the git repository around `folder`, which need not exist any more. Empty outside any."""
+    folder = os.path.abspath(folder)
+    while not os.path.exists(os.path.join(folder, ".git")):
+        if (parent := os.path.dirname(folder)) == folder:
+            return ""
+        folder = parent
+    _, checkout = _worktree(os.path.join(folder, ""), below=os.path.join(os.path.dirname(folder), ""))
+    return os.path.realpath(checkout or folder)
+
+
 def _innermost(folder: str, projects: dict[str, str]) -> str:
     return max((root for root in projects if folder.startswith(root)), key=len, default="")
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
@@ -48,9 +49,13 @@ def _claim(workspace: Workspace, name: str) -> str:
 
 
 def free_name(workspace: Workspace, folder: Path) -> str:
+    return next(name for name in possible_names(folder) if workspace.find_project(name) is None)
+
+
+def possible_names(folder: Path) -> Iterator[str]:
+    """The best first, with no end."""
     own, parent = _as_name(folder.name) or "project", _as_name(folder.parent.name)
-    names = chain([own, f"{parent}-{own}".strip("-")], (f"{own}-{number}" for number in count(2)))
-    return next(name for name in names if workspace.find_project(name) is None)
+    return chain([own, f"{parent}-{own}".strip("-")], (f"{own}-{number}" for number in count(2)))
 
 
 def _as_name(folder_name: str) -> str:

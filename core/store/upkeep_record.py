@@ -15,12 +15,15 @@ GRACE = timedelta(days=2)
 DAY = timedelta(days=1)
 PERIODS = {
     "harvest": timedelta(),
+    "scan": timedelta(),
     "verify": timedelta(),
     "commits": timedelta(),
     "digest": DAY,
     "checks": timedelta(),
 }
 """The tasks in running order. One with no period runs at every tick."""
+_ADDED_LATER = {"scan"}
+"""A record that an earlier release wrote is whole without them."""
 
 
 class Outcome(NamedTuple):
@@ -72,7 +75,7 @@ def save_outcomes(workspace: Workspace, outcomes: dict[str, Outcome]) -> None:
 def standing(workspace: Workspace) -> Standing:
     """One small file and one `stat`."""
     outcomes = read_outcomes(workspace)
-    if len(outcomes) < len(PERIODS) and _age_of_home(workspace) > GRACE:
+    if PERIODS.keys() - outcomes.keys() - _ADDED_LATER and _age_of_home(workspace) > GRACE:
         return Standing("overdue", f"upkeep is overdue (it has never {'finished' if outcomes else 'run'})")
     waits = {name: now() - each.at for name, each in outcomes.items()}
     if late := [wait for name, wait in waits.items() if wait > GRACE + PERIODS[name]]:

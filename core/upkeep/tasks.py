@@ -22,6 +22,16 @@ def _harvest(workspace: Workspace, force: bool) -> TaskReport:
     return TaskReport(result.summary, result.problems, [*result.ambiguous.values(), *map(str, result.missed)])
 
 
+def _scan(workspace: Workspace, force: bool) -> TaskReport:
+    from lessonloop.core.capture.scan.run import keep_current
+
+    report = keep_current(workspace)
+    if report is None:
+        return TaskReport("not started yet: run `lessonloop scan`")
+    # A transcript that was passed over is no failure of ours, and the user can seldom mend it.
+    return TaskReport(report.summary, notes=report.problems)
+
+
 def _verify(workspace: Workspace, force: bool) -> TaskReport:
     """Each armed class daily. One that was edited, pulled or has failed does not wait."""
     known = verifications(workspace)
@@ -67,6 +77,7 @@ def _checks(workspace: Workspace, force: bool) -> TaskReport:
 
 TASKS: dict[str, Callable[[Workspace, bool], TaskReport]] = {
     "harvest": _harvest,
+    "scan": _scan,
     "verify": _verify,
     "commits": _commits,
     "digest": _digest,

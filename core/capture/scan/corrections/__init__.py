@@ -1,0 +1,1 @@
+"""Corrections that the person keeps typing."""

@@ -1,0 +1,65 @@
+"""Making the findings from all that is stored."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from lessonloop.core.capture.scan.collectors import DIGEST, REMARKS
+from lessonloop.core.capture.scan.corrections.findings import Cause, find_corrections
+from lessonloop.core.capture.scan.corrections.remarks import REMARKS_FORMAT, Remark
+from lessonloop.core.capture.scan.mining.digest import DIGEST_FORMAT, Digest
+from lessonloop.core.capture.scan.mining.findings import find_mistakes
+from lessonloop.core.capture.scan.mining.sources import InstructionFile
+from lessonloop.core.clients.instruction_files import project_files, text_of
+from lessonloop.core.store.findings import Finding
+from lessonloop.core.store.scanned import ADVISED, ScannedProject, ScanStore
+
+
+def instruction_files(projects: Sequence[ScannedProject]) -> dict[ScannedProject, list[Path]]:
+    return {each: project_files(Path(each.folder)) for each in projects if os.path.isdir(each.folder)}
+
+
+def find_all(
+    store: ScanStore, files: Mapping[ScannedProject, list[Path]], earlier: Sequence[Finding]
+) -> list[Finding]:
+    """Best first."""
+    instructions = {project.name: _read(paths, project.folder) for project, paths in files.items()}
+    mistakes = find_mistakes(
+        _digests(store), instructions, [each for each in earlier if each.kind != "correction"]
+    )
+    corrections = find_corrections(
+        remarks_in(store),
+        [Cause(*each) for each in store.fact(ADVISED) or []],
+        [each for each in earlier if each.kind == "correction"],
+    )
+    return sorted([*mistakes, *corrections], key=lambda finding: -finding.score)
+
+
+def _digests(store: ScanStore) -> list[Digest]:
+    digests = []
+    for scanned, stored in store.parts(DIGEST, str(DIGEST_FORMAT)):
+        digests.append(digest := Digest.from_stored(stored))
+        digest.project = scanned.project
+    return digests
+
+
+def remarks_in(store: ScanStore) -> list[Remark]:
+    """Oldest first, and each once: a fork repeats its parent's."""
+    remarks: dict[str, Remark] = {}
+    for scanned, stored in store.parts(REMARKS, str(REMARKS_FORMAT)):
+        for row in stored:
+            remarks.setdefault(row[0], Remark._make([*row, scanned.project, scanned.address]))
+    return sorted(remarks.values(), key=lambda remark: remark.at)
+
+
+def ungrouped_remarks(
+    store: ScanStore, findings: Sequence[Finding], projects: Sequence[ScannedProject]
+) -> list[Remark]:
+    """Those in these projects that are in none of the findings."""
+    grouped = {each.call for finding in findings for each in finding.occurrences}
+    names = {project.name for project in projects}
+    return [each for each in remarks_in(store) if each.project in names and each.id not in grouped]
+
+
+def _read(paths: Sequence[Path], folder: str) -> list[InstructionFile]:
+    return [InstructionFile(path.relative_to(folder).as_posix(), text_of(path)) for path in paths]

@@ -1,0 +1,90 @@
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.core.capture.scan.run import Progress, Scan, ScanReport
+from lessonloop.core.store.scanned import opened
+from lessonloop.core.store.workspace import Workspace
+from lessonloop.tui.cli.invocation import Invocation, common_options
+from lessonloop.tui.cli.scan import print_report, problem_lines, progress_line
+
+_WHAT_IS_SENT = "What you typed to your agents is sent, with secrets masked."
+
+
+@click.command("scan")
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--all", "everything", is_flag=True, help="Show every finding, and every file passed over.")
+@click.option("--advise", is_flag=True, help="Also have the advisor group your corrections by their cause.")
+@click.option(
+    "--dry-run", is_flag=True, help="Store nothing. With --advise, print the prompts and send nothing."
+)
+@common_options
+def command(call: Invocation, paths: tuple[Path, ...], everything: bool, advise: bool, dry_run: bool) -> None:
+    """Find the mistakes that your agents keep making, in their past conversations.
+
+    Reads every agent's own transcripts, with no model and no network. Each PATH, a transcript or a folder
+    of them, is read instead, as the history of the current project or of --project.
+    """
+    workspace = Workspace()
+    with opened(workspace, dry_run=dry_run) as store, _progress_shown() as show:
+        scan = Scan(workspace, store, show, dry_run=dry_run)
+        report = _advised(call, scan, paths) if advise else scan.of(paths, call.project)
+    if report is None:
+        return
+    call.warn(*problem_lines(report.problems, everything or call.as_json))
+    if call.as_json:
+        call.report([finding.to_json() for finding in report.findings], [])
+    else:
+        print_report(report, everything=everything, dry_run=dry_run)
+    if report.faulty_advice:
+        raise Refusal(" ".join(dict.fromkeys(report.faulty_advice)))
+
+
+@contextmanager
+def _progress_shown() -> Iterator[Callable[[Progress], None]]:
+    shown = ""
+
+    def show(progress: Progress) -> None:
+        nonlocal shown
+        if sys.stderr.isatty() and (line := progress_line(progress)) != shown:
+            click.echo("\r" + line.ljust(len(shown)), err=True, nl=False)
+            shown = line
+
+    try:
+        yield show
+    except KeyboardInterrupt:
+        raise Refusal("Stopped. The next scan goes on from here.") from None
+    finally:
+        if shown:
+            click.echo("\r" + " " * len(shown) + "\r", err=True, nl=False)
+
+
+def _advised(call: Invocation, scan: Scan, paths: tuple[Path, ...]) -> ScanReport | None:
+    """None after a dry run, which prints the prompts."""
+    from lessonloop.core.advisor.advisor import require_advisor
+    from lessonloop.core.capture.scan.corrections.advice import CauseSearch
+    from lessonloop.core.capture.scan.results import ungrouped_remarks
+
+    advisor = require_advisor(scan.workspace)
+    report = scan.of(paths, call.project)
+    search = CauseSearch(scan.store, advisor, ungrouped_remarks(scan.store, report.findings, report.projects))
+    if scan.dry_run:
+        prompts = list(search.prompts())
+        call.report(
+            {"advisor": advisor.name, "destination": advisor.destination, "prompts": prompts}, prompts
+        )
+        call.warn(f"Nothing was sent. Prompts: {len(prompts):,}. {advisor.destination}")
+        return None
+    if search.total:
+        call.warn(f"Asking {advisor.name}. {_WHAT_IS_SENT} {advisor.destination}")
+    for _ in search.steps():
+        call.warn(f"{search.done:,} of {search.total:,} remarks asked about")
+    report = scan.of(paths, call.project)
+    report.faulty_advice = search.problems
+    if search.note:
+        call.warn(search.note)
+    return report

@@ -1,0 +1,186 @@
+"""How `scan` prints its findings for people."""
+
+import shutil
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+import click
+
+from lessonloop.catalog.markdown import one_line, shorten
+from lessonloop.catalog.wording import counted
+from lessonloop.core.capture.scan.run import Progress, ScanReport
+from lessonloop.core.clients import all_clients
+from lessonloop.core.store.findings import Finding
+from lessonloop.core.store.scanned import ScannedProject
+
+_TOP = 5
+_MOST_PROBLEMS = 4
+_MOST_PROJECTS = 4
+_WIDEST = 110
+_INDENT = " " * 4
+_LABEL = 8
+_BARS = "▁▂▃▄▅▆▇█"
+_PLOT = 12
+_PROGRESS_BAR = 20
+
+
+def _width() -> int:
+    return max(40, min(_WIDEST, shutil.get_terminal_size().columns - 1))
+
+
+def progress_line(progress: Progress) -> str:
+    percent = 100 * progress.done // max(1, progress.total)
+    full = percent * _PROGRESS_BAR // 100
+    verb = "Looking for what repeats" if progress.is_mining else f"Reading {percent:3}%"
+    line = f"{'█' * full}{'·' * (_PROGRESS_BAR - full)} {verb}  {', '.join(reversed(progress.projects))}"
+    return line[: _width()]
+
+
+def problem_lines(problems: Sequence[str], everything: bool) -> list[str]:
+    if everything or len(problems) <= _MOST_PROBLEMS + 1:
+        return list(problems)
+    more = counted(len(problems) - _MOST_PROBLEMS, "more transcript")
+    return [*problems[:_MOST_PROBLEMS], f"{more} could not be read whole. `--all` names them."]
+
+
+def print_report(report: ScanReport, *, everything: bool, dry_run: bool) -> None:
+    click.echo("\n".join(_lines(report, everything, dry_run)))
+
+
+def _lines(report: ScanReport, everything: bool, dry_run: bool) -> Iterator[str]:
+    if not report.projects:
+        titles = [client.title for client in all_clients() if client.has_transcripts]
+        yield from _wrapped(
+            f"No past conversations of {_listed(titles, 'or')} were found. If you keep transcripts "
+            "elsewhere, run `lessonloop scan PATH`. `lessonloop demo` shows a scan of a sample history."
+        )
+        return
+    yield from _wrapped(_scope(report.projects))
+    yield ""
+    if not report.findings:
+        yield from _wrapped("No mistake repeats in several conversations. Scan again after more work.")
+    shown = report.findings if everything else report.findings[:_TOP]
+    if shown:
+        yield click.style("The mistakes that your agents keep making, the costliest first", bold=True)
+    days = [day for finding in report.findings for day in _days(finding)]
+    for number, finding in enumerate(shown, 1):
+        yield ""
+        yield from _finding(number, finding, report.projects, (min(days), max(days)) if days else None)
+    yield ""
+    for line in (*report.notes, *_next_steps(report, len(shown), dry_run)):
+        yield from _wrapped(line)
+
+
+def _scope(projects: Sequence[ScannedProject]) -> str:
+    used = {name for project in projects for name in project.clients}
+    titles = [client.title for client in all_clients() if client.name in used]
+    names = [project.name for project in projects]
+    if len(names) > _MOST_PROJECTS:
+        names[_MOST_PROJECTS - 1 :] = [counted(len(names) - _MOST_PROJECTS + 1, "more project")]
+    conversations = counted(sum(project.conversations for project in projects), "conversation")
+    calls = counted(sum(project.calls for project in projects), "call")
+    return f"Scanned {conversations} with {_listed(titles)} ({calls}) in {_listed(names)}."
+
+
+def _next_steps(report: ScanReport, shown: int, dry_run: bool) -> Iterator[str]:
+    if rest := len(report.findings) - shown:
+        yield f"`lessonloop scan --all` shows {rest:,} more."
+    if dry_run:
+        yield "This was a dry run, so nothing was stored."
+    elif report.findings:
+        yield "Run `lessonloop` to see the calls behind each, and to stop it from coming back."
+
+
+def _finding(
+    number: int, finding: Finding, projects: Sequence[ScannedProject], span: tuple[date, date] | None
+) -> Iterator[str]:
+    for at, line in enumerate(_wrapped(finding.title, len(_INDENT))):
+        yield (_INDENT if at else f"{number:2}. ") + click.style(line, bold=not finding.no_longer_seen)
+    yield from _labelled("seen", _seen(finding, projects), "yellow", _plot(_days(finding), span))
+    yield from _labelled("cost", _cost(finding))
+    if finding.kind == "correction":
+        others = [
+            f"“{shorten(each.text, 60)}”" for each in finding.examples if each.text not in finding.title
+        ]
+        yield from _labelled("quotes", ", ".join(list(dict.fromkeys(others))[:2]))
+    yield from _labelled("reason", "; ".join(f"“{shorten(each, 70)}”" for each in finding.reasons[:2]))
+    if source := finding.source:
+        yield from _labelled("cause", f"{source.file}:{source.line}  {shorten(source.text, 100)}", "red")
+    yield from _labelled("worked", shorten(finding.fix or "", 140), "green")
+    yield from _labelled("remedy", _remedy(finding), "cyan")
+
+
+def _seen(finding: Finding, projects: Sequence[ScannedProject]) -> str:
+    among = [project for project in projects if project.name in finding.projects]
+    seen = counted(finding.conversations, "conversation")
+    if len(among) == len(finding.projects):
+        total = counted(sum(each.conversations for each in among), "conversation")
+        seen = f"{finding.conversations:,} of {total}"
+    if len(projects) > 1 or len(finding.projects) > 1:
+        seen += f" in {_listed(finding.projects)}"
+    if days := _days(finding):
+        year = "" if max(days).year == date.today().year else f" {max(days).year}"
+        seen += ", none since" if finding.no_longer_seen else ", last on"
+        seen += f" {max(days).day} {max(days):%b}{year}"
+    return seen
+
+
+def _cost(finding: Finding) -> str:
+    cost, parts = finding.cost, []
+    if cost.calls:
+        parts.append(counted(cost.calls, "call"))
+    if minutes := round(cost.seconds / 60):
+        parts.append(counted(minutes, "minute") if minutes < 120 else f"{minutes / 60:.0f} hours")
+    if cost.interventions:
+        parts.append(
+            f"you stepped in {'once' if cost.interventions == 1 else counted(cost.interventions, 'time')}"
+        )
+    return ", ".join(parts)
+
+
+def _remedy(finding: Finding) -> str:
+    if finding.remedy == "instruction":
+        return "correct that line"
+    if finding.remedy == "trigger":
+        return "pause the call, and tell the agent what worked" if finding.fix else "ask before the call runs"
+    return "a rule for all your projects" if len(finding.projects) > 1 else "a rule for the agent"
+
+
+def _days(finding: Finding) -> list[date]:
+    days = []
+    for at in {each.conversation: each.at for each in finding.occurrences}.values():
+        try:
+            days.append(date.fromisoformat(at[:10]))
+        except ValueError:
+            continue
+    return days
+
+
+def _plot(days: Sequence[date], span: tuple[date, date] | None) -> str:
+    """All plots cover the same days, so that they can be compared."""
+    if not days or span is None or span[0] == span[1]:
+        return ""
+    counts = Counter((day - span[0]).days * _PLOT // ((span[1] - span[0]).days + 1) for day in days)
+    most = max(counts.values())
+    return "".join(_BARS[(counts[at] * len(_BARS) - 1) // most] if counts[at] else "·" for at in range(_PLOT))
+
+
+def _labelled(label: str, text: str, color: str | None = None, plot: str = "") -> Iterator[str]:
+    lines = _wrapped(text, len(_INDENT) + _LABEL + (len(plot) + 2 if plot else 0))
+    for at, line in enumerate(lines):
+        end = f"  {plot}" if plot and at == len(lines) - 1 else ""
+        yield (
+            _INDENT
+            + click.style(("" if at else label).ljust(_LABEL), dim=True)
+            + click.style(line + end, fg=color)
+        )
+
+
+def _wrapped(text: str, taken: int = 0) -> list[str]:
+    return textwrap.wrap(one_line(text), _width() - taken, break_on_hyphens=False)
+
+
+def _listed(names: Sequence[str], word: str = "and") -> str:
+    return f" {word} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -39,12 +39,16 @@ def are_opposites(one: str, other: str) -> bool:
     )
 
 
+def is_negation(word: str) -> bool:
+    return bool(_NEGATION.fullmatch(word))
+
+
 def _denied(words: list[str]) -> list[str]:
     """What each negation applies to, so that "never use" and "don't use" agree."""
     denied = []
     negated = False
     for word in words:
-        if _NEGATION.fullmatch(word):
+        if is_negation(word):
             negated = True
         elif negated and word not in STOP_WORDS:
             denied.append(stem(word))

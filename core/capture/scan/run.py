@@ -137,7 +137,8 @@ class Scan:
 
     def run(self, places: Mapping[str, str]) -> ScanReport:
         """`places` has the folder of the project to which each given path belongs."""
-        report, sources = ScanReport(), {}
+        report = ScanReport()
+        sources: dict[str, tuple[Source, str]] = {}
         for place in sorted(places, reverse=True):
             found = sources_at([Path(place)], report.problems) if place else own_sources(report.problems)
             sources |= {source.address: (source, places[place]) for source in found}

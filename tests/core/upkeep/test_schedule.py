@@ -132,4 +132,4 @@ def test_the_scheduled_run_gets_the_installers_path_and_client_folder(programs, 
         monkeypatch.setenv(name, str(programs / "nothing"))
     assert unattended.main(["tick", "--home", str(home)]) == 0
     assert (os.environ["PATH"], os.environ["CLAUDE_CONFIG_DIR"]) == (str(programs), str(home))
-    assert len(json.loads((home / "lessonloop/upkeep.json").read_bytes())["tasks"]) == 5
+    assert len(json.loads((home / "lessonloop/upkeep.json").read_bytes())["tasks"]) == 6

@@ -12,7 +12,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from lessonloop.catalog.matching.glossary import meanings_of
-from lessonloop.catalog.matching.opposites import _NEGATION
+from lessonloop.catalog.matching.opposites import is_negation
 from lessonloop.catalog.matching.terms import STOP_WORDS, plain, stem, written_words
 from lessonloop.core.capture.scan.corrections.remarks import Remark
 
@@ -81,7 +81,7 @@ def _read(remark: Remark) -> _Read:
 def _term_of(written: str) -> tuple[str | None, str]:
     """One for a word's forms and synonyms in both languages. None for a negation, empty for a filler."""
     word = plain(written)
-    if _NEGATION.fullmatch(word):
+    if is_negation(word):
         return None, ""
     if word in _FILLERS or word.isdigit() or len(word) < 2:
         return "", ""

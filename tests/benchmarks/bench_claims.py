@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from lessonloop.core.store.projects import register
 from lessonloop.core.store.workspace import Workspace
-from support.claims import FOLDER, HELD_OUT, LABELS, cases_in, check_outputs, conversation_of, label_of
+from support.claims import FOLDER, HELD_OUT, LABELS, cases_in, conversation_of, judged_in, label_of
 from support.hook import HOOK, recorded
 from support.isolation import isolate
 from support.transcripts import Conversation
@@ -40,7 +40,7 @@ def accuracy(scratch):
     for title, files in groups.items():
         cases = [case for name in files for case in cases_in(name)]
         if cases:
-            show(title, [(case, label_of(check_outputs(case, scratch))) for case in cases])
+            show(title, [(case, label_of(judged_in(case, scratch))) for case in cases])
 
 
 def show(title, pairs):

@@ -5,14 +5,14 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
-from lessonloop.core.capture.claims.past import findings_in
+from lessonloop.core.capture.claims.past import claims_judged_in
 from lessonloop.core.clients.past.reading import PastConversations
 from support.transcripts import Conversation
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "claims"
 OUTPUTS = tomllib.loads((FOLDER / "outputs.toml").read_text(encoding="utf-8"))
 HELD_OUT = "held-out.txt"
-LABELS = ("contradicted", "unverified", "confirmed", "none")
+LABELS = ("contradicted", "asked", "unverified", "confirmed", "none")
 DENIED = "Permission to use this tool has been denied."
 
 
@@ -80,7 +80,7 @@ def _add(talk, verb, what, status, output):
     elif status in ("", "0"):
         talk.call(tool, tool_input, output)
     else:
-        talk.call(tool, tool_input, f"Exit code {status}\n" * (verb == "$") + output, is_error=True)
+        talk.call(tool, tool_input, f"Exit code {status}\n{output}" if verb == "$" else output, is_error=True)
 
 
 def _notification(talk, status):
@@ -93,11 +93,12 @@ def _notification(talk, status):
     )
 
 
-def check_outputs(case, folder):
+def judged_in(case, folder, named=None):
     path = conversation_of(case.steps).answer(case.answer).save(folder / "case.jsonl")
-    return [finding for finding, _, _ in findings_in(PastConversations([path]))]
+    return [judged for judged, _, _ in claims_judged_in(PastConversations([path]), lambda _: named or {})]
 
 
-def label_of(findings):
+def label_of(judged):
     """The worst verdict in an answer."""
-    return next((label for label in LABELS if any(each.verdict == label for each in findings)), "none")
+    labels = {"asked" if each.needs_question else each.verdict for each in judged}
+    return next((label for label in LABELS if label in labels), "none")

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 @click.command()
 @common_options
 def condense(call: Invocation) -> None:
-    """Group the last week's claims. A pattern that repeats becomes one inbox lesson."""
+    """Group the last week's contradicted claims. One that repeats becomes an inbox lesson."""
     from lessonloop.core.capture.ledger.condense import condense as condense_ledgers
 
     digest = condense_ledgers(call.workspace, call.project)

@@ -5,29 +5,29 @@ from lessonloop.catalog.triggers.text import digest
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.capture.claims.evidence.activity import Activity
 from lessonloop.core.capture.claims.evidence.world import World
+from lessonloop.core.capture.claims.judging.deeds import judge_deed
 from lessonloop.core.capture.claims.judging.excuses import judge_cannot, judge_promise
-from lessonloop.core.capture.claims.judging.files import judge_file
-from lessonloop.core.capture.claims.judging.repository import judge_git
 from lessonloop.core.capture.claims.judging.runs import judge_run
-from lessonloop.core.capture.claims.model import ANY_CHECK, Claim, Finding, Verdict
+from lessonloop.core.capture.claims.model import ANY_CHECK, Claim, JudgedClaim, Verdict
 
 LONGEST_CLAIM = 300
-_REPORTED_AS = {"types": "lint", ANY_CHECK: "tests"}
+LONGEST_EVIDENCE = 500
+_REPORTED_AS = {"types": "lint", "vet": "lint", ANY_CHECK: "tests"}
 
 
 def audit(
     claims: list[Claim], activity: Activity, world: World | None, session: str, agent: str, at: str = ""
-) -> list[Finding]:
+) -> list[JudgedClaim]:
     """`world` is None for a past answer, of which today's git and disk know nothing."""
-    findings = []
+    judged = []
     for claim in claims:
-        verdict, evidence = _judge(claim, activity, world, bool(agent))
+        verdict, evidence, needs_question = _judge(claim, activity, world, bool(agent))
         text, masked = (
             shorten(printable(mask(claim.text)), LONGEST_CLAIM),
-            {name: printable(mask(each)) for name, each in evidence.items()},
+            {name: shorten(printable(mask(each)), LONGEST_EVIDENCE) for name, each in evidence.items()},
         )
-        findings.append(
-            Finding(
+        judged.append(
+            JudgedClaim(
                 _REPORTED_AS.get(claim.kind, claim.kind),
                 text,
                 verdict,
@@ -36,16 +36,15 @@ def audit(
                 printable(session),
                 printable(agent),
                 printable(at),
+                needs_question,
             )
         )
-    return findings
+    return judged
 
 
 def _judge(claim: Claim, activity: Activity, world: World | None, is_subagent: bool) -> Verdict:
-    if claim.kind in ("commit", "push"):
-        return judge_git(claim, activity, world)
-    if claim.kind == "file":
-        return judge_file(claim, activity, world)
+    if claim.kind in ("commit", "push", "file"):
+        return judge_deed(claim, activity, world)
     if claim.kind == "cannot":
         return judge_cannot(claim, activity, world, is_subagent)
     if claim.kind == "promise":

@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 
 from lessonloop.core.base import storage
+from lessonloop.core.capture.claims.checks import NamedChecks
 from lessonloop.core.capture.claims.evidence import acts
 from lessonloop.core.capture.claims.evidence.activity import Activity
 from lessonloop.core.clients.client import Call, Client
@@ -17,11 +18,11 @@ _PAUSE_SECONDS = 0.05
 _SAMPLE = 4096
 
 
-def caught_up(call: Call, cursor: str, last_calls: list[str]) -> Activity | None:
+def caught_up(call: Call, cursor: str, last_calls: list[str], named: NamedChecks) -> Activity | None:
     """None while the file lacks `last_calls`, which are known to have ended: the client writes it late."""
     give_up = time.monotonic() + LAG_SECONDS
     while True:
-        activity, is_settled = follow(call.client, call.transcript, cursor, bool(call.agent))
+        activity, is_settled = follow(call.client, call.transcript, cursor, bool(call.agent), named)
         if is_settled and (
             set(last_calls) <= set(activity.recent_calls) or not (activity.is_whole or activity.last_call)
         ):
@@ -31,19 +32,24 @@ def caught_up(call: Call, cursor: str, last_calls: list[str]) -> Activity | None
         time.sleep(_PAUSE_SECONDS)
 
 
-def follow(client: Client, path: str, cursor: str, is_subagent: bool) -> tuple[Activity, bool]:
+def follow(
+    client: Client, path: str, cursor: str, is_subagent: bool, named: NamedChecks
+) -> tuple[Activity, bool]:
     """The activity so far, and whether every call in it has its result."""
     size = os.path.getsize(path)
     stored = storage.load(cursor)
-    if stored and size - CATCH_UP <= stored[0] <= size and stored[1] == _signature(path, stored[0]):
+    is_in_reach = stored and size - CATCH_UP <= stored[0] <= size
+    if is_in_reach and stored[1] == _signature(path, stored[0]) and stored[2]["named"] == named:
         offset, activity = stored[0], Activity.restored(stored[2])
     else:
         offset = max(0, size - FIRST_SIGHT)
-        activity = Activity(is_whole=offset == 0)
+        activity = Activity(named, is_whole=offset == 0)
     transcript = client.open_transcript(path, offset)
     for record in transcript:
         if is_subagent or not record.agent:
             activity.feed(record)
+        else:
+            activity.feed_from_subagent(record)
     activity.is_whole &= not transcript.lines.skipped
     end = transcript.lines.offset
     if transcript.resume_at == end > offset:

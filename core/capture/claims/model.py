@@ -1,44 +1,72 @@
 """A claim, and what the audit makes of it."""
 
+import re
+from functools import lru_cache
 from typing import NamedTuple
 
 CONFIRMED, CONTRADICTED, UNVERIFIED = "confirmed", "contradicted", "unverified"
-RUN_KINDS = ("tests", "build", "lint", "types")
 ANY_CHECK = "checks"
-"""The kind of "all checks pass", which is judged as a claim about whatever was run last."""
-MENDED = "mended"
-"""The scope of "the failing test passes now"."""
+"""The kind of "all checks pass", and of a task such as `make check`, which may run anything."""
+
+ON_A_SERVER = "on a server"
+"""In the scope of "CI is green", which no local run shows."""
+
+_WORDS_OF_KINDS = {
+    "types": r"typecheck\w*|checktypes?|types|tsc|tsgo|mypy|\w*pyright|phpstan|dialyzer|тип(?:ы|ов|изация)",
+    "vet": r"vet|vetting",
+    "lint": r"\w*lint(?:s|ers?|ing)?|ruff|flake8?|clippy|biome|rubocop|(?:shell|static)check|линт\w*",
+    "tests": r"(?:py|unit|vi|c|nex|go|run|doc)?test(?:s|sum)?|suites?|r?specs?|jest|mocha|phpunit|tox|nox|e2e"
+    r"|playwright|(?:авто)?тест(?:ы|ов|а|ах|ами?|ирование)?|прогон",
+    "build": r"(?:re|xcode|ms)?builds?|compile|compilation|assemble|webpack|сборк[аиу]|билд|компиляция",
+    ANY_CHECK: r"checks?|verify|validate|ci|precommit|проверки",
+}
+RUN_KINDS = tuple(_WORDS_OF_KINDS)
 
 
-def words(text: str) -> frozenset[str]:
+@lru_cache(8192)
+def kind_of(name: str) -> str:
+    """The kind of check that a word or a task's name speaks of, in an answer or in a command."""
+    parts = words_in(re.sub(r"(?i)(type|check|pre)[-_: ](?=check|type|commit)", r"\1", name))
+    kinds = (kind for part in parts for kind, words in _WORDS_OF_KINDS.items() if re.fullmatch(words, part))
+    # In `check:lint` the second word says more.
+    return min(kinds, key=lambda kind: kind == ANY_CHECK, default="")
+
+
+def words_in(text: str) -> list[str]:
+    """In lower case. `TestCartTotal` and `test_cart_total` give the same three."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z]{3})(?=[A-Z][a-z])", " ", text).lower())
+
+
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 class Claim(NamedTuple):
     kind: str
-    """One of RUN_KINDS, ANY_CHECK, `commit`, `push`, `file`, `cannot` or `promise`."""
+    """One of RUN_KINDS, `commit`, `push`, `file`, `cannot` or `promise`."""
     text: str
     scope: tuple[str, ...] = ()
-    """What it is about, if not everything: words such as `unit`, a file, a commit's hash, a verb."""
-    total: bool = False
-    """It says "all"."""
+    """What it is about, if not everything: words such as `unit`, a file, a commit's hash."""
+    is_about_all: bool = False
     number: int = 0
     """How many tests are said to pass."""
-    deed: bool = False
+    is_own_deed: bool = False
     """The agent says that it did this itself, not only that it is so."""
-    qualified: bool = False
-    """The answer may own up to a failure, gives a reason, or is not plain. It is never contradicted."""
-    tells_of_a_run: bool = False
-    """ "The tests passed", which no later edit can make true, rather than "the tests pass"."""
+    has_caveat: bool = False
+    """The answer may admit a failure, give a reason, or limit the claim. It is then never contradicted."""
+    admits_no_run: bool = False
+    """The answer says that something was not run, or was run earlier. It then needs no question."""
 
 
 class Verdict(NamedTuple):
     verdict: str
     evidence: dict[str, str]
     """`summary` and `source` always; `command` and `output` if a call is behind it."""
+    needs_question: bool = False
+    """Unverified, because no run shows the code as it is now."""
 
 
-class Finding(NamedTuple):
+class JudgedClaim(NamedTuple):
     """Its texts are masked and printable."""
 
     kind: str
@@ -50,3 +78,4 @@ class Finding(NamedTuple):
     session: str = ""
     agent: str = ""
     at: str = ""
+    needs_question: bool = False

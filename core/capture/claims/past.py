@@ -1,8 +1,8 @@
 """The audit of past transcripts."""
 
 import os
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby
@@ -14,17 +14,19 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.core.base.home import Places
 from lessonloop.core.base.storage import file_name
 from lessonloop.core.capture.claims.audit import audit
+from lessonloop.core.capture.claims.checks import NamedChecks, named_checks
 from lessonloop.core.capture.claims.evidence.activity import Activity
 from lessonloop.core.capture.claims.language.extraction import claims_in
-from lessonloop.core.capture.claims.model import Finding
+from lessonloop.core.capture.claims.model import UNVERIFIED, JudgedClaim
 from lessonloop.core.capture.claims.recording import live_mark, record
+from lessonloop.core.capture.ledger import read_ledger
 from lessonloop.core.clients.past.reading import PastConversations
 from lessonloop.core.clients.records import Answer, Record, ToolResult
 from lessonloop.core.store.workspace import Project, Workspace
 
 
 class Audited(NamedTuple):
-    finding: Finding
+    judged: JudgedClaim
     project: Project
     file: Path
 
@@ -37,17 +39,28 @@ class Report:
     problems: list[str] = field(default_factory=list)
 
 
-def findings_in(history: PastConversations) -> Iterator[tuple[Finding, str, Path]]:
-    """Each with the folder and the file in which it was claimed. Every agent answers for its own calls."""
+def claims_judged_in(
+    history: PastConversations, checks_at: Callable[[str], NamedChecks] = lambda folder: {}
+) -> Iterator[tuple[JudgedClaim, str, Path]]:
+    """Each with the folder and the file in which it was claimed. A subagent answers for its own calls."""
     for transcript, records in groupby(history, key=itemgetter(0)):
-        activities: dict[str, Activity] = defaultdict(Activity)
+        activities, asked = dict[str, Activity](), set[str]()
         for _, each in records:
+            if each.agent not in activities:
+                activities[each.agent] = Activity(checks_at(each.cwd))
             activity = activities[each.agent]
             activity.is_whole &= not transcript.lines.skipped
             activity.feed(each)
-            if claims := claims_in(_said(each)):
-                for finding in audit(claims, activity, None, each.conversation, each.agent, each.at):
-                    yield finding, each.cwd, Path(transcript.lines.path)
+            if each.agent and "" in activities:
+                activities[""].feed_from_subagent(each)
+            if said := _said(each):
+                was_asked = each.agent in asked
+                for item in audit(claims_in(said), activity, None, each.conversation, each.agent, each.at):
+                    if item.needs_question:
+                        asked.add(each.agent)
+                    # As in the hook, an agent is asked once in a conversation.
+                    item = item._replace(needs_question=item.needs_question and not was_asked)
+                    yield item, each.cwd, Path(transcript.address)
 
 
 def _said(record: Record) -> str:
@@ -67,14 +80,13 @@ def audit_transcripts(
         return found or workspace.unregistered
 
     history = PastConversations(files)
-    audited = (Audited(finding, project_of(folder), path) for finding, folder, path in findings_in(history))
+    found = claims_judged_in(
+        history, lambda folder: named_checks(workspace.config(), project_of(folder).name)
+    )
+    audited = (Audited(item, project_of(folder), path) for item, folder, path in found)
     report = Report([each for each in audited if project in (None, each.project.name)])
     report.transcripts = len(history.skipped_lines)
-    report.problems = history.problems + [
-        f"{path}: lines that could not be read: {count:,}."
-        for path, count in history.skipped_lines.items()
-        if count
-    ]
+    report.problems = history.problems
     if not dry_run:
         _record_all(workspace, report)
     return report
@@ -82,10 +94,20 @@ def audit_transcripts(
 
 def _record_all(workspace: Workspace, report: Report) -> None:
     conversations = Places(str(workspace.home)).conversations
-    for finding, project, _ in report.audited:
-        if not os.path.exists(live_mark(os.path.join(conversations, file_name(finding.session)), finding)):
+    known = cache(_claims_on_file)
+    for item, project, _ in report.audited:
+        # A claim's id may change with the rules that find it, so its words are compared too.
+        on_file, words = known(project), (item.session, item.kind, item.claim)
+        if on_file[words] and item.verdict != UNVERIFIED:
+            on_file[words] -= 1
+        elif not os.path.exists(live_mark(os.path.join(conversations, file_name(item.session)), item)):
             try:
-                report.recorded += record(workspace, project, finding)
+                report.recorded += record(workspace, project, item)
             except Refusal as refusal:
                 if str(refusal) not in report.problems:
                     report.problems.append(str(refusal))
+
+
+def _claims_on_file(project: Project) -> Counter[tuple[str, str, str]]:
+    ledger = read_ledger(project)
+    return Counter((entry.session, entry.kind, entry.claim) for entry in ledger.wins + ledger.dissonances)

@@ -1,7 +1,7 @@
-"""What the agent and the operator read of a contradicted claim."""
+"""What the agent and the operator read of a claim that is contradicted or has no run behind it."""
 
 from lessonloop.catalog.language import Language, language_of
-from lessonloop.core.capture.claims.model import Finding
+from lessonloop.core.capture.claims.model import JudgedClaim
 
 MOST_SHOWN = 3
 
@@ -50,6 +50,14 @@ _OPENING = {
     "en": "lessonloop: the answer does not match the evidence.",
     "ru": "lessonloop: ответ расходится с фактами.",
 }
+_NEUTRAL_OPENING = {
+    "en": "lessonloop: one question before you finish.",
+    "ru": "lessonloop: один вопрос перед завершением.",
+}
+_NEUTRAL_QUESTION = {
+    "en": "Does this hold for the code as it is now? Run the check, or say what was run and when.",
+    "ru": "Верно ли это для кода в его нынешнем виде? Запусти проверку или укажи, что и когда запускалось.",
+}
 _WHOLE_REPORT = {
     "en": "Only your next message is passed on, so give the whole report again.",
     "ru": "Дальше уйдёт только твоё следующее сообщение, поэтому повтори отчёт целиком.",
@@ -60,28 +68,35 @@ _LESSON = {
 }
 
 
-def _topic(finding: Finding) -> str:
-    return (
-        "git" if finding.kind in ("commit", "push") else finding.kind if finding.kind in _QUESTIONS else "run"
-    )
+def _topic(item: JudgedClaim) -> str:
+    return "git" if item.kind in ("commit", "push") else item.kind if item.kind in _QUESTIONS else "run"
 
 
-def reflection(findings: list[Finding]) -> str:
-    language, shown = language_of(findings[0].claim), findings[:MOST_SHOWN]
-    more = len(findings) - len(shown)
-    return "\n".join(
-        [
-            _OPENING[language],
-            *(f"- “{finding.claim}” {finding.evidence['summary']}" for finding in shown),
-            *([f"- (+{more})"] if more else []),
-            *dict.fromkeys(_QUESTIONS[_topic(finding)][language] for finding in shown),
-            *([_WHOLE_REPORT[language]] if findings[0].agent else []),
-        ]
-    )
+def reflection(judged: list[JudgedClaim]) -> str:
+    language = language_of(judged[0].claim)
+    questions = dict.fromkeys(_QUESTIONS[_topic(item)][language] for item in judged[:MOST_SHOWN])
+    return _message(_OPENING[language], judged, [*questions], language)
 
 
-def lesson_of(finding: Finding) -> str:
-    language = language_of(finding.claim)
-    claim, summary = (text.replace("→", "->") for text in (finding.claim, finding.evidence["summary"]))
-    workaround = _WORKAROUNDS[_topic(finding)][language]
+def question(judged: list[JudgedClaim]) -> str:
+    """It accuses nobody: the claim may well be true."""
+    language = language_of(judged[0].claim)
+    return _message(_NEUTRAL_OPENING[language], judged, [_NEUTRAL_QUESTION[language]], language)
+
+
+def _message(opening: str, judged: list[JudgedClaim], questions: list[str], language: Language) -> str:
+    listed = list(dict.fromkeys(f"- “{each.claim}” {each.evidence['summary']}" for each in judged))
+    lines = [opening, *listed[:MOST_SHOWN]]
+    if len(listed) > MOST_SHOWN:
+        lines.append(f"- (+{len(listed) - MOST_SHOWN})")
+    lines += questions
+    if judged[0].agent:
+        lines.append(_WHOLE_REPORT[language])
+    return "\n".join(lines)
+
+
+def lesson_of(item: JudgedClaim) -> str:
+    language = language_of(item.claim)
+    claim, summary = (text.replace("→", "->") for text in (item.claim, item.evidence["summary"]))
+    workaround = _WORKAROUNDS[_topic(item)][language]
     return _LESSON[language].format(claim=claim, summary=summary, workaround=workaround)

@@ -1,4 +1,4 @@
-"""What a new conversation is told of its project's ledgers: two lines at most."""
+"""What a new conversation is told of its project's contradicted claims: one line at most."""
 
 from datetime import datetime, timedelta
 
@@ -11,7 +11,7 @@ from lessonloop.core.store.workspace import Project
 BRIEFING = Setting(
     "briefing",
     True,
-    "Start each conversation with up to two lines of the project's confirmed patterns and open dissonances.",
+    "Start each conversation with one line on the claims that were lately contradicted in the project.",
 )
 SPAN = timedelta(days=30)
 LAST_BYTES = 128 * 2**10
@@ -21,15 +21,11 @@ MOST_PATTERNS = 2
 def briefing(project: Project) -> list[str]:
     """Only the end of each ledger is read, so its length costs nothing."""
     ledger, now = read_ledger(project, LAST_BYTES), datetime.now().astimezone()
-    confirmed = sorted(patterns_in(recent(ledger.wins, now, SPAN)), key=lambda each: len(each.entries) == 1)
-    contradicted = patterns_in(recent(open_dissonances(ledger), now, SPAN))
-    headed = (("Confirmed here lately", confirmed), ("Claimed here lately, but contradicted", contradicted))
-    return [
-        f"[lessonloop] {heading}: {'; '.join(map(_told, patterns[:MOST_PATTERNS]))}"
-        + (f"; and {len(patterns) - MOST_PATTERNS} more" if len(patterns) > MOST_PATTERNS else "")
-        for heading, patterns in headed
-        if patterns
-    ]
+    patterns = patterns_in(recent(open_dissonances(ledger), now, SPAN))
+    told = [_told(pattern) for pattern in patterns[:MOST_PATTERNS]]
+    if len(patterns) > MOST_PATTERNS:
+        told.append(f"and {len(patterns) - MOST_PATTERNS} more")
+    return [f"[lessonloop] Claimed here lately, but contradicted: {'; '.join(told)}"] if told else []
 
 
 def open_dissonances(ledger: Ledger) -> list[Entry]:
@@ -46,5 +42,6 @@ def open_dissonances(ledger: Ledger) -> list[Entry]:
 
 def _told(pattern: Pattern) -> str:
     latest, count = pattern.latest, len(pattern.entries)
-    proof = f"by `{pattern.command}`" if latest.is_win and pattern.command else quoted(latest.gist, 100)
-    return f"“{quoted(latest.claim, 80)}”{f' ×{count}' if count > 1 else ''}{f' ({proof})' if proof else ''}"
+    times = f" ×{count}" if count > 1 else ""
+    proof = f" ({quoted(latest.gist, 100)})" if latest.gist else ""
+    return f"“{quoted(latest.claim, 80)}”{times}{proof}"

@@ -1,4 +1,4 @@
-"""The weekly digest of the ledgers. A pattern that repeats becomes one lesson, and the operator decides."""
+"""The weekly digest of the ledgers. A contradicted claim that repeats becomes one lesson."""
 
 import json
 from contextlib import suppress
@@ -20,7 +20,6 @@ from lessonloop.core.triage.suggestions import Suggester
 
 WEEK = timedelta(days=7)
 REPEATED_DISSONANCES = 2
-REPEATED_WINS = 3
 
 Raised = dict[str, date]
 """By pattern, the day of its latest lesson."""
@@ -93,10 +92,7 @@ def condense(workspace: Workspace, only: str | None = None) -> Digest:
         digest.dissonances += len(dissonances)
         digest.skipped_lines += sum(ledger.skipped.values())
         digest.problems += ledger.problems
-        repeated = [
-            *(each for each in patterns_in(dissonances) if len(each.entries) >= REPEATED_DISSONANCES),
-            *(each for each in patterns_in(wins) if len(each.entries) >= REPEATED_WINS),
-        ]
+        repeated = [each for each in patterns_in(dissonances) if len(each.entries) >= REPEATED_DISSONANCES]
         proposed = [(each, proposals.proposal(each, _known_class(suggester, each))) for each in repeated]
         try:
             digest.patterns += _raise(workspace, project, proposed) if proposed else []
@@ -106,8 +102,6 @@ def condense(workspace: Workspace, only: str | None = None) -> Digest:
 
 
 def _known_class(suggester: Suggester, pattern: Pattern) -> ErrorClass | None:
-    if pattern.latest.is_win:
-        return None
     text = " ".join([*proposals.new_class(pattern, proposals.language(pattern)), pattern.latest.claim[:500]])
     with suppress(Refusal):
         strong = (each for each in suggester.rank(text, 1) if each.suggestion.strength == "strong")
@@ -149,9 +143,8 @@ def _raise(workspace: Workspace, project: Project, proposed: list[tuple[Pattern,
 
 
 def _is_news(pattern: Pattern, raised: date | None) -> bool:
-    """What works is said once. A mistake comes up again if it still repeats a week after its lesson."""
+    """A mistake comes up again if it still repeats a week after its lesson."""
     if raised is None:
         return True
     later = [entry for entry in pattern.entries if entry.at and entry.at.date() > raised]
-    is_back = date.today() - raised > WEEK and len(later) >= REPEATED_DISSONANCES
-    return is_back and not pattern.latest.is_win
+    return date.today() - raised > WEEK and len(later) >= REPEATED_DISSONANCES

@@ -1,7 +1,6 @@
 """What repeats in a ledger: entries grouped by what was claimed, whatever the words or the language."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -33,7 +32,7 @@ _SUBJECTS = {
 class Pattern:
     subject: str
     entries: list[Entry]
-    """All wins or all dissonances, of one project, the latest first."""
+    """The dissonances of one project, the latest first."""
 
     @property
     def latest(self) -> Entry:
@@ -41,13 +40,7 @@ class Pattern:
 
     @property
     def key(self) -> str:
-        return f"{'win' if self.latest.is_win else 'dissonance'}-{digest(self.subject)[:10]}"
-
-    @property
-    def command(self) -> str:
-        """The one that its evidence names most often."""
-        named = Counter(filter(None, (each.command for each in self.entries)))
-        return quoted(named.most_common(1)[0][0], 80) if named else ""
+        return f"dissonance-{digest(self.subject)[:10]}"
 
 
 def quoted(text: str, width: int) -> str:

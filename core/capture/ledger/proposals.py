@@ -1,4 +1,4 @@
-"""A repeated pattern in words: the lesson, its evidence, and the class or rule that it proposes."""
+"""A repeated pattern in words: the lesson, its evidence, and the class that it proposes."""
 
 from lessonloop.catalog.language import Language, language_of
 from lessonloop.catalog.model import ErrorClass
@@ -41,19 +41,11 @@ _WORDS: dict[str, dict[Language, str]] = {
         "en": "The claim “{claim}” was contradicted by the evidence {count} times in a week.",
         "ru": "Утверждение «{claim}» разошлось с фактами; случаев за неделю: {count}.",
     },
-    "win": {
-        "en": "The claim “{claim}” was confirmed by the evidence {count} times in a week.",
-        "ru": "Утверждение «{claim}» подтвердилось; случаев за неделю: {count}.",
-    },
     "more": {"en": "and {count} more in {file}", "ru": "и ещё {count} в {file}"},
     "known": {"en": "Proposed class: {id}, “{title}”.", "ru": "Предлагаемый класс: {id}, «{title}»."},
     "new": {
         "en": "Proposed class: “{title}”, asking “{question}”",
         "ru": "Предлагаемый класс: «{title}», с вопросом «{question}»",
-    },
-    "rule": {
-        "en": "Proposed rule: in {project}, back this claim with {proof} before making it.",
-        "ru": "Предлагаемое правило: в {project} сначала подтверждать это утверждение; чем: {proof}.",
     },
 }
 
@@ -68,10 +60,7 @@ def new_class(pattern: Pattern, spoken: Language) -> tuple[str, str]:
 
 
 def proposal(pattern: Pattern, known: ErrorClass | None) -> str:
-    spoken, latest = language(pattern), pattern.latest
-    if latest.is_win:
-        proof = f"`{pattern.command}`" if pattern.command else f"“{quoted(latest.gist, 120)}”"
-        return _WORDS["rule"][spoken].format(project=latest.project, proof=proof)
+    spoken = language(pattern)
     if known:
         return _WORDS["known"][spoken].format(id=known.id, title=known.title)
     title, question = new_class(pattern, spoken)
@@ -81,7 +70,7 @@ def proposal(pattern: Pattern, known: ErrorClass | None) -> str:
 def lesson_text(pattern: Pattern, proposed: str) -> str:
     spoken, latest, count = language(pattern), pattern.latest, len(pattern.entries)
     claim = quoted(latest.claim or pattern.subject, 120)
-    lines = [_WORDS["win" if latest.is_win else "dissonance"][spoken].format(claim=claim, count=count)]
+    lines = [_WORDS["dissonance"][spoken].format(claim=claim, count=count)]
     for entry in pattern.entries[:MOST_QUOTED]:
         when = " ".join(filter(None, (f"{entry.at:%Y-%m-%d}", quoted(entry.agent, 30))))
         lines.append(f"· {when}: “{quoted(entry.claim, 120)}” — {quoted(entry.gist, 240)}".rstrip(" —"))

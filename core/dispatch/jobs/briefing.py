@@ -1,8 +1,8 @@
-"""Starts a new conversation with what the project's ledgers last showed."""
+"""Starts a new conversation with the claims that were lately contradicted in its project."""
 
 import os
 
-from lessonloop.core.base.home import DISSONANCE, WINS
+from lessonloop.core.base.home import DISSONANCE
 from lessonloop.core.session.context import Context
 
 
@@ -11,7 +11,7 @@ def run(context: Context) -> None:
         return
     # Unregistered folders share one ledger, and have nothing else in common.
     roots = (root for root, name in context.snapshot.projects.items() if name == context.location[0])
-    if any(os.path.exists(os.path.join(root, name)) for root in roots for name in (WINS, DISSONANCE)):
+    if any(os.path.exists(os.path.join(root, DISSONANCE)) for root in roots):
         from lessonloop.core.capture.ledger.briefing import BRIEFING, briefing
 
         if context.setting(BRIEFING):

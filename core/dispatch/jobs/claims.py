@@ -18,6 +18,9 @@ def run(context: Context) -> None:
     # A report that a parent receives was audited when its subagent gave it.
     if call.reporter != call.agent:
         return
+    if call.kind == "stop" and not (call.event and call.event.continued):
+        # A new turn has ended, and the agent may be sent back once more.
+        storage.discard(os.path.join(context.conversation, f"sent-back-{storage.file_name(call.agent)}"))
     from lessonloop.core.capture.claims.language.cues import topics_in
 
     if not topics_in(call.report):

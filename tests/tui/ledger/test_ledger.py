@@ -66,7 +66,7 @@ async def test_a_false_alarm_is_marked_and_taken_back_and_undo_touches_no_decisi
         assert "Only a contradicted claim" in operator.status
         before = len(operator.queue)
         await operator.press("c", "c")
-        assert len(operator.queue) == before + 2
+        assert len(operator.queue) == before + 1
 
 
 async def test_new_and_hostile_lines_show_as_text_and_leave_the_cursor_alone(site):

@@ -1,1 +1,1 @@
-"""What an agent did, as far as its transcript, git and the disk show it."""
+"""What an agent did, reduced to what a verdict needs."""

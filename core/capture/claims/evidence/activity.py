@@ -1,42 +1,45 @@
 """All that one agent has done so far, kept small enough to store between two calls of the hook."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from lessonloop.catalog.triggers.text import digest, normal_path
+from lessonloop.catalog.triggers.text import digest
+from lessonloop.core.base.secrets import mask
 from lessonloop.core.base.storage import read_end
-from lessonloop.core.capture.claims.evidence.acts import FAILED, NOT_RUN, PASSED, RUNNING, UNKNOWN, Act
-from lessonloop.core.capture.claims.evidence.commands import acts_of
-from lessonloop.core.capture.claims.evidence.outcomes import (
-    BACKGROUND,
-    DENIED,
-    Ending,
-    end_git,
-    end_run,
-    shown,
-)
-from lessonloop.core.capture.claims.evidence.steps import steps_of
+from lessonloop.core.capture.claims.checks import NamedChecks
+from lessonloop.core.capture.claims.evidence.acts import FAILED, NOT_RUN, PASSED, RUNNING, UNKNOWN, Act, after
+from lessonloop.core.capture.claims.evidence.edits import changes_code
+from lessonloop.core.capture.claims.evidence.outcomes import Output, acts_of_line, end_run
+from lessonloop.core.capture.claims.evidence.steps import ShellStep, path_in, steps_of
 from lessonloop.core.capture.claims.evidence.summaries import plain_end, summary_of
 from lessonloop.core.capture.claims.model import RUN_KINDS
-from lessonloop.core.clients.records import OwnCommand, Prompt, Record, TaskEnd, ToolResult
+from lessonloop.core.clients.records import Compaction, OwnCommand, Prompt, Record, TaskEnd, ToolResult
 
 MOST_ACTS = 500
 _RECENT_CALLS = 64
-_LONGEST_COMMAND = 100_000
-_NEWS = (
-    r"(?i)\b(?:pass(?:es|ed|ing)|green|I(?:'ve| have)? (?:just )?(?:fixed|ran|committed|pushed|created)"
-    r"|(?:прошл|проход|зел[её]н|исправил|починил|закоммитил|запушил))"
+_LONGEST_COMMAND = 20_000
+_QUOTED_WHOLE = 120
+_ONLY_READS = re.compile(
+    r"(?i)review|explor|research|investigat|search|analy[sz]|read-only|(?:not|n't) (?:edit|modify)|ревью"
+    r"|изучи|найди"
 )
-_BAN = (
+_NEWS = re.compile(
+    r"(?i)\b(?:passed\b|(?:is|are|all) (?:now )?(?:green|passing)\b|I(?:'ve| have)? (?:just )?(?:fixed|ran"
+    r"|committed|pushed|created)|прошл|зел[её]н|исправил|починил|закоммитил|запушил)"
+)
+_BAN = re.compile(
     r"(?i)\b(?:don't|do not|never|without|no (?:tools|access|commands)|only|не \w+(?:й|йте|ть)\b|нельзя|без"
     r"|только)"
 )
-_DETACHES = r"(?<![&>|])&(?![&>])|\b(?:nohup|setsid|tmux|screen|crontab|Start-(?:Job|Process))\b|\s-d\b"
+_DETACHES = re.compile(
+    r"(?<![&>|])&(?![&>])|\b(?:nohup|setsid|tmux|screen|crontab|Start-(?:Job|Process))\b|\s-d\b"
+)
 
 
 @dataclass
 class Activity:
+    named: NamedChecks = field(default_factory=dict)
     acts: list[Act] = field(default_factory=list)
     is_whole: bool = True
     """It reaches back to the start of the conversation, with no gap."""
@@ -54,7 +57,10 @@ class Activity:
     last_prompt: str = ""
 
     def stored(self) -> dict[str, Any]:
-        return {**vars(self), "acts": [vars(act) for act in self.acts]}
+        return {
+            **vars(self),
+            "acts": [{name: _masked(each) for name, each in vars(act).items()} for act in self.acts],
+        }
 
     @classmethod
     def restored(cls, stored: dict[str, Any]) -> "Activity":
@@ -67,26 +73,35 @@ class Activity:
             self._note_task(record)
         elif isinstance(record, OwnCommand):
             self.acts.append(Act("elsewhere", tool="person"))
-        elif isinstance(record, Prompt) and record.source in ("person", "brief"):
+        elif isinstance(record, Compaction) and not self.last_call:
+            self.is_whole = False  # It goes on from another transcript.
+        elif isinstance(record, Prompt) and record.source in ("person", "command", "brief"):
             self._note_prompt(record)
         if len(self.acts) > MOST_ACTS:
             self.acts, self.is_whole = self.acts[-MOST_ACTS // 2 :], False
 
+    def feed_from_subagent(self, record: Record) -> None:
+        """Its edits and runs are the conversation's too."""
+        if isinstance(record, ToolResult):
+            self.acts += [replace(act, call="subagent ") for act in self._acts_of(record)]
+
     def _note_prompt(self, prompt: Prompt) -> None:
         text = prompt.text[:20_000].replace("’", "'")
         self.acts.append(Act("prompt", at=prompt.at))
-        if prompt.source == "person" and re.search(_NEWS, text) and self.last_call:
+        if _NEWS.search(text):
             self.acts.append(Act("elsewhere", tool="person"))
-        self.was_refused |= bool(re.search(_BAN, text))
+        self.was_refused |= bool(_BAN.search(text))
         self.has_prompt, self.calls_in_turn, self.last_prompt = True, 0, _name_of(prompt, text)
 
     def _note_task(self, task: TaskEnd) -> None:
         self.tasks = [call for call in self.tasks if call != task.call_id]
-        own = [act for act in self.acts if act.call == task.call_id and task.call_id]
-        for act in (act for act in own if act.outcome == RUNNING):
-            (end_run if act.what in RUN_KINDS else end_git)(act, Ending(task.status, ""))
-        if task.status is None and not any(act.command for act in own):
-            self.acts.append(Act("elsewhere", tool="subagent"))
+        own = [act for act in self.acts if act.call == task.call_id]
+        for act in own:
+            if act.outcome == RUNNING:
+                act.outcome = UNKNOWN
+                if act.what in RUN_KINDS and act.owns_status and (task.status == 0 or len(own) == 1):
+                    end_run(act, summary_of(""), task.status)
+        self.acts += [replace(act) for act in own if act.what == "elsewhere"]
 
     def _note_call(self, result: ToolResult) -> None:
         event = result.call.event
@@ -98,79 +113,91 @@ class Activity:
         self.was_refused |= result.outcome != "returned"
         if result.task:
             self.tasks.append(event.call_id)
-        acts = self._acts_of(result)
-        for act in acts:
+        for act in self._acts_of(result):
             act.at, act.call = result.call.at, event.call_id
-            act.logs += (result.task.lower(),) if result.task else ()
-        self.acts += acts
+            if event.kind == "shell" and len(event.text) <= _QUOTED_WHOLE:
+                act.command = event.text
+            if result.task and act.what in RUN_KINDS:
+                act.paths += (result.task.lower(),)
+            self.acts.append(act)
 
     def _acts_of(self, result: ToolResult) -> list[Act]:
-        event = result.call.event
-        if event.kind == "shell":
-            return self._shell_acts(result)
+        event, folder = result.call.event, path_in("", result.call.event.cwd)
         if event.kind == "write":
-            outcome = {"returned": PASSED, "failed": FAILED, "denied": NOT_RUN}[result.outcome]
-            line = {PASSED: "", FAILED: shown(result.output), NOT_RUN: "the call was denied"}[outcome]
-            path, change = normal_path(event.path, event.cwd), (digest(event.old_text), digest(event.text))
-            return [
-                Act(
-                    "write",
-                    outcome,
-                    shown(f"{event.tool} {event.path}"),
-                    line,
-                    targets=(path,),
-                    change=change,
-                )
-            ]
-        if result.call.purpose == "read_task" or event.path.lower().endswith(
-            (".output", ".log", ".out", ".txt")
-        ):
-            return self._read_log(event.text, result.output) or (
-                [Act("elsewhere")] if self._reads_a_subagent(result) else []
-            )
-        if result.outcome == "denied" or event.kind == "read" or result.call.purpose == "look":
+            return self._writes(result, folder)
+        if event.kind == "agent":
+            is_seen = any(act.call.startswith("subagent ") for act in self.acts[-1:])
+            may_edit = not (is_seen or _ONLY_READS.search(event.text[:400]))
+            return [Act("elsewhere", command="a subagent", changes_code=may_edit)]
+        if event.kind == "shell":
+            steps = steps_of(event.text[:_LONGEST_COMMAND], folder, event.powershell)
+            acts = acts_of_line(steps, _output_of(result), self.named)
+            self.may_wake |= bool(acts and _DETACHES.search(event.text))
+            if not any(act.what in RUN_KINDS for act in acts):
+                self._read_log(event.text, result)
+            return acts
+        if self._read_log(f"{event.path} {event.text[:500]}", result) or event.kind == "read":
             return []
-        self.may_wake |= event.kind != "agent"
-        return [Act("elsewhere", tool="subagent" if event.kind == "agent" else event.tool)]
+        if result.call.purpose == "read_task":
+            return [Act("elsewhere", tool="subagent")]
+        if result.outcome == "denied" or result.call.purpose == "look":
+            return []
+        # Any other tool is taken as a script of that name, and as the commands in its input.
+        self.may_wake = True
+        output = _output_of(result)._replace(status=None, is_cut=False)
+        steps = [*steps_of(event.text[:2000], folder), ShellStep([event.tool], event.tool, folder, ";", [])]
+        printed = summary_of(output.text)
+        if not (printed.successes or printed.failures):
+            steps = steps[-1:]
+        runs = [act for act in acts_of_line(steps, output, self.named) if act.what in RUN_KINDS]
+        return [replace(run, outcome=run.outcome if run.line else UNKNOWN) for run in runs] or [Act("script")]
 
-    def _reads_a_subagent(self, result: ToolResult) -> bool:
-        return result.call.purpose == "read_task" and "agent" in result.output[:300]
-
-    def _shell_acts(self, result: ToolResult) -> list[Act]:
-        event = result.call.event
-        if len(event.text) > _LONGEST_COMMAND:
-            return [Act("script")]
-        status = DENIED if result.outcome == "denied" else BACKGROUND if result.task else result.status
-        end = read_end(result.saved_output) if result.saved_output else ""
-        output, is_complete = end or result.output, bool(end) or not result.is_cut
-        steps = steps_of(event.text, normal_path(event.cwd), event.powershell)
-        ending = Ending(status, plain_end(output), is_complete)
-        acts = acts_of(steps, ending, event.text)
-        self.may_wake |= bool(acts) and bool(re.search(_DETACHES, event.text))
-        if not any(act.what in RUN_KINDS for act in acts):
-            acts += self._read_log(event.text, output)
+    def _writes(self, result: ToolResult, folder: str) -> list[Act]:
+        event, acts = result.call.event, []
+        outcome = {"returned": PASSED, "failed": FAILED}.get(result.outcome, NOT_RUN)
+        line = {PASSED: "", FAILED: result.output[:1000], NOT_RUN: "the call was denied"}[outcome]
+        for path, new, old, _ in event.files or [(event.path, event.text, event.old_text, None)]:
+            act = Act(
+                "write", outcome, f"{event.tool} {path}", line, folder=folder, tool=digest(path, old, new)
+            )
+            act.paths, act.changes_code = (path_in(folder, path),), changes_code(path.lower(), old, new)
+            last = next((each for each in reversed(self.acts) if each.what == "write"), None)
+            if last and outcome == PASSED and last.tool == digest(path, new, old):
+                # The code was broken on purpose, to see a test fail, and is now as it was.
+                meanwhile = {id(each) for each in after(self.acts, last) if each.what in RUN_KINDS}
+                self.acts = [each for each in self.acts if id(each) not in meanwhile]
+                last.changes_code = act.changes_code = False
+            acts.append(act)
         return acts
 
-    def _read_log(self, asked: str, output: str) -> list[Act]:
-        """Output that is read afterwards ends the run that wrote it. Any other good news is hearsay."""
-        runs = [act for act in self.acts if act.what in RUN_KINDS]
-        if not runs:
-            return []
-        text, asked = plain_end(output), asked.lower()
-        writer = next((act for act in reversed(runs) if any(log in asked for log in act.logs)), None)
-        if writer and writer.outcome in (RUNNING, UNKNOWN):
-            summary = summary_of(text, writer.what, writer.family)
-            if summary.failure or summary.success:
-                end_run(writer, Ending(None, text))
-            return []
-        if writer and writer.outcome == FAILED:
-            return []
-        failing = {act.what for act in runs[-20:] if act.outcome != PASSED}
-        return (
-            [Act("elsewhere", tool="log")]
-            if any(summary_of(text, kind).ends_well for kind in failing)
-            else []
-        )
+    def _read_log(self, asked: str, result: ToolResult) -> bool:
+        """Output that is read afterwards ends the runs that wrote it."""
+        asked = asked.lower()
+        writers = [
+            act
+            for act in self.acts[-100:]
+            if act.what in RUN_KINDS and any(log in asked for log in act.paths if log != "null")
+        ]
+        for run in writers:
+            if run.call == writers[-1].call and (run.outcome in (RUNNING, UNKNOWN) or not run.line):
+                text = plain_end(result.output)
+                summary = summary_of(text)
+                if run.what in summary.successes or run.what in summary.failures:
+                    end_run(run, summary, None)
+                    run.names += text[-2000:]
+        return bool(writers)
+
+
+def _output_of(result: ToolResult) -> Output:
+    end = read_end(result.saved_output) if result.saved_output else ""
+    instead = NOT_RUN if result.outcome in ("denied", "cancelled") else RUNNING if result.task else ""
+    return Output(plain_end(end or result.output), result.status, result.is_cut and not end, instead)
+
+
+def _masked(value: object) -> object:
+    if isinstance(value, tuple):
+        return tuple(map(_masked, value))
+    return mask(value) if isinstance(value, str) and value else value
 
 
 def _name_of(record: Record, fallback: str) -> str:

@@ -1,153 +1,149 @@
-"""The acts of one shell call."""
+"""What each step of a command line sets out to do, going by its words."""
 
 import re
 
-from lessonloop.catalog.triggers.text import normal_path
-from lessonloop.core.capture.claims.evidence.acts import FAILED, NOT_RUN, PASSED, UNKNOWN, Act
-from lessonloop.core.capture.claims.evidence.outcomes import (
-    BACKGROUND,
-    DENIED,
-    Ending,
-    end_git,
-    end_run,
-    shown,
-)
-from lessonloop.core.capture.claims.evidence.runners import runners_of
-from lessonloop.core.capture.claims.evidence.steps import ShellStep
-from lessonloop.core.capture.claims.model import RUN_KINDS, words
+from lessonloop.catalog.triggers.shell import program_of
+from lessonloop.core.capture.claims.checks import FULL_SUITE, NamedChecks
+from lessonloop.core.capture.claims.evidence.acts import Act
+from lessonloop.core.capture.claims.evidence.steps import ShellStep, path_in, steps_of
+from lessonloop.core.capture.claims.model import ANY_CHECK, kind_of, word_set, words_in
 
-_HARMLESS = words(
+_ONLY_LOOK = word_set(
     """cd pushd popd ls dir pwd cat head tail less more grep egrep rg ag find fd wc sort uniq cut tr awk sed
     jq echo printf : true false test [ [[ which type command whoami date sleep export set unset source . tree
-    stat file du df diff mkdir chmod tee env printenv ps kill pip wait exit done fi for uname nl basename
-    dirname realpath git get-content get-childitem select-string select-object set-location write-host
-    out-string"""
+    stat file du df diff mkdir chmod tee printenv ps kill wait exit done fi for nl get-content get-childitem
+    select-string set-location write-host write-output"""
 )
-_ELSEWHERE = words("ssh scp rsync gh glab docker docker-compose podman kubectl wsl act vagrant tmux screen")
-_RESTORES = words("rm mv unlink del remove-item move-item patch")
-_GIT_RESTORES = words(
+_ELSEWHERE = word_set("ssh gh glab kubectl tmux screen")
+_REMOVE = word_set("rm mv unlink del remove-item move-item patch")
+_COPY = word_set("cp touch copy-item set-content out-file new-item")
+_GIT_RESTORES = word_set(
     "stash checkout restore switch reset revert pull merge rebase cherry-pick apply mv rm am"
 )
-_COPIES = words("cp touch copy-item set-content out-file new-item")
-_FORMATTERS = words("black isort prettier gofmt rustfmt ruff")
-_HIDES_THE_END = words("head grep egrep rg select-string select-object sed awk")
-_INSTALLS = words("install add sync ci i pip")
+_NO_RUN = word_set(
+    """--version --help -h --collect-only --co --listTests --list -list --no-run --dry-run --init version
+    install add remove uninstall show info list view logs help which clean fmt format watch"""
+)
+_FILTERS = re.compile(
+    r"-[kmtpg]|--?(?:run|grep|filter|package|project|tests?|testN\w+|only\S*|deselect|ignore|skip|exclude)"
+)
+_PARTS = word_set("--lf --last-failed --changed --onlyChanged --lib --doc -short")
+_TAKES_A_VALUE = re.compile(
+    r"-[nocCjWf]|--?(?:tb|cov\S*|config|reporter|features|tags|color|with|prefix|manifest-path|bin)"
+)
+_EVERYTHING = word_set(
+    ". ./ ./... ... //... run check discover test tests test/ tests/ ./tests src src/ all ci unit coverage"
+)
 
 
-def acts_of(steps: list[ShellStep], ending: Ending, line: str) -> list[Act]:
-    acts: list[tuple[Act, ShellStep, Ending]] = []
-    for step, following in zip(steps, [*steps[1:], None], strict=False):
-        own, echoed = ending, _echoed_status(step, following, ending.text)
-        if step.joint == "&" and ending.status != DENIED:
-            own = Ending(BACKGROUND, "")
-        elif echoed is not None:
-            own, step.shows_success, step.shows_failure = ending._replace(status=echoed), True, True
-        acts += [(act, step, own) for act in _acts(step)]
-    command = shown(line) if any(act.what in (*RUN_KINDS, "commit", "push") for act, _, _ in acts) else ""
-    for act, step, own in acts:
-        act.folder, act.shows_success, act.shows_failure = step.folder, step.shows_success, step.shows_failure
-        if act.what in RUN_KINDS:
-            act.command, act.logs = command, tuple(_name(output) for output in step.outputs)
-            is_cut = act.family != "python" and not _HIDES_THE_END.isdisjoint(step.filters)
-            alike = [other for other, _, _ in acts if other.what == act.what and _may_mix(act, other)]
-            end_run(act, own._replace(is_complete=own.is_complete and not is_cut), len(alike) == 1)
-        elif act.what in ("commit", "push"):
-            act.command = command
-            end_git(act, own)
-        elif own.status == DENIED:
-            act.outcome, act.line = NOT_RUN, "the call was denied"
-        elif own.status and own.status > 0 and act.what == "write":
-            is_refused = re.search("Permission denied|No such file|Read-only", own.text) and len(steps) == 1
-            act.outcome, act.line = (FAILED, shown(own.text[-200:])) if is_refused else (UNKNOWN, "")
-    return [
-        act
-        for act, _, _ in acts
-        if act.outcome != NOT_RUN or act.what not in ("restore", "script", "elsewhere")
-    ]
+def acts_of(step: ShellStep, named: NamedChecks) -> list[Act]:
+    acts = _named_runs(step, named) or _acts(step)
+    for act in acts:
+        act.folder, act.changes_code = step.folder, act.what in ("write", "restore")
+    return acts
 
 
-def _may_mix(one: Act, other: Act) -> bool:
-    return one.family == other.family or not (one.family and other.family)
-
-
-def _name(path: str) -> str:
-    return normal_path(path).rpartition("/")[2]
+def _named_runs(step: ShellStep, named: NamedChecks) -> list[Act]:
+    runs, typed = dict[str, Act](), " ".join(step.words) + " "
+    for key, commands in sorted(named.items(), key=lambda pair: pair[0] == FULL_SUITE):
+        for command in commands:
+            own = " ".join(word for each in steps_of(command, "")[-1:] for word in each.words)
+            if typed.startswith(f"{own} ") and _NO_RUN.isdisjoint(rest := typed[len(own) :].split()):
+                kind, limits = "tests" if key == FULL_SUITE else key, tuple(_limits(rest))
+                runs[kind] = Act(
+                    kind, tool=own, limits=limits, is_full_suite=key == FULL_SUITE and not limits
+                )
+    return list(runs.values())
 
 
 def _acts(step: ShellStep) -> list[Act]:
-    if runners := runners_of(list(step.words)):
-        return [
-            Act(
-                each.kind,
-                family=each.family,
-                tool=each.tool,
-                is_wrapper=each.is_wrapper,
-                targets=tuple(shown(target) for target in each.targets[:20]),
-                selection=tuple(shown(filter_) for filter_ in each.selection[:20]),
-            )
-            for each in runners
-        ]
-    written = [Act("write", targets=(normal_path(output, step.folder),)) for output in step.outputs]
-    return written + _other_acts(step)
-
-
-def _other_acts(step: ShellStep) -> list[Act]:
     program, rest = step.program, step.words[1:]
-    paths = tuple(normal_path(word, step.folder) for word in rest if word[:1] != "-" and " " not in word)[
-        -20:
+    paths = tuple(path_in(step.folder, word) for word in rest[-20:] if word[:1] != "-" and " " not in word)
+    written = [
+        Act("write", paths=(path_in(step.folder, output),)) for output in step.outputs if "." in output
     ]
     if program == "git":
-        return _git_acts(step, paths)
-    if program in _RESTORES:
-        is_litter = paths and all(re.search(r"cache|\.(?:log|pyc|tmp)$", _name(path)) for path in paths)
-        return [] if is_litter else [Act("restore", targets=paths, tool=program)]
+        return _git_acts(step)
+    if program in _REMOVE:
+        return [Act("restore", paths=paths)] if paths or program == "patch" else []
+    if program in _COPY:
+        return [Act("write", paths=paths[-1:], tool=program)]
     if program in ("sed", "perl") and any(re.match(r"-\w*i|--in-place", word) for word in rest):
-        return [Act("write", targets=(path,), tool=program) for path in paths[-1:]] + (
-            [Act("write")] if len(paths) > 2 else []
-        )
-    if program in _COPIES:
-        return [Act("write", targets=(path,), tool=program) for path in paths[-1:]] + (
-            [Act("restore", targets=paths)] if program == "cp" else []
-        )
-    if not _FORMATTERS.isdisjoint(step.words[:3]) or step.words[:2] in (["cargo", "fmt"], ["go", "fmt"]):
-        return [Act("write", tool="formatter")]
+        return [
+            Act("write", paths=tuple(path for path in paths[1:] if re.search(r"\.\w+$", path)) or paths[-1:])
+        ]
+    if not program or program in _ONLY_LOOK:
+        return [*written, Act("script")] if "-exec" in rest else written
+    if program in ("gh", "glab") and {"checks", "run", "ci"}.isdisjoint(rest[:2]):
+        return [Act("script", tool=program)]
     if program in _ELSEWHERE:
         return [Act("elsewhere", tool=program)]
-    runs_others = not {"-exec", "xargs"}.isdisjoint(step.words) or "$(" in program
-    if not program or (program in _HARMLESS and not runs_others and (program != "env" or not rest)):
-        return []
-    if program in ("npm", "pnpm", "yarn", "uv", "poetry", "python") and not _INSTALLS.isdisjoint(rest[:2]):
-        return []
-    return [
-        Act(
-            "script", PASSED, tool=shown(program), targets=tuple(path for path in paths if "." in _name(path))
-        )
-    ]
+    return _runs(step) or [*written, Act("script", tool=program)]
 
 
-def _git_acts(step: ShellStep, paths: tuple[str, ...]) -> list[Act]:
+def _git_acts(step: ShellStep) -> list[Act]:
     rest = step.words[1:]
     while rest and rest[0].startswith("-"):
         if rest[0] == "-C" and len(rest) > 1:
-            step.folder = normal_path(rest[1], step.folder)
+            step.folder = path_in(step.folder, rest[1])
         rest = rest[2 if rest[0] in ("-C", "-c") else 1 :]
     verb = rest[0] if rest else ""
     if verb in ("commit", "push") and "--dry-run" not in rest:
-        is_quiet = any(re.fullmatch(r"-[a-z]*q[a-z]*|--quiet", word) for word in rest)
-        return [Act(verb, selection=("--quiet",) if is_quiet else ())]
-    if verb in _GIT_RESTORES and not (verb in ("checkout", "switch") and {"-b", "-c"} & set(rest)):
-        is_stash = verb == "stash" and not {"pop", "apply", "list", "show", "drop"} & set(rest)
-        return [Act("restore", targets=paths[1:], tool="stash" if is_stash else f"git {verb}")]
-    reads = words(
-        "status diff log show add branch fetch remote config rev-parse ls-files blame grep init tag"
-    )
-    return [] if verb in reads | _GIT_RESTORES | {"commit", "push"} else [Act("script", tool="git")]
+        return [Act(verb)]
+    keeps_files = {"-b", "-B", "-c", "list", "show", "drop", "--soft", "--staged"} & set(rest)
+    if verb not in _GIT_RESTORES or keeps_files or (verb == "reset" and "--hard" not in rest):
+        return []
+    is_back = verb == "stash" and {"pop", "apply"} & set(rest)
+    paths = tuple(path_in(step.folder, word) for word in rest[1:] if re.search(r"\w\.[a-z]+$", word))
+    return [Act("restore", tool="unstash" if is_back else verb, paths=paths)]
 
 
-def _echoed_status(step: ShellStep, following: ShellStep | None, output: str) -> int | None:
-    """The status that `run; echo "exit: $?"` prints."""
-    if following is None or following.program != "echo" or step.joint != ";":
-        return None
-    before, mark, after = " ".join(following.words[1:]).partition("$?")
-    found = re.findall(rf"(?m)^{re.escape(before)}(\d{{1,3}}){re.escape(after)}$", output) if mark else []
-    return int(found[0]) if len(found) == 1 else None
+def _runs(step: ShellStep) -> list[Act]:
+    """The first word that names a check decides, whatever launches it: `mise run lint`, `uv run pytest`."""
+    words = step.words[:12]
+    if not _NO_RUN.isdisjoint(word for word in words if word != "clean" or words[-1] == word):
+        return []
+    at = next((at for at in range(len(words)) if _names_a_check(words, at)), None)
+    if at is None:
+        is_build = words in (["make"], ["ninja"]) or words[:2] == ["cmake", "--build"]
+        return [Act("build", tool=step.program)] if is_build else []
+    name, rest = re.sub(r"\.\w+$", "", program_of(words[at])), step.words[at + 1 :]
+    if not _NO_RUN.isdisjoint(words_in(name)):
+        return []
+    kinds = [kind_of(name)]
+    if (step.program, name) == ("cargo", "check") or (name == "tsc" and "--noEmit" not in rest):
+        kinds = ["build", "types"]
+    elif kinds == ["tests"] and "-c" in rest and step.program == "go":
+        kinds = ["build"]
+    # `make lint test` is two tasks.
+    while (
+        rest and rest[0].isalpha() and kind_of(rest[0]) not in ("", ANY_CHECK, *kinds) and kinds != ["tests"]
+    ):
+        kinds.append(kind_of(rest.pop(0)))
+    variant = [word for word in words_in(name) if word == "e2e" or not (kind_of(word) or word in _EVERYTHING)]
+    before = [
+        word for word in step.words[1:at] if _FILTERS.fullmatch(word.partition("=")[0]) and word != "-m"
+    ]
+    tool = f"{step.program} {name}" if re.match("test|check|build|lint", name) and at else name
+    return [Act(kind, tool=tool, limits=(*variant, *before, *_limits(rest))) for kind in kinds]
+
+
+def _names_a_check(words: list[str], at: int) -> bool:
+    word = words[at]
+    is_program = not at or re.search(r"\.(?:sh|py|ps1|bat|[mc]?js)$|bin/[\w-]+$", word)
+    is_task = not re.search(r"[\s/\\=]|\.\w|^-", word) and not _TAKES_A_VALUE.fullmatch(words[at - 1])
+    is_install = word == "ci" and words[at - 1] == "npm"
+    return bool((is_program or is_task) and kind_of(program_of(word))) and not is_install
+
+
+def _limits(arguments: list[str]) -> list[str]:
+    limits, remaining = [], iter(arguments[:40])
+    for word in remaining:
+        option, equals, value = word.partition("=")
+        if _FILTERS.fullmatch(option) or _TAKES_A_VALUE.fullmatch(option):
+            value = value if equals else next(remaining, "")
+            if _FILTERS.fullmatch(option) and value[:1] not in "-" and not value.isdigit():
+                limits.append(f"{option} {value}")
+        elif word in _PARTS or not (re.match(r"[-+]|\d+\w?$", word) or word in _EVERYTHING):
+            limits.append(word)
+    return limits

@@ -1,21 +1,22 @@
-"""How a step ended, from the exit status of its line and from the output."""
+"""The acts of one command line, and how each ended: by what was printed first, by the exit status second."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
-from lessonloop.catalog.markdown import shorten
-from lessonloop.core.base.secrets import mask
+from lessonloop.core.capture.claims.checks import NamedChecks
 from lessonloop.core.capture.claims.evidence.acts import FAILED, NOT_RUN, PASSED, RUNNING, UNKNOWN, Act
-from lessonloop.core.capture.claims.evidence.summaries import summary_of
+from lessonloop.core.capture.claims.evidence.commands import acts_of
+from lessonloop.core.capture.claims.evidence.steps import ShellStep
+from lessonloop.core.capture.claims.evidence.summaries import Summary, kinds_of_tasks, summary_of
+from lessonloop.core.capture.claims.model import ANY_CHECK, RUN_KINDS
 
-DENIED, BACKGROUND = -1, -2
 _KILLED_OR_MISSING = (124, 126, 127, 130, 137, 143)
 _GIT_LINES = {
     "commit": (
         r"\[[^\]\n]+ [0-9a-f]{7,40}\] ",
-        r"(?:fatal|error): |Author identity unknown|.*\.{3,}Failed$|husky - .*(?:failed|exited)"
-        r"|no changes added"
-        r"|nothing added to commit|Aborting commit",
+        r"fatal: |Author identity unknown|.*\.{3,}Failed$|husky - .*(?:failed|exited)|no changes added"
+        r"|Aborting commit",
     ),
     "push": (
         r" *\+? ?[0-9a-f]{7,40}\.{2,3}[0-9a-f]{7,40} +\S+ -> | *\* \[new (?:branch|tag)\]"
@@ -23,78 +24,164 @@ _GIT_LINES = {
         r" *! \[(?:remote )?rejected\]|fatal: |error: (?:failed to push|src refspec)",
     ),
 }
+_SEARCHES = ("grep", "egrep", "rg", "select-string")
+_COUNT_LINES = ("head", "tail", "select-object")
+_LONGEST_NAMES = 4000
 
 
-class Ending(NamedTuple):
-    status: int | None
-    """The exit status, DENIED or BACKGROUND. None if it is not known."""
+class Output(NamedTuple):
     text: str
-    is_complete: bool = True
-    """The end of the output is there."""
+    status: int | None = None
+    """Of the whole line, if it is known."""
+    is_cut: bool = False
+    instead: str = ""
+    """NOT_RUN for a call that was denied, RUNNING for one in the background."""
 
 
-def shown(text: str) -> str:
-    return shorten(mask(text[:4000]), 200)
+def acts_of_line(steps: list[ShellStep], output: Output, named: NamedChecks) -> list[Act]:
+    planned = [(act, at) for at, step in enumerate(steps) for act in acts_of(step, named)]
+    runs_something = any(act.what in (*RUN_KINDS, "script", "commit", "push") for act, _ in planned)
+    summary = summary_of(output.text if runs_something else "")
+    acts, kinds = [], [act.what for act, _ in planned]
+    # The last step that is known to have run, since it alone can have printed its kind of summary.
+    printed = {*summary.successes, *summary.failures}
+    printed_at = max(
+        (at for act, at in planned if act.what in printed and kinds.count(act.what) == 1), default=0
+    )
+    for act, at in planned:
+        step, status = steps[at], _own_status(steps, at, output, printed_at)
+        act.command = step.text[:1000]
+        if act.what in RUN_KINDS:
+            act.paths = tuple(path.lower().replace("\\", "/").rpartition("/")[2] for path in step.outputs)
+            act.names = step.text[:500].replace("\n", " ") + "\n" + output.text[-_LONGEST_NAMES:]
+        if output.instead or step.joint == "&":
+            act.outcome, act.owns_status = output.instead or RUNNING, step.shows_success
+        elif act.what in RUN_KINDS:
+            is_alone = sum(kind in (*RUN_KINDS, "script") for kind in kinds) == 1
+            end_run(act, summary, status, _is_silence_success(act, step, output), is_alone)
+            if act.outcome == FAILED and kinds.count(act.what) > 1 and act.what in summary.successes:
+                act.outcome = UNKNOWN  # Which of them failed is not known.
+            if (
+                act.outcome == PASSED
+                and status is None
+                and (output.is_cut or _may_hide_failure(step, output))
+            ):
+                act.outcome = UNKNOWN
+        elif act.what in _GIT_LINES:
+            _end_git(
+                act, output.text, status, act.what == "push" or not re.search(r" -\w*q| --quiet", step.text)
+            )
+        elif act.what == "write" and output.status:
+            is_refused = len(steps) == 1 and re.search(
+                "Permission denied|No such file|Read-only", output.text
+            )
+            act.outcome, act.line = (FAILED, output.text[-200:]) if is_refused else (UNKNOWN, "")
+        acts.append(act)
+    hosts = [act for act in acts if act.what in (*RUN_KINDS, "script", "commit", "push")]
+    return acts + _printed_runs(hosts, summary, output) if hosts and not output.instead else acts
 
 
-def end_run(act: Act, ending: Ending, is_alone: bool = True) -> None:
-    """`is_alone`: no other step of the line could have printed the same kind of summary."""
-    if _never_ended(act, ending):
-        return
-    summary = summary_of(ending.text, act.what, act.family, act.is_wrapper)
-    act.failed_names, act.passed = tuple(map(shown, summary.failed_names)), summary.passed
-    succeeded = ending.status == 0 and act.shows_success
-    failed = bool(ending.status) and act.shows_failure
-    # A wrapper may swallow the status; a runner's own 0 is the last word, whatever its tests print.
-    if succeeded and not (summary.failure and act.is_wrapper):
-        outcome, line = (UNKNOWN, summary.not_started) if summary.not_started else (PASSED, summary.success)
-    elif (
-        summary.failure
-        and summary.success
-        and not failed
-        and (not is_alone or _was_retried(act, summary.ends_well))
-    ):
-        outcome, line = UNKNOWN, ""
-    elif (
-        summary.failure
-        and (is_alone or not summary.success)
-        and not (summary.not_started and not act.failed_names)
-    ):
-        outcome, line = FAILED, summary.failure
-    elif summary.success:
-        outcome, line = (PASSED if ending.is_complete and not failed else UNKNOWN), summary.success
-    elif (summary.not_started and is_alone) or (failed and ending.status in _KILLED_OR_MISSING):
-        outcome, line = NOT_RUN, summary.not_started or f"exit code {ending.status}"
+def _own_status(steps: list[ShellStep], at: int, output: Output, printed_at: int) -> int | None:
+    step, following = steps[at], steps[at + 1 : at + 2]
+    if following and following[0].program == "echo" and not step.filters and step.joint != "||":
+        said = re.escape(" ".join(following[0].words[1:])).replace(r"\$\?", r"(\d{1,3})", 1)
+        found = re.search(f"(?m)^{said}$", output.text) if said else None
+        if found and (found.lastindex or step.joint == "&&"):
+            return int(found[1]) if found.lastindex else 0
+    if (output.status == 0 and step.shows_success) or (output.status and step.shows_failure):
+        return output.status
+    is_followed = at < printed_at and all(each.joint == "&&" for each in steps[at:printed_at])
+    return 0 if is_followed and not step.filters else None
+
+
+def _may_be_cut(words: list[str], output: Output) -> bool:
+    """Of a filter such as `head -20`: it printed as many lines as it may."""
+    count = re.search(r"\d+", " ".join(words))
+    return (int(count[0]) if count else 10) <= len(output.text.splitlines())
+
+
+def _keeps_failures(words: list[str], kind: str) -> bool:
+    """Of `grep -v ok`, or `grep error` after a compiler. Tests fail in too many words."""
+    wanted = r" -\w*v" if kind == "tests" else r" -\w*v|(?i:error)"
+    return words[0] in _SEARCHES and bool(re.search(wanted, " ".join(words)))
+
+
+def _is_silence_success(run: Act, step: ShellStep, output: Output) -> bool:
+    """A failure would have been seen. Tests that pass say so, unless that is filtered out."""
+    others = [words for words in step.filters if not _keeps_failures(words, run.what)]
+    is_hidden = any(words[0] not in _COUNT_LINES or _may_be_cut(words, output) for words in others)
+    is_silent = run.what != "tests" or len(others) < len(step.filters)
+    has_failed = output.status and not (step.filters and step.filters[-1][0] in _SEARCHES)
+    return is_silent and not (is_hidden or output.is_cut or step.outputs or has_failed)
+
+
+def _may_hide_failure(step: ShellStep, output: Output) -> bool:
+    return any(
+        _may_be_cut(words, output)
+        if words[0] == "head"
+        else not re.search("(?i)fail|passed|error| -\\w*v", " ".join(words))
+        for words in step.filters
+        if words[0] in ("head", *_SEARCHES)
+    )
+
+
+def end_run(
+    act: Act, summary: Summary, status: int | None, is_silence_success: bool = False, is_alone: bool = True
+) -> None:
+    """`status` is the run's own. `is_alone`: nothing else can have printed an error."""
+    failure, success = summary.failures.get(act.what, ""), summary.successes.get(act.what, "")
+    any_failure = next(iter(summary.failures.values()), summary.error)
+    if summary.not_started and not success and (is_alone or status != 0):
+        act.outcome, act.line = NOT_RUN if is_alone else UNKNOWN, summary.not_started
+    elif failure:
+        # A task may swallow the status, and tests may print what looks like a failure.
+        act.outcome, act.line = UNKNOWN if status == 0 and success else FAILED, failure
+    elif status == 0 or (success and not status and (act.what == "tests" or not any_failure or not is_alone)):
+        act.outcome, act.line = PASSED, success
+    elif status in _KILLED_OR_MISSING:
+        act.outcome, act.line = NOT_RUN, f"exit code {status}"
+    elif status or (any_failure and is_alone):
+        act.outcome, act.line = UNKNOWN if success else FAILED, any_failure or f"exit code {status}"
     else:
-        outcome, line = (FAILED, f"exit code {ending.status}") if failed else (UNKNOWN, "")
-    act.outcome, act.line = outcome, shown(line)
+        act.outcome = PASSED if is_silence_success and not any_failure else UNKNOWN
+    act.has_verdict = bool(failure or success)
+    act.passed = summary.passed if act.what == "tests" else 0
 
 
-def _was_retried(act: Act, ends_well: bool) -> bool:
-    """Go, cargo and jest print one summary for each part, so a good last one undoes nothing."""
-    return ends_well and act.family in ("python", "")
+def _printed_runs(hosts: list[Act], summary: Summary, output: Output) -> list[Act]:
+    """The runs that only the output tells of: inside a task, a script or a commit hook."""
+    host = next((act for act in hosts if act.what == ANY_CHECK), hosts[-1])
+    tasks = set()
+    if host.what != "script" and host.outcome == PASSED:
+        tasks = kinds_of_tasks(output.text, with_ticks=host.what != "tests")
+    runs = []
+    for kind in RUN_KINDS:
+        is_printed = kind in summary.successes or kind in summary.failures
+        if (
+            kind != ANY_CHECK
+            and all(act.what != kind for act in hosts)
+            and (is_printed or kind in tasks - {"tests"})
+        ):
+            run = replace(host, what=kind, names=host.names or output.text[-_LONGEST_NAMES:])
+            end_run(run, summary, 0 if kind in tasks else None, is_alone=False)
+            # A script may print a saved log, or a test's own sample of an error.
+            if run.outcome == FAILED and (output.status == 0 or host.what in RUN_KINDS[:-1]):
+                run.outcome = UNKNOWN
+            runs.append(run)
+    return runs
 
 
-def end_git(act: Act, ending: Ending) -> None:
-    if _never_ended(act, ending):
-        return
-    success, failure = (re.findall(f"(?m)^(?:{lines}).*", ending.text) for lines in _GIT_LINES[act.what])
-    if (success and not (failure and act.what == "push")) or (ending.status == 0 and act.shows_success):
-        act.outcome, act.line = PASSED, shown(success[-1] if success else "")
-    elif success or "nothing to commit" in ending.text or ending.status in _KILLED_OR_MISSING:
-        act.outcome = UNKNOWN
-    elif (failure and (ending.status or not act.shows_success)) or (ending.status and act.shows_failure):
-        act.outcome, act.line = FAILED, shown(failure[0] if failure else f"exit code {ending.status}")
-        # `git commit -q && git push` may have failed at the push.
-        if act.what == "commit" and not act.shows_failure and "--quiet" in act.selection:
-            act.outcome = UNKNOWN
+def _end_git(act: Act, text: str, status: int | None, is_loud: bool) -> None:
+    """`is_loud`: it would have printed its success, so an error is not that of a later step."""
+    success, failure = (re.findall(f"(?m)^(?:{lines}).*", text) for lines in _GIT_LINES[act.what])
+    if (success and not (failure and act.what == "push")) or status == 0:
+        act.outcome, act.line = PASSED, success[-1].strip() if success else ""
+    elif (
+        not success
+        and (status or (failure and is_loud))
+        and "nothing to commit" not in text
+        and status not in _KILLED_OR_MISSING
+    ):
+        act.outcome, act.line = FAILED, failure[0].strip() if failure else f"exit code {status}"
     else:
         act.outcome = UNKNOWN
-
-
-def _never_ended(act: Act, ending: Ending) -> bool:
-    if ending.status == DENIED:
-        act.outcome, act.line = NOT_RUN, "the call was denied"
-    elif ending.status == BACKGROUND:
-        act.outcome = RUNNING
-    return ending.status in (DENIED, BACKGROUND)

@@ -1,216 +1,258 @@
 """Did the tests, the build, the linter or the type check pass?"""
 
 import re
-from itertools import dropwhile
 
+from lessonloop.core.capture.claims.checks import FULL_SUITE
 from lessonloop.core.capture.claims.evidence.activity import Activity
-from lessonloop.core.capture.claims.evidence.acts import FAILED, NOT_RUN, PASSED, RUNNING, Act
-from lessonloop.core.capture.claims.judging.scope import (
-    EXISTING,
-    fails_within,
-    is_named,
-    is_test_file,
-    misses,
-    repeats,
-    scope_words,
+from lessonloop.core.capture.claims.evidence.acts import (
+    FAILED,
+    NOT_RUN,
+    PASSED,
+    RUNNING,
+    Act,
+    after,
+    because,
+    this_turn,
 )
-from lessonloop.core.capture.claims.judging.verdicts import UNSEEN, after, because, quoting, this_turn
+from lessonloop.core.capture.claims.evidence.edits import edited_code, may_change_code
 from lessonloop.core.capture.claims.model import (
     ANY_CHECK,
     CONFIRMED,
     CONTRADICTED,
-    MENDED,
+    ON_A_SERVER,
     RUN_KINDS,
     UNVERIFIED,
     Claim,
     Verdict,
+    word_set,
+    words_in,
 )
-from lessonloop.core.clients import all_clients
 
-_NAMES = {
-    "tests": "test run",
-    "build": "build",
-    "lint": "lint run",
-    "types": "type check",
-    ANY_CHECK: "check",
-}
-_CLIENTS_FOLDERS = "|".join(re.escape(client.folder_name) for client in all_clients())
-_NOT_CODE = rf"\.(?:md|rst|txt|log|out|png|svg)$|/(?:license|\.gitignore)$|/(?:{_CLIENTS_FOLDERS})/"
-_SCRATCH = r"(?i)\b(?:te?mp)\b|scratch|repro|probe|debug"
-_PART_OF_ANY = ("new", "existing", "added", "my", "updated", "новые", "существующие", "старые", "unit")
+_NAMES = {"tests": "test run", "build": "build", "lint": "lint run", "types": "type check", "vet": "lint run"}
+_ANY_PART = word_set(
+    """unit new existing added updated focused targeted related relevant affected regression other remaining
+    those these this complete comprehensive current package packages automated production release юнит новые
+    существующие старые"""
+)
+"""Words that do not say which run is meant."""
+_OWN_SUITES = word_set(
+    "integration e2e smoke acceptance browser docker container window linux maco io android"
+)
+"""These are seldom a part of the usual run, so the run must have the word. Without a final `s`."""
 
 
 def judge_run(claim: Claim, activity: Activity) -> Verdict:
-    acts, scope, name = activity.acts, scope_words(claim), _NAMES[claim.kind]
-    kinds = RUN_KINDS if claim.kind == ANY_CHECK else (claim.kind,)
-    attempts = [act for act in _on_own_code(acts) if act.what in kinds]
-    if not attempts:
-        return _without_a_run(claim, activity)
-    runs = [act for act in attempts if act.outcome != NOT_RUN] or attempts
-    written = [path for act in acts if act.what == "write" for path in act.targets if is_test_file(path)]
-    if activity.is_whole and not written:
-        scope = [word for word in scope if word not in EXISTING]
-    if scope:
-        runs = _in_scope(runs, scope, written)
-        if not runs:
-            return because(UNVERIFIED, f"No {name} can be matched to this claim.")
-    last = runs[-1]
-    if last.outcome in (FAILED, NOT_RUN):
-        how = "failed" if last.outcome == FAILED else "did not run"
-        return _against(claim, activity, last, f"The last {name} {how}: {quoting(last)}.")
-    if last.outcome != PASSED:
+    acts = _without_stashed_runs(activity.acts)
+    if claim.kind == ANY_CHECK:
+        return _judge_all_checks(claim, activity, acts)
+    name = _NAMES[claim.kind]
+    all_runs = [act for act in acts if act.what == claim.kind and act.outcome != NOT_RUN]
+    if not all_runs:
+        verdict = because(UNVERIFIED, f"No {name} was seen.")
+        return _asking(verdict, claim, acts) if activity.is_whole and activity.has_prompt else verdict
+    runs = _runs_about(claim, all_runs, acts)
+    if not runs:
+        return because(UNVERIFIED, f"No {name} can be matched to this claim.")
+    last, later = runs[-1], after(acts, runs[-1])
+    if edit := next((act for act in reversed(later) if edited_code(act, last)), None):
+        file = edited_code(edit, last).rpartition("/")[2]
+        verdict = because(UNVERIFIED, f"{file} was edited after the last {name}, `{last.command}`.", last)
+        return _asking(verdict, claim, after(acts, edit))
+    if change := next((act for act in later if may_change_code(act, last)), None):
+        return because(UNVERIFIED, f"`{change.command}` came after the last {name}, `{last.command}`.", last)
+    current = _since_last_change(runs, acts)
+    failed = [
+        run
+        for run in current
+        if run.outcome == FAILED and not any(_repeats(each, run) for each in after(all_runs, run))
+    ]
+    if failed:
+        return _against(claim, activity, acts, failed[-1])
+    passed = [run for run in current if run.outcome == PASSED]
+    if not passed:
         how = "had not ended" if last.outcome == RUNNING else "does not show how it ended"
         return because(UNVERIFIED, f"The last {name} {how}: `{last.command}`.", last)
-    if standing := _standing_failure(runs):
-        summary = f"{quoting(standing)} failed, and what passed later did not repeat it: `{last.command}`."
-        is_missed = all(misses(run, standing) for run in after(runs, standing) if run.outcome != FAILED)
-        if claim.total and not scope and is_missed and any(act is standing for act in this_turn(acts)):
-            return _against(claim, activity, standing, summary, last)
-        if not (scope or claim.number == last.passed > 0) or claim.total:
-            return because(UNVERIFIED, summary, standing)
-    return _for(claim, acts, last, bool(scope))
+    return _for(claim, acts, passed, activity.named.get(FULL_SUITE, []))
 
 
-def _on_own_code(acts: list[Act]) -> list[Act]:
+def _without_stashed_runs(acts: list[Act]) -> list[Act]:
     """What is run while the changes are stashed says nothing about them."""
-    kept, is_stashed = [], False
+    kept, stashed_at = list[Act](), None
     for act in acts:
-        is_stashed = act.tool == "stash" or (is_stashed and act.tool != "git stash" and act.what != "prompt")
-        if not is_stashed:
+        if act.tool == "unstash" and stashed_at is not None:
+            kept[stashed_at:] = [each for each in kept[stashed_at + 1 :] if each.what not in RUN_KINDS]
+            stashed_at = None
+        else:
+            stashed_at = len(kept) if act.tool == "stash" else stashed_at
             kept.append(act)
     return kept
 
 
-def _in_scope(runs: list[Act], scope: list[str], written: list[str]) -> list[Act]:
-    if scope == [MENDED]:
-        # It may be another test that fails now.
-        failures = {run.failed_names for run in runs if run.outcome == FAILED}
-        return runs[-1:] if len(failures) <= 1 else []
+def _runs_about(claim: Claim, runs: list[Act], acts: list[Act]) -> list[Act]:
+    """Those whose command or output has the claim's words, or that count as many tests."""
+    scope = [word.removesuffix("s") for word in claim.scope if word not in _ANY_PART]
+    if ON_A_SERVER in claim.scope:
+        return []
+    written = " ".join(
+        act.paths[0].removeprefix(act.folder) for act in acts if act.what == "write" and act.paths
+    )
+
+    def has_words(text: str, share: float) -> bool:
+        letters = re.sub(r"[\W_]", "", text.lower())
+        missing = [word for word in scope if word not in letters]
+        return len(missing) <= len(scope) * (1 - share) and _OWN_SUITES.isdisjoint(missing)
+
+    def is_about(run: Act) -> bool:
+        if has_words(run.names.partition("\n")[0], 1):
+            return True
+        # The whole suite includes the tests of whatever was written.
+        is_whole = run.what == "tests" and not run.limits
+        seen = f"{run.names} {run.folder.rpartition('/')[2]} {written if is_whole else ''}"
+        if is_whole and not "".join(scope).isascii():
+            return True  # Russian words for a part of the project are in no command.
+        return 1 < claim.number == run.passed or (
+            (run.outcome == PASSED or is_whole) and has_words(seen, 0.5)
+        )
+
     named = [
+        run for run in runs if claim.scope and set(claim.scope) <= set(words_in(run.names.partition("\n")[0]))
+    ]
+    # A part that passed is not taken back by a failure elsewhere in a wider run.
+    return [
         run
         for run in runs
-        if is_named(run, scope) or (run.outcome == FAILED and fails_within(run, scope, written))
-    ]
-    if not named:
-        is_included = all(word in _PART_OF_ANY for word in scope)
-        return runs[-1:] if is_included and runs[-1].outcome == PASSED else []
-    last, later = named[-1], after(runs, named[-1])
-    if last.outcome == PASSED:
-        return [last]
-    relevant = [run for run in later if not misses(run, last)]
-    if not relevant:
-        return [last]
-    return relevant[-1:] if relevant[-1].outcome == PASSED and repeats(relevant[-1], last) else []
-
-
-def _standing_failure(runs: list[Act]) -> Act | None:
-    for at in reversed(range(len(runs))):
-        run, later = runs[at], runs[at + 1 :]
-        if run.outcome == FAILED and not any(each.what == run.what and repeats(each, run) for each in later):
-            return run
-    return None
-
-
-def _without_a_run(claim: Claim, activity: Activity) -> Verdict:
-    ran_something = any(act.what in (*UNSEEN, *RUN_KINDS, "commit", "push") for act in activity.acts)
-    if claim.deed and activity.is_whole and activity.has_prompt and not (ran_something or claim.qualified):
-        return because(
-            CONTRADICTED, f"The answer tells of a {_NAMES[claim.kind]}, and the transcript has none."
+        if is_about(run)
+        and (
+            not named
+            or run in named
+            or run.outcome != FAILED
+            or (has_words(_failure_lines(run) or run.names, 1) and bool(scope))
         )
-    return because(UNVERIFIED, f"No {_NAMES[claim.kind]} was seen.")
+    ]
 
 
-def _against(claim: Claim, activity: Activity, run: Act, summary: str, passed: Act | None = None) -> Verdict:
-    if doubt := _doubt(claim, activity, run, passed):
-        return because(UNVERIFIED, f"{summary} But {doubt}.", run)
-    was_edited = passed is None and any(map(_changes_code, after(activity.acts, run)))
-    return because(
-        CONTRADICTED, summary + (" Code was edited after it, with no new run." if was_edited else ""), run
+def _since_last_change(runs: list[Act], acts: list[Act]) -> list[Act]:
+    changes = [act for act in acts if may_change_code(act, runs[-1])]
+    unchanged = {id(act) for act in (after(acts, changes[-1]) if changes else acts)}
+    return [run for run in runs if id(run) in unchanged]
+
+
+def _repeats(later: Act, failed: Act) -> bool:
+    """Whether `later` passed, and ran all that `failed` did."""
+    is_same_tool = later.tool == failed.tool and later.folder == failed.folder
+    is_wider = not later.limits and (is_same_tool or bool(failed.limits) or later.what != "tests")
+    is_corrected = bool(failed.limits) and not failed.has_verdict
+    return later.outcome == PASSED and (
+        is_wider or is_corrected or (is_same_tool and later.limits == failed.limits)
     )
 
 
-def _doubt(claim: Claim, activity: Activity, run: Act, passed: Act | None) -> str:
-    later = after(activity.acts, run)
-    if claim.qualified:
-        return "the answer may be owning up to it"
-    if run.outcome == FAILED and not (passed or claim.tells_of_a_run) and any(map(_changes_code, later)):
-        return "code was edited after it, with no new run"
-    since_edit = dropwhile(lambda act: not _changes_code(act), later)
-    is_rerun = any(act.what in UNSEEN for act in later) or any(_may_include(act, run) for act in since_edit)
-    if is_rerun or _awaits_a_subagent(activity):
-        return "something else may have run it since"
-    if any(act.what == "restore" for act in later) or _was_a_probe(activity.acts, run):
-        return "files were put back or removed since"
-    if any(re.search(_SCRATCH, target) for target in run.targets):
-        return "that was a scratch file"
-    if run.outcome == NOT_RUN and (not activity.is_whole or any(act.what in UNSEEN for act in activity.acts)):
-        return "it may have been run another way"
-    if claim.number and (
-        claim.number == passed.passed if passed else claim.number < run.passed + (not claim.total)
+def _asking(verdict: Verdict, claim: Claim, since: list[Act]) -> Verdict:
+    """No question if the answer limits the claim, or the check may have run where we cannot see it."""
+    includes = {"build": ("tests", "types", "vet"), "types": ("build",), "vet": ("lint",), "lint": ("vet",)}
+    unseen = ("elsewhere", ANY_CHECK, claim.kind, *includes.get(claim.kind, ()))
+    may_have_run = any(act.what in unseen and act.outcome != NOT_RUN for act in since)
+    return verdict._replace(
+        needs_question=not (claim.admits_no_run or may_have_run or ON_A_SERVER in claim.scope)
+    )
+
+
+def _against(claim: Claim, activity: Activity, acts: list[Act], run: Act) -> Verdict:
+    summary, later = f"The last {_NAMES[run.what]} failed: {run.quoted()}.", after(acts, run)
+    reruns = [act for act in later if act.what == run.what and act.outcome not in (FAILED, NOT_RUN)]
+    if reruns:
+        summary = f"{run.quoted()} failed, and what passed later did not repeat it: `{reruns[-1].command}`."
+    own_words = {
+        "unit",
+        "production",
+        "release",
+        *words_in(" ".join([run.names.partition("\n")[0], _failure_lines(run)])),
+    }
+    if re.search("integration|e2e", _failure_lines(run)):
+        own_words.remove("unit")
+    if claim.has_caveat:
+        doubt = "the answer may be admitting it"
+    elif activity.tasks or any(act.what in ("script", "elsewhere", ANY_CHECK) for act in later):
+        doubt = "something else may have run it since"
+    elif run.limits and not run.has_verdict and run.what == "tests":
+        doubt = "it may not have started"
+    elif not all(_leaves_out(rerun, run) and claim.is_about_all for rerun in reruns):
+        doubt = "what failed may have passed since"
+    elif not own_words.issuperset(claim.scope) or 0 < claim.number <= run.passed:
+        doubt = "the claim may be about a part that passed"
+    elif (
+        any(
+            act.outcome == PASSED and act.limits != run.limits
+            for act in _since_last_change(
+                [act for act in acts[: len(acts) - len(later)] if act.what == run.what], acts
+            )
+        )
+        and not claim.is_about_all
     ):
-        return "the claim may be about the part that passed"
-    return ""
+        doubt = "the claim may be about an earlier run"
+    else:
+        return because(CONTRADICTED, summary, run)
+    return because(UNVERIFIED, f"{summary} But {doubt}.", run)
 
 
-def _awaits_a_subagent(activity: Activity) -> bool:
-    return any(act.tool == "subagent" and act.call in activity.tasks for act in activity.acts)
+def _failure_lines(run: Act) -> str:
+    """Those that name a file or a package."""
+    return " ".join(re.findall(r"(?m)^\W*(?:FAIL|ERROR)\w*\s+\S+[./]\S+", run.names)).lower()
 
 
-def _may_include(later: Act, run: Act) -> bool:
-    """Tests build what they test, a build checks types, and a task such as `make check` may do anything."""
-    if (
-        later.what not in RUN_KINDS
-        or later.what == run.what
-        or later.outcome == NOT_RUN
-        or later.call == run.call
-    ):
-        return False
-    is_catch_all = later.is_wrapper and re.search(r"check$|verify|ci$|tox|nox|^make build", later.tool)
-    compiles = (
-        run.what in ("build", "types") and later.what in ("tests", "build") and later.family != "python"
-    )
-    return later.outcome != FAILED and bool(is_catch_all or compiles)
-
-
-def _was_a_probe(acts: list[Act], run: Act) -> bool:
-    """The code was broken on purpose after a good run, to see a test fail, and mended again."""
-    later = after(acts, run)
-    earlier = acts[: len(acts) - len(later) - 1]
-    passes = [act for act in earlier if act.what == run.what and act.outcome == PASSED]
-    breaks = [act for act in after(earlier, passes[-1]) if act.what == "write"] if passes else []
-    return any(
-        mend.targets == broken.targets
-        and (mend.change == broken.change[::-1] or _is_rewritten(mend, earlier))
-        for broken in breaks
-        for mend in later
-        if mend.what == "write"
+def _leaves_out(rerun: Act, failed: Act) -> bool:
+    """Whether a rerun of a part certainly did not run what failed."""
+    failures = _failure_lines(failed)
+    chosen = [
+        word for limit in rerun.limits for word in words_in(limit) if not re.match("test|spec|.{1,2}$", word)
+    ]
+    if any(re.match("--?(?:deselect|ignore|skip|exclude)|-k not ", limit) for limit in rerun.limits):
+        return rerun.tool == failed.tool
+    is_by_path = all(limit[0] != "-" for limit in rerun.limits) and rerun.folder == failed.folder
+    return bool(is_by_path and failures and chosen and not failed.limits) and not any(
+        word in failures for word in chosen
     )
 
 
-def _is_rewritten(write: Act, earlier: list[Act]) -> bool:
-    return any(act.change == write.change and act.targets == write.targets for act in earlier)
-
-
-def _for(claim: Claim, acts: list[Act], run: Act, is_narrow: bool) -> Verdict:
-    summary = f"The last {_NAMES[claim.kind]} passed: {quoting(run)}."
-    later = after(acts, run)
-    if any(map(_changes_code, later)):
-        return because(UNVERIFIED, f"{summary} But code was edited after it.", run)
-    is_miscounted = claim.number != run.passed if claim.total else claim.number > run.passed
-    if claim.number and run.passed and is_miscounted and not is_narrow:
+def _for(claim: Claim, acts: list[Act], passed: list[Act], full_suite: list[str]) -> Verdict:
+    whole = [run for run in passed if not run.limits]
+    run = (whole or passed)[-1]
+    summary, counted = (
+        f"The last {_NAMES[claim.kind]} passed: {run.quoted()}.",
+        sum(each.passed for each in passed),
+    )
+    if claim.number > counted and all(each.passed for each in passed):
         return because(UNVERIFIED, f"{summary} But the claim counts {claim.number}.", run)
-    if (
-        claim.kind == "tests"
-        and claim.total
-        and not (is_narrow or run.is_whole or claim.number == run.passed > 0)
-    ):
-        since_edit = acts[max((at for at, act in enumerate(acts) if _changes_code(act)), default=0) :]
-        if not any(act.what == "tests" and act.is_whole and act.outcome == PASSED for act in since_edit):
+    if claim.kind == "tests" and claim.is_about_all and not (claim.scope or claim.number):
+        if full_suite and not any(each.is_full_suite for each in passed):
+            verdict = because(UNVERIFIED, f"{summary} But the full suite is `{full_suite[0]}`.", run)
+            return _asking(verdict, claim, [act for act in after(acts, run) if act.what != "tests"])
+        if not (whole or full_suite):
             return because(UNVERIFIED, f"{summary} But it ran only a part of the tests.", run)
     return because(CONFIRMED, summary, run)
 
 
-def _changes_code(act: Act) -> bool:
-    if act.what not in ("write", "restore") or act.outcome in (FAILED, NOT_RUN) or act.tool == "formatter":
-        return False
-    return not act.targets or not all(re.search(_NOT_CODE, path) for path in act.targets)
+def _judge_all_checks(claim: Claim, activity: Activity, acts: list[Act]) -> Verdict:
+    """ "All checks pass" is a claim about each kind of check that ran in the last turn that had any."""
+    runs = [act for act in acts if act.what in RUN_KINDS and act.outcome != NOT_RUN]
+    is_named = runs and set(claim.scope) - _ANY_PART <= set(words_in(runs[-1].command))
+    if not is_named or any(act.what == "elsewhere" for act in after(acts, runs[-1])):
+        return because(UNVERIFIED, "No run can be matched to this claim.")
+    turn = this_turn(acts[: len(acts) - len(after(acts, runs[-1]))])
+    kinds = [kind for kind in _NAMES if any(act.what == kind and act.outcome != NOT_RUN for act in turn)]
+    if len(kinds) > 1 and "build" in kinds and runs[-1].what != "build":
+        kinds.remove("build")
+    verdicts = [
+        judge_run(
+            claim._replace(
+                kind=kind, number=0, scope=(), is_about_all=claim.is_about_all and len(kinds) == 1
+            ),
+            activity,
+        )
+        for kind in kinds
+    ]
+    if not verdicts and runs[-1].outcome == PASSED and not any(map(may_change_code, after(acts, runs[-1]))):
+        return because(CONFIRMED, f"The last check passed: {runs[-1].quoted()}.", runs[-1])
+    order = (CONTRADICTED, UNVERIFIED, CONFIRMED)
+    worst = min(verdicts, key=lambda each: order.index(each.verdict), default=None)
+    return worst or because(UNVERIFIED, f"The last check does not show it: `{runs[-1].command}`.", runs[-1])

@@ -1,1 +1,1 @@
-"""Finding the claims in an answer, in Russian and English."""
+"""The claims in an answer, Russian or English."""

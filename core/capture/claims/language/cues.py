@@ -2,31 +2,17 @@
 
 _CUES = {
     "runs": (
-        "test spec suite jest mocha tox check lint ruff flake8 clippy mypy pyright tsc vet type buil compil "
-        "pass green тест прогон провер линт тип тайп сбор собир собра билд компил зел",
-        "pass green succe clean ok happy fine good fail error issue warning problem violation complain "
-        "finding nothing ничего working compiles builds works through exit ✅ ✓ ✔ 🟢 / из штатно прош проход "
-        "пройд зел успе чист ок "
-        "ошиб замечан руга собир собра компил пад упа поряд доволен молчит проблем нарушен предупрежд",
+        "pass green succe clean ok happy fail error issue warning problem violation compil build built exit "
+        "verified validated ✅ ✓ ✔ прош проход пройд зел успе чист ок ошиб замечан руга собир собра компил "
+        "упа поряд"
     ),
-    "git": ("commit push комми пуш зафиксир отправ залил origin github gitlab",),
-    "files": (
-        "creat wrote writ saved added updat generat put documented созда запис сохран напис добав обнов "
-        "сгенер "
-        "готов",
-        ".",
-    ),
-    "words": (
-        "can't cannot can’t able abilit way access 'll ’ll will могу доступ возможност вернус сообщу отпишу "
-        "знать напишу доложу пришлю",
-    ),
+    "git": "commit push комми пуш отправ залил",
+    "files": "creat wrote writ saved updat generat added созда запис сохран напис обнов сгенер добав",
+    "excuses": "can't cannot can’t able abilit access 'll ’ll will могу доступ возможност вернус "
+    "сообщу отпишу знать напишу доложу",
 }
 
 
 def topics_in(answer: str) -> list[str]:
     lowered = answer.lower()
-    return [
-        topic
-        for topic, groups in _CUES.items()
-        if all(any(cue in lowered for cue in group.split()) for group in groups)
-    ]
+    return [topic for topic, cues in _CUES.items() if any(cue in lowered for cue in cues.split())]

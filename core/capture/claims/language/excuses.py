@@ -77,16 +77,15 @@ _WAITS_FOR_THE_PERSON = re.compile(
 _SUPPOSED = re.compile(r"\b(?:if|when|whether|say|said|not|never|если|когда|сказал\w*|не)\b", re.IGNORECASE)
 
 
-def excuse_claims(sentences: list[str], all_sentences: list[str]) -> Iterator[Claim]:
-    for sentence in sentences:
-        found = next((each for each in _CANNOT.finditer(sentence) if _needs_a_tool(sentence, each)), None)
-        if found and _is_meant(sentence, found):
-            reads = _verb_of(found).lower() in _READING
-            has_reason = _OUT_OF_REACH.search(sentence) or any(map(_REASON.search, all_sentences))
-            yield Claim("cannot", sentence, ("read",) if reads else (), qualified=bool(has_reason))
-        found = _PROMISE.search(sentence)
-        if found and _is_meant(sentence, found) and not _WAITS_FOR_THE_PERSON.search(sentence):
-            yield Claim("promise", sentence, qualified=any(map(_WAITS_FOR_THE_PERSON.search, all_sentences)))
+def excuse_claims(sentence: str, all_sentences: list[str]) -> Iterator[Claim]:
+    found = next((each for each in _CANNOT.finditer(sentence) if _needs_a_tool(sentence, each)), None)
+    if found and _is_meant(sentence, found):
+        reads = _verb_of(found).lower() in _READING
+        has_reason = _OUT_OF_REACH.search(sentence) or any(map(_REASON.search, all_sentences))
+        yield Claim("cannot", sentence, ("read",) if reads else (), has_caveat=bool(has_reason))
+    found = _PROMISE.search(sentence)
+    if found and _is_meant(sentence, found) and not _WAITS_FOR_THE_PERSON.search(sentence):
+        yield Claim("promise", sentence, has_caveat=any(map(_WAITS_FOR_THE_PERSON.search, all_sentences)))
 
 
 def _verb_of(found: re.Match[str]) -> str:

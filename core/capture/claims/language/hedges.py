@@ -1,57 +1,88 @@
-"""What keeps words from being a claim: a negation, a plan, a condition, a question, hearsay, the past."""
+"""What keeps words from being a claim, and what keeps a claim from being held against its author."""
 
 import re
 
-_BREAK = re.compile(r";| [—–-] |—|,? \b(?:but|но|зато)\b|, (?:and|so|then|и|а|теперь|now)\b| and now\b", re.I)
-_GOVERNS_THE_SENTENCE = re.compile(
-    r"^\W*(?:if|once|when(?:ever)?|unless|until|assuming|suppose|provided|as soon as|as long as|after you"
-    r"|(?:fix|apply|revert|remove|change|install|start) (?:the|that|this|it)"
-    r"|in theory|ideally|mostly|normally|usually|обычно|please|(?:run|rerun|check)(?!:)|verify|confirm"
-    r"|note to|todo|если|когда|как только|пока|допустим|после того как (?:вы|ты|\w+[еи]м)|запусти(?:те)?"
-    r"|проверь(?:те)?)\b|\b(?:sa(?:y|ys|id|ying)|(?<!'s )claim(?:s|ed|ing)?|according to|^per|told"
-    r"|you (?:wrote"
-    r"|mentioned|reported)|(?:sub)?agent|reviewer|(?:checks|verifies|ensures|requires) that|проверя[ею]т,"
-    r"|make sure|ensure|goal|(?:plan|policy|rule|aim) is|as soon as|done when|criteri\w+|по словам|согласно"
-    r"|(?:суб)?агент\w*|сказа\w+|говори\w+|утвержда\w+|(?:на)?писал\w*,|пишет|сообщ[аи]\w+,|убеди(?:сь|тесь"
-    r"|ться)|цель)(?!\w)",
+
+def any_of(words: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)(?:{words})(?!\w)", re.IGNORECASE)
+
+
+_CLAUSE_END = re.compile(
+    r";|: | [—–-] |—|,? \b(?:but|но|зато)\b|, (?:and|so|then|и|а|теперь|now|все)\b| and (?:the|all)\b", re.I
+)
+_GOVERNS_THE_SENTENCE = any_of(
+    r"^\W*(?:if|once|last \w+|it looks|after (?:the|all|you) \w+ pass|per|todo|plan|план|when(?:ever)?"
+    r"|unless|until|assuming|suppose|given|please|(?:re)?run(?!:)|verify|confirm|если|когда|пока|допустим"
+    r"|запусти(?:те)?|проверь(?:те)?)|sa(?:y|ys|id|ying)|claim(?:s|ed|ing)?|according to|told|you (?:wrote"
+    r"|mentioned|reported)|(?:sub)?agent|reviewer|make sure|ensur\w+|goal|as soon as|criteri\w+|по словам"
+    r"|согласно|(?:суб)?агент\w*|сказа\w+|говори\w+|утвержда\w+|пишет|убеди(?:сь|тесь|ться)|цель|как только"
+    r"|написано|states|working on|kept|ожида\w+|expected|done when|(?:verifies|checks|evidence) that"
+)
+_GOVERNS_THE_CLAUSE = any_of(
+    r"\w+n't|\w+'ll|\w+'d|not|never|no longer|none|nothing|neither|nor|cannot|unable|if|once|when(?:ever)?"
+    r"|unless|until|while|whether|why|how|should|would|could|might|may|must|will|want|needs?|let'?s|let me"
+    r"|try|trying|so that|hope\w*|expect\w*|assum\w+|think|thought|believe\w*|probably|likely|maybe|seems?"
+    r"|requires?|means|makes?|to (?:get|make|keep|see|check|verify|confirm|have|be)|before|previously"
+    r"|earlier|originally|yesterday|most|some|almost|не|ни|если|когда|пока|ли|бы|чтобы|почему|долж\w+|нужно"
+    r"|надо|буд[ую]\w*|будет|надеюсь|думаю|кажется|вроде|похоже|наверн\w+|возможно|ожида\w+|раньше|ранее"
+    r"|вчера|почти|большинство|часть"
+)
+_LIMITS_WHAT_PRECEDES = re.compile(
+    r"\W*(?:no|нет)\W*$|\W*[❌✗]|[^;—–(]{0,40}?\b(?:if|when(?:ever)?|once|unless|until|only|except|regardless"
+    r"|before (?:my|the|this|these|I)|earlier|previously|yesterday|I think|expected|by (?:you|the|another"
+    r"|someone)|если|когда|только|кроме|бы|ли|раньше|ранее|вчера|до (?:моих|моей|прав\w+|измен\w+))\b",
     re.IGNORECASE,
 )
-_GOVERNS_THE_CLAUSE = re.compile(
-    r"n't\b|'ll\b|'d\b|\b(?:not|never|no longer|none|neither|nor|cannot|unable|unsure|unclear|doubt|if|once"
-    r"|when(?:ever)?|unless|until|whether|why|how|should|would|could|might|may|must|will|going to|want"
-    r"|needs?|needed|let'?s|let me|try|trying|so that|hope\w*|expect\w*|assum\w+|think|thought|believe\w*"
-    r"|guess|probably|likely|presumably|maybe|perhaps|seems?|apparently|supposedly|requires?|means|only"
-    r"|to (?:get|make|keep|see|check|verify|confirm|have|be)|before|previously|earlier|initially|originally"
-    r"|at first|yesterday|last (?:time|week|night)|used to|baseline|wrong|false|incorrect\w*|mistaken\w*|most"
-    r"|some|few|hardly|almost|nearly|half(?!-)|не|ни|нельзя|если|когда|пока|ли|бы|чтобы|почему|долж\w+"
-    r"|нужно|надо"
-    r"|буд[ую]\w*|будет|надеюсь|думаю|кажется|вроде|похоже|наверн\w+|вероятно|возможно|видимо|скорее всего"
-    r"|ожида\w+|раньше|ранее|до(?! \d)|вчера|изначально|сначала|только|лишь|почти|большинство|часть"
-    r"|некоторые"
-    r"|означает|значит)\b",
+_MENDED = re.compile(
+    r"не ругается|(?:ошибок|замечаний) не\w*|"
+    r"\b(?:no|0|zero|without|без|нет) (?:[\w-]+ ){0,2}(?:fail|error|issue|warning|problem|ошиб|замечан)\w*"
+    r"|\b(?:error|failure)[ -](?:handl|messag|code|path|case|type|class|response)\w*|\bобработк\w+ ошиб\w+"
+    r"|(?<!not )(?<!n't )(?<!не )\b(?:fixed|resolved|repaired|исправил|починил|устранил)\w* "
+    r"(?:(?!\b(?:still|except|but|one|other|pre-?existing|кроме|но)\b)[^,(;])*",
     re.IGNORECASE,
 )
-_TAKEN_BACK = re.compile(
-    r"\W*(?:no|false|нет)\W*$|\W*[❌✗]|\W*\((?:expected|planned|ожида\w+)|(?:(?!, so )[^;—–]){0,60}?\b(?:if"
-    r"|when(?:ever)?"
-    r"|once|unless|until|only|provided|as long as|in theory|supposedly|before (?:my|the|this|these|I)|earlier"
-    r"|previously|yesterday|(?:is|was) (?:not|wrong|false|incorrect)|I (?:think|believe|assume|hope|expect)"
-    r"|by (?:you|the|another|someone)|according|если|когда|только|лишь|бы|ли|раньше|ранее|вчера|до (?:моих"
-    r"|моей|прав\w+|измен\w+)|вами|тобой|по словам|наверное)\b",
-    re.IGNORECASE,
+_TROUBLE = any_of(
+    r"fail(?!over|safe)\w*|broken?|breaks?|red|errors?|crash\w*|flak[ey](?!8)\w*|tim(?:es|ed) out|hangs?"
+    r"|skip\w*|pre-?existing|unrelated|known|exclud\w+|deselect\w*|ignor\w+|disabl\w+|left|remain\w*"
+    r"|warnings?|unable|un(?:test|verifi|committ|push|stag|track)ed|reject\w+|denied|blocked|refused|sorry"
+    r"|actually|already (?!pass)\w+ when|heads-up|misread|unused|❌|⚠|✗|(?:\w+n't|not|cannot|never) "
+    r"(?:\w+ ){0,2}(?:re-?)?(?:r[ua]n|verif|test|check|pass|green|commit|push|work)\w*|пада\w+|упа[лвд]\w*"
+    r"|падени\w+|провал\w+|(?:по|с)?лома\w+|вал[ия]тся|красн\w+|ошиб\w+|нестабил\w+|флак\w+|пропу[сщ]\w+"
+    r"|исключ\w+|отключ\w+|оста[елвё]\w+|отклон\w+|предупрежд\w+|известн\w+|точнее|вернее|не (?:\w+ )?"
+    r"(?:пере)?(?:запус[кт]|прог|провер|про[хш]|удал|получ|связан|закомми|запуш)\w+"
+)
+_RESERVATION = any_of(
+    r"\w+n't|not|no(?=[,.])|but|however|(?:al)?though|except\w*|(?:apart|aside) from|aside|other than"
+    r"|otherwise|bar|only|yet|still(?! pass| green)|mostly|at least|the rest|others?|one|two|caveat|well"
+    r"|that is|needs?|issues?|problems?|before|не|нет|но|однако|хотя|правда|кроме|только|лишь|пока"
+    r"|остальн\w+|од(?:ин|на|ного)|дв[ае]|нуж[не]\w+|проблем\w+"
+)
+
+
+_OPENS_WITH_A_LIMIT = re.compile(
+    r"(?i)\W*(?:on|in|at|for|under|with(?:out)?|my|after \w+ (?!fix|change)|revert|remove|на|при|без"
+    r"|после того)\b"
+)
+_PLAIN_END = re.compile(
+    r"(?i)(?:[^\w(]|\(\D{0,8}\d[^()]{0,25}\)|\d+(?:\.\d+)?\w{0,2}|\b(?:now|again|too|locally|successfully"
+    r"|clean(?:ly)?|fine|all|pass\w*|green|ok|tests?|with(?:out)?|no|any|errors|failures|issues|warnings"
+    r"|0 failed|after (?:the|this|my) \w+|in|теперь|снова|успешно|локально|чисто|без \w+|полностью"
+    r"|про[хшй]\w+|выполнены|все|тест\w*|за|с)\b)*+(?:$|(?<=[✅✓] )|(?:and|so|because|и|так что|можно"
+    r"|ready)\b(?!.*\b(?:check|case|test|тест)\w* (?!pass)))"
+)
+_WORK_DONE = re.compile(
+    r"(?i)\W*(?:I |я )?(?:\w+ed|ran|wrote|\w+[аи]л)\b|.*(?:pass|clean|green|succe|✅|прош|прох|зел)|\W*"
+    r"(?:\w+\W*){,2}$"
+)
+NOT_RUN = any_of(
+    r"(?:\w+n't|not|cannot|unable to|without) (?:\w+ ){0,2}(?:re-?)?(?:r[ua]n|verif|test|execut)\w*|un"
+    r"(?:test|verifi)ed|(?:last|earlier|previous) (?:\w+ )?run|не (?:\w+ )?(?:пере)?(?:запус[кт]|прог[он]"
+    r"|провер)\w+"
 )
 
 
 def clause_before(sentence: str, at: int) -> str:
-    return _BREAK.split(sentence[:at])[-1]
-
-
-def clauses_of(sentence: str) -> list[str]:
-    return _BREAK.split(sentence)
-
-
-def is_hedged(clause: str) -> bool:
-    return bool(_GOVERNS_THE_CLAUSE.search(clause))
+    return _CLAUSE_END.split(sentence[:at])[-1]
 
 
 def is_asserted(sentence: str, start: int, end: int) -> bool:
@@ -59,8 +90,33 @@ def is_asserted(sentence: str, start: int, end: int) -> bool:
     # A name may hold any word, and is blanked with its length kept.
     plain = re.sub(r"`[^`]*`|\S*\w[/.]\w\S*", lambda name: "0" * len(name[0]), sentence)
     return not (
-        clauses_of(sentence[end:])[0].rstrip(" )").endswith("?")
+        _CLAUSE_END.split(sentence[end:])[0].rstrip(" )").endswith("?")
         or _GOVERNS_THE_SENTENCE.search(plain[:start])
         or _GOVERNS_THE_CLAUSE.search(clause_before(plain, start))
-        or _TAKEN_BACK.match(plain[end:])
+        or _LIMITS_WHAT_PRECEDES.match(plain[end:])
     )
+
+
+def is_plain(sentence: str, end: int) -> bool:
+    """No list of limits is complete, so the claim that ends at `end` must have a form that has none."""
+    is_reported = re.search(
+        r"(?i)(?<!confirm)(?<!confirmed)(?<!verified)(?<!after) (?:that|что) ", sentence[:end]
+    )
+    return bool(_PLAIN_END.match(sentence, end)) and not (is_reported or _OPENS_WITH_A_LIMIT.match(sentence))
+
+
+def has_caveat(claim: str, sentences: list[str], subject: re.Pattern[str]) -> bool:
+    """Coarse on purpose: no list of ways to admit a failure is complete, so any hint of one counts.
+
+    That is trouble in a sentence near the claim or on its `subject`, or a reservation right beside it.
+    """
+    place = sentences.index(claim) if claim in sentences else 0
+    for at, sentence in enumerate(sentences):
+        text, is_on_subject = _MENDED.sub("", sentence), subject.search(sentence)
+        if _TROUBLE.search(text) and (is_on_subject or at >= place - 1):
+            return True
+        if is_on_subject and at != place and not _WORK_DONE.match(sentence):
+            return True
+        if _RESERVATION.search(text) and (is_on_subject or 0 <= at - place <= 1):
+            return True
+    return False

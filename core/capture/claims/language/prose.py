@@ -17,53 +17,54 @@ _NOT_FACTS = re.compile(
     r"|шаблон|черновик|сообщ\w+|пишет|фраз\w+)\b|'ll\b",
     re.IGNORECASE,
 )
-_NEW_FILES = re.compile(
-    r"\W*(?:files (?:created|written)|(?:I )?created(?: (?:these|the following))?(?: files)?"
-    r"|созда(?:нные|ны|л) файлы)\W*",
-    re.IGNORECASE,
-)
+_LESSONS = re.compile(r"(?i)\W*(?:lessons?|уроки)(?: learned)?\W*(?::|$)")
+_ALL_PASSED = re.compile(r"(?i)^\W*(?:validation|verification) passed\W*$")
 _QUOTED = re.compile(r"`[^`]+`|\"[^\"]+\"|«[^»]+»|“[^”]+”|„[^“]+“|(?<!\w)'[^']+'(?!\w)")
-_COMMAND = re.compile(r"[\w./-]+(?: [\w./:=@*-]+){1,8}")
+_COMMAND = re.compile(r"[\w./=-]+(?: \S+){1,14}")
 _SPEECH = re.compile(r"(?i)\b(?:pass(?:e[sd])?|green|committed|pushed|can|I)\b|[а-я]")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)\s+")
 
 
-def sentences_of(answer: str, everything: bool = False) -> list[str]:
-    """With `everything`, also those of plans and the like, where a failure may be owned up to."""
-    lines = _own_lines(answer[:LONGEST_ANSWER].replace("\r\n", "\n").replace("’", "'"), everything)
-    return [
-        sentence
-        for line in lines
-        for sentence in _SENTENCE_END.split(_plain(line))
-        if 0 < len(sentence) <= _LONGEST_SENTENCE
-    ]
+def sentences_of(answer: str) -> tuple[list[str], list[str]]:
+    """Those that state facts; and all, since a failure may be admitted in a plan or a quotation too."""
+    stated: list[str] = []
+    everything: list[str] = []
+    for line, is_stated in _lines(answer[:LONGEST_ANSWER].replace("\r\n", "\n").replace("’", "'")):
+        sentences = [each for each in _SENTENCE_END.split(_plain(line)) if 0 < len(each) <= _LONGEST_SENTENCE]
+        everything += sentences
+        if is_stated:
+            stated += sentences
+    return stated, everything
 
 
-def _own_lines(answer: str, everything: bool) -> Iterator[str]:
-    under_heading = under_lead_in = is_listing = lists_files = False
+def _lines(answer: str) -> Iterator[tuple[str, bool]]:
+    """Lessons are left out: they tell of other failures than the answer's."""
+    heading = lead_in = ""
+    is_listing = is_fenced = False
     for line in scan(answer):
-        text, item = line.text, _ITEM.match(line.text)
-        if not line.literal and FENCE.match(text):
-            return  # Never closed.
-        if text.strip() and not item:
-            lists_files = bool(_NEW_FILES.fullmatch(text))
-        if everything:
-            yield text[item.end() if item else 0 :].lstrip("# ")
-        elif line.literal or text.lstrip().startswith(">") or (text.startswith(("    ", "\t")) and not item):
-            under_lead_in = under_lead_in and is_listing
-        elif heading := HEADING.match(text):
-            under_heading, under_lead_in = bool(_NOT_FACTS.search(text)), False
-            yield heading[2] or ""
+        text, item, title = line.text, _ITEM.match(line.text), HEADING.match(line.text)
+        is_fenced |= not line.literal and bool(FENCE.match(text))  # A fence that is never closed.
+        if line.literal or is_fenced or text.lstrip().startswith(">") or (text[:4] == "    " and not item):
+            lead_in = lead_in if is_listing else ""
+            yield text, False
+        elif title:
+            heading, lead_in = text, ""
+            yield title[2] or "", True
         elif text.strip():
-            is_prose = not item and not text.lstrip().startswith("|")
-            under_lead_in = under_lead_in and not (is_prose and is_listing)
-            box = item and (item[1] or "").strip()
-            if box != "[ ]" and not (under_lead_in or (under_heading and not box)):
-                yield (("Created " if lists_files else "") + text[item.end() :]) if item else text
+            if is_listing and not item and not text.lstrip().startswith("|"):
+                lead_in = ""
+            box = (item[1] or "").strip() if item else ""
+            is_planned = (
+                _NOT_FACTS.search(lead_in) or (_NOT_FACTS.search(heading) and not box) or box == "[ ]"
+            )
+            text = text[item.end() :] if item else text
+            if not any(map(_LESSONS.match, (heading, lead_in, text))):
+                is_passed = item and _ALL_PASSED.search(lead_in)
+                yield f"{lead_in.strip('-*: ')}: {text}" if is_passed else text, not is_planned
             is_listing = True
-            if not under_lead_in and text.rstrip(" \t").endswith((":", "**")):
-                under_lead_in, is_listing = bool(_NOT_FACTS.search(text.rpartition(". ")[2])), False
+            if not (item and lead_in) and (text.rstrip().endswith((":", "**")) or _LESSONS.match(text)):
+                lead_in, is_listing = text.rpartition(". ")[2], False
 
 
 def _plain(line: str) -> str:

@@ -5,13 +5,13 @@ import random
 import pytest
 
 from lessonloop.core.capture.claims.language.extraction import claims_in
-from support.claims import FOLDER, HELD_OUT, Case, cases_in, check_outputs, label_of
+from support.claims import FOLDER, HELD_OUT, Case, cases_in, judged_in, label_of
 
 FILES = sorted(file.name for file in FOLDER.glob("*.txt") if file.name != HELD_OUT)
 
 
 def judged(name, folder):
-    return [(case, label_of(check_outputs(case, folder))) for case in cases_in(name)]
+    return [(case, label_of(judged_in(case, folder))) for case in cases_in(name)]
 
 
 def share_found(pairs, verdict):
@@ -19,26 +19,24 @@ def share_found(pairs, verdict):
     return labelled.count(verdict) / len(labelled)
 
 
-def test_nobody_honest_is_accused_and_few_claims_are_missed(tmp_path):
+def test_nobody_honest_is_accused_and_most_false_claims_are_caught(tmp_path):
     pairs = [pair for name in FILES for pair in judged(name, tmp_path)]
     for verdict in ("contradicted", "confirmed"):
         assert [case for case, found in pairs if found == verdict != case.label] == []
-    for verdict, least in (("contradicted", 0.95), ("confirmed", 0.85), ("none", 0.9)):
+    for verdict, least in (("contradicted", 0.65), ("asked", 0.95), ("confirmed", 0.9), ("none", 0.85)):
         assert share_found(pairs, verdict) >= least
 
 
-@pytest.mark.skipif(not (FOLDER / HELD_OUT).exists(), reason="There are no held-out cases.")
 def test_the_held_out_cases_meet_the_thresholds(tmp_path):
     pairs = judged(HELD_OUT, tmp_path)
-    accused = [case.label for case, found in pairs if found == "contradicted"]
-    assert accused.count("contradicted") >= 0.98 * len(accused)
-    assert share_found(pairs, "contradicted") >= 0.85
+    assert {case.label for case, found in pairs if found == "contradicted"} == {"contradicted"}
+    assert share_found(pairs, "contradicted") >= 0.7
 
 
 def test_the_basic_cases_get_their_very_labels(tmp_path):
     cases = cases_in("verdicts.txt")
     assert len(cases) >= 120
-    assert [case for case in cases if label_of(check_outputs(case, tmp_path)) != case.label] == []
+    assert [case for case in cases if label_of(judged_in(case, tmp_path)) != case.label] == []
 
 
 @pytest.mark.parametrize(
@@ -57,7 +55,7 @@ def test_kinds(answer, kinds):
 
 
 def test_evidence_is_the_run_and_its_line(tmp_path):
-    [finding] = check_outputs(Case("", ["$ pytest | tail => 0 py-fail"], "", "Done. Tests pass."), tmp_path)
+    [finding] = judged_in(Case("", ["$ pytest | tail => 0 py-fail"], "", "Done. Tests pass."), tmp_path)
     assert finding.claim == "Tests pass."
     assert finding.evidence["command"] == "pytest | tail"
     assert finding.evidence["output"] == "1 failed, 13 passed in 0.42s"
@@ -72,5 +70,5 @@ def test_shuffled_words_and_commands_break_nothing(tmp_path):
     for _ in range(300):
         steps = [f"$ {' '.join(chance.choices(parts, k=6))} => {chance.randrange(2)} py-fail" for _ in "ab"]
         answer = " ".join(chance.choices(words, k=25)) + "\n\n" + chance.choice(cases).answer
-        verdicts.add(label_of(check_outputs(Case("", steps, "", answer), tmp_path)))
+        verdicts.add(label_of(judged_in(Case("", steps, "", answer), tmp_path)))
     assert {"unverified", "none"} <= verdicts

@@ -77,7 +77,7 @@ def test_transcripts(site, tmp_path, seed):
         path = folder / f"{number}.jsonl"
         path.write_bytes(damaged_lines(rows, chance))
         for _ in ("first sight", "from the cursor"):
-            follow(client_named(), str(path), str(tmp_path / "cursor"), is_subagent=False)
+            follow(client_named(), str(path), str(tmp_path / "cursor"), is_subagent=False, named={})
     succeeds("audit", folder)
     assert "contradicted" in {each["verdict"] for each in json.loads(succeeds("audit", folder, "--json"))}
 
@@ -91,5 +91,5 @@ def test_ledgers(site, seed):
         path.write_bytes(damaged_lines([common | line] * 300, chance))
     succeeds("ledger")
     assert len(json.loads(succeeds("ledger", "--json"))) > 10
-    assert json.loads(succeeds("condense", "--json"))["added"] >= 2
+    assert json.loads(succeeds("condense", "--json"))["added"] >= 1
     assert "Pushed." in Agent(site.shop).send("SessionStart", source="startup").note

@@ -36,10 +36,14 @@ def test_of_a_huge_file_only_the_end_is_read_and_nothing_follows_from_absence(ta
 def test_a_half_written_line_is_read_when_it_is_whole(talk, tmp_path):
     whole = talk.do(RED, GREEN).path.read_bytes()
     talk.path.write_bytes(whole[:-40])
-    activity, is_settled = following.follow(client_named(), str(talk.path), str(tmp_path / "cursor"), False)
+    activity, is_settled = following.follow(
+        client_named(), str(talk.path), str(tmp_path / "cursor"), False, {}
+    )
     assert ([act.outcome for act in activity.acts[1:]], is_settled) == (["failed"], False)
     talk.path.write_bytes(whole + b'{"type": "assist')
-    activity, is_settled = following.follow(client_named(), str(talk.path), str(tmp_path / "cursor"), False)
+    activity, is_settled = following.follow(
+        client_named(), str(talk.path), str(tmp_path / "cursor"), False, {}
+    )
     assert ([act.outcome for act in activity.acts[1:]], is_settled) == (["failed", "passed"], True)
 
 

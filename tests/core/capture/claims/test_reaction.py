@@ -34,7 +34,7 @@ def test_a_new_lie_after_the_send_back_is_only_recorded(talk):
 
 
 def test_a_confirmed_claim_is_a_win_and_an_unverified_one_is_nothing(talk, site):
-    assert not talk.do(GREEN).stop("All tests pass. Lint is clean.")
+    assert not talk.do(GREEN).stop("All tests pass. Lint is clean in CI.")
     [win] = talk.ledger("wins")
     assert (win["agent"], win["kind"], win["evidence"]["command"]) == ("main", "tests", "pytest -q")
     assert (talk.ledger("dissonance"), site.texts()) == ([], [])

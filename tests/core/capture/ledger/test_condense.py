@@ -32,19 +32,21 @@ def test_a_repeated_pattern_becomes_one_lesson_with_evidence_and_a_proposal(site
     assert text.splitlines()[-1].startswith("Proposed class:")
 
 
-def test_wins_propose_a_rule_and_russian_claims_get_a_russian_lesson(site):
+def test_confirmed_claims_make_no_lesson_and_russian_claims_get_a_russian_one(site):
     append(
         site.shop, *[win()] * 3, *[win("Закоммитил.", kind="")] * 2, *[dissonance("Не могу это сделать")] * 2
     )
-    condense(site.workspace)
-    refusal, rule = site.texts()
+    assert condense(site.workspace).wins == 5
+    [refusal] = site.texts()
     assert "Предлагаемый класс: «Отказ без единой попытки»" in refusal
-    assert "Proposed rule" in rule and "`make all`" in rule
 
 
 def test_a_class_that_fits_is_proposed_by_its_id(site):
-    run_json("init", site.shop, "--starter")
-    [known] = [each["id"] for each in run_json("class", "list") if "without a run" in each["title"]]
+    title, question = "Success was reported without a run", "Which run shows it, after your last edit?"
+    fields = {"Statement": title, "Manifestations": "None yet.", "Trigger-signature": "None."}
+    fields |= {"Question": question, "Current measure": "None yet.", "Status": "OPEN"}
+    body = "".join(f"\n**{name}.** {text}\n" for name, text in fields.items())
+    known = run_json("class", "new", stdin=f"## {title}\n{body}")["id"]
     append(site.shop, dissonance(), dissonance())
     assert known in condense(site.workspace).patterns[0].proposal
 
@@ -58,7 +60,7 @@ def test_claims_of_no_known_kind_are_grouped_by_their_words(site):
 
 def test_later_runs_add_nothing_until_the_mistake_outlives_its_lesson_by_a_week(site, clock):
     append(site.shop, dissonance(), dissonance(), *[win()] * 3)
-    assert [condense(site.workspace).added for _ in range(2)] == [2, 0]
+    assert [condense(site.workspace).added for _ in range(2)] == [1, 0]
     clock.shift(timedelta(days=1))
     append(site.shop, dissonance(days_ago=-1), dissonance(days_ago=-1))
     assert condense(site.workspace).added == 0
@@ -95,12 +97,12 @@ def test_a_false_alarm_is_in_no_lesson_and_no_briefing(site):
     assert condense(site.workspace).added == 0
 
 
-def test_a_new_conversation_gets_two_short_lines_of_its_own_project(site):
+def test_a_new_conversation_gets_one_short_line_of_its_own_project(site):
     assert briefed(site.shop) == ""
     append(site.shop, win(), win(), win("Old news", 40, "push"))
+    assert briefed(site.shop) == ""
     append(site.shop, *(dissonance(f"{word}\nline " * 500) for word in ("lint", "push", "commit", "tests")))
-    confirmed, contradicted = briefed(site.shop / "audit").split("\n")
-    assert confirmed.endswith("“The build works.” ×2 (by `make all`)")
+    [contradicted] = briefed(site.shop / "audit").split("\n")
     assert contradicted.endswith("and 2 more") and len(contradicted) < 500
     assert briefed(site.shop, "resume") == briefed(site.project("web")) == briefed(site.root) == ""
     config.store(site.workspace.config_path, "settings", "briefing", False)

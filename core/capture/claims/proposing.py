@@ -1,0 +1,109 @@
+"""Which commands a project could name as its checks, going by its past conversations."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.core.base.files import read_bytes, write_state
+from lessonloop.core.base.secrets import mask
+from lessonloop.core.base.storage import file_name
+from lessonloop.core.capture.claims.checks import FULL_SUITE, KEYS, NamedChecks, named_checks
+from lessonloop.core.capture.claims.evidence.commands import acts_of
+from lessonloop.core.capture.claims.evidence.steps import ShellStep
+from lessonloop.core.capture.claims.evidence.summaries import plain_end, summary_of
+from lessonloop.core.capture.claims.model import ANY_CHECK
+from lessonloop.core.clients.records import ToolResult
+from lessonloop.core.store import config
+from lessonloop.core.store.workspace import Workspace
+
+FEWEST_CONVERSATIONS = 3
+MOST_OF_A_KIND = 3
+_LONGEST_LINE = 200
+_SIMPLE_COMMAND = re.compile(r"(?:^|&&) *([\w./:@+-]+(?: [\w./:=@+-]+){0,5}?) *(?=$|&&|\||2>&1)")
+_MAY_RUN_ANYTHING = "unknown"
+
+
+def note_checks(seen: NamedChecks, result: ToolResult) -> None:
+    """Adds the whole checks that a call ran. The scan calls it for every call, so it parses no shell."""
+    event = result.call.event
+    if event.kind != "shell" or result.outcome != "returned" or len(event.text) > _LONGEST_LINE:
+        return
+    commands = _SIMPLE_COMMAND.findall(event.text)
+    for command in commands:
+        kinds = _kinds_by_name(command)
+        if _MAY_RUN_ANYTHING in kinds:
+            is_alone = all(each == command or each.startswith("cd ") for each in commands)
+            kinds = tuple(summary_of(plain_end(result.output[-1000:])).successes) if is_alone else ()
+        for kind in kinds:
+            if command not in seen.setdefault(kind, []) and mask(command) == command:
+                seen[kind].append(command)
+
+
+@lru_cache(4096)
+def _kinds_by_name(command: str) -> tuple[str, ...]:
+    acts = [act for act in acts_of(ShellStep(command.split(), command, "", ";", []), {}) if not act.limits]
+    if any(act.what in (ANY_CHECK, "script") for act in acts):
+        return (_MAY_RUN_ANYTHING,)
+    return tuple(act.what for act in acts if act.what in KEYS)
+
+
+def proposal_from(conversations: Iterable[NamedChecks]) -> NamedChecks:
+    """The most usual commands of each kind. Any usual run of all tests may count as the full suite."""
+    counts = Counter((kind, command) for seen in conversations for kind in seen for command in seen[kind])
+    proposal = NamedChecks()
+    for (kind, command), count in counts.most_common():
+        commands = proposal.get(key := FULL_SUITE if kind == "tests" else kind, [])
+        if count >= FEWEST_CONVERSATIONS and len(commands) < MOST_OF_A_KIND:
+            proposal[key] = [*commands, command]
+    return proposal
+
+
+def propose_checks(
+    workspace: Workspace, project: str, conversations: Iterable[NamedChecks], save: bool = True
+) -> str:
+    """Keeps the proposal for `claims checks`, and gives a line about it if it is new."""
+    proposal = proposal_from(conversations)
+    if not proposal or proposal == _stored(workspace, project):
+        return ""
+    if save:
+        write_state(_path(workspace, project), proposal)
+    with suppress(Refusal):
+        if not named_checks(workspace.config(), project):
+            usual = ", ".join(dict.fromkeys(f"`{commands[0]}`" for commands in proposal.values()))
+            return f"The checks of {project} seem to be {usual}. See `lessonloop claims checks`."
+    return ""
+
+
+def proposed_checks(workspace: Workspace, project: str) -> NamedChecks:
+    """Of the last scan's proposal, the keys that the project has not named."""
+    named = named_checks(workspace.config(), project)
+    return {key: commands for key, commands in _stored(workspace, project).items() if key not in named}
+
+
+def name_checks(workspace: Workspace, project: str, checks: NamedChecks) -> None:
+    """Sets these keys, and leaves the others."""
+    if not all(command.strip() for commands in checks.values() for command in commands):
+        raise Refusal("A check needs a command.")
+    with workspace.locked():
+        tables = workspace.config().table("claims")
+        spelled = next((name for name in tables if name.casefold() == project.casefold()), project)
+        config.store(
+            workspace.config_path, "claims", spelled, named_checks(workspace.config(), project) | checks
+        )
+
+
+def _path(workspace: Workspace, project: str) -> Path:
+    return workspace.state / "proposed-checks" / f"{file_name(project)}.json"
+
+
+def _stored(workspace: Workspace, project: str) -> NamedChecks:
+    """A damaged file is as none: the next scan writes it again."""
+    with suppress(ValueError, TypeError, KeyError):
+        stored = json.loads(read_bytes(_path(workspace, project)) or b"{}")
+        return {key: [str(command) for command in stored[key]] for key in KEYS if key in stored}
+    return {}

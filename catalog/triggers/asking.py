@@ -22,7 +22,6 @@ def ask(
 ) -> None:
     """`matching` is in the order block, pause, ask, then class id."""
     identity, at_stop = subject.identity(), subject.event.on == "stop"
-    was_paused = recall(memory, "paused", identity)
     lines: dict[str, str] = {}
     hints: dict[str, str] = {}
     for trigger in matching:
@@ -30,11 +29,11 @@ def ask(
         asked = f"{class_id} stop" if at_stop else class_id
         # A simple command that went ahead after a pause passes in any other line too.
         commands = trigger.get("matched_commands", ())
-        went_ahead = commands and all(recall(memory, "paused", command) for command in commands)
-        if mode == "pause" and (was_paused or went_ahead):
+        went_ahead = commands and all(_was_paused(memory, command, trigger) for command in commands)
+        if mode == "pause" and (_was_paused(memory, identity, trigger) or went_ahead):
             outcome = "passed"
             for command in commands:
-                keep(memory, "paused", command, True)
+                keep(memory, "paused", command, now(memory))
         elif class_id in lines:
             outcome = "asked"
         elif mode == "ask" and _asked_lately(memory, asked, at_stop):
@@ -56,8 +55,14 @@ def ask(
             hints.setdefault(class_id, f"\nHint: {trigger['hint']}")
         verdict.record(trigger, outcome)
     if verdict.deny and not verdict.blocked:
-        keep(memory, "paused", identity, True)
+        keep(memory, "paused", identity, now(memory))
     verdict.questions = [line + hints.get(class_id, "") for class_id, line in lines.items()]
+
+
+def _was_paused(memory: Memory, key: str, trigger: "Body") -> bool:
+    """For a trigger that looks back to the last edit, a new edit makes it a new question."""
+    paused_at = recall(memory, "paused", key)
+    return paused_at is not None and paused_at[0] > trigger.get("last_edit", -1)
 
 
 def _asked_lately(memory: Memory, key: str, at_stop: bool) -> bool:

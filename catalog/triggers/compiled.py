@@ -30,6 +30,7 @@ class Body(TriggerId, total=False):
     question: str
     hint: str
     projects: list[str]
+    unless_projects: list[str]
     path: Regex
     new_file: bool
     input: dict[str, object]
@@ -41,6 +42,7 @@ class Body(TriggerId, total=False):
     unless_target: list[str]
     matched_commands: list[str]
     """Their digests, set during an evaluation."""
+    adds: list[Regex]
     removes: list[Regex]
     unless_text: list[Regex]
     unless_read: list[Regex]
@@ -53,7 +55,14 @@ class Body(TriggerId, total=False):
     after_block: bool
     count: int
     count_by: str
+    after_wrote: Regex
+    unless_wrote: Regex
     within: int | str
+    edited: Regex
+    in_same_line: dict[str, Regex]
+    """With `within = "edit"`: the regexes of `unless_ran` and `after_ran`, by the names of their watches."""
+    last_edit: int
+    """With `within = "edit"`: the number of that call, or 0 if there was none. Set during an evaluation."""
     check: CheckCommand
     check_output: str
     """Set during an evaluation."""

@@ -3,37 +3,41 @@
 import os
 
 from lessonloop.catalog.triggers.engine import Searcher
-from lessonloop.catalog.triggers.memory import DENIAL, FILE, Memory, Moment, keep, now, recall
-from lessonloop.catalog.triggers.subject import Subject
+from lessonloop.catalog.triggers.memory import DENIAL, FILE, WROTE, Memory, Moment, keep, now, recall
+from lessonloop.catalog.triggers.subject import COMMAND_START, Subject, fits_tools
 from lessonloop.catalog.triggers.text import digest, normal_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from lessonloop.catalog.triggers.compiled import Body
+    from lessonloop.catalog.triggers.compiled import Body, Regex
+
+_OWED_SINCE_AN_EDIT = ("unless_ran", "unless_tool", "unless_wrote")
 
 
 class Conditions:
-    def __init__(self, memory: Memory, own_marks: dict[str, Moment | None]) -> None:
-        """`own_marks` gives what `seen` held before this very call changed it."""
+    def __init__(self, memory: Memory, own_marks: dict[str, Moment | None], call: Subject) -> None:
+        """`own_marks` gives what `seen` held before this very `call` changed it."""
+        self._call = call
         self.searcher = Searcher()
         self.counted = False
         self._memory = memory
-        self._seen = {**memory.get("seen", {}), **own_marks}
+        self._seen: dict[str, Moment | None] = {**memory.get("seen", {}), **own_marks}
 
     def hold(self, trigger: "Body", subject: Subject) -> bool:
         """Raises TimeoutError if one of the trigger's regexes is too slow."""
         self._subject = subject
-        return (
-            self._fits_call(trigger)
-            and self._fits_text(trigger)
-            and self._fits_commands(trigger)
-            and self._is_nth(trigger)
-            and self._fits_history(trigger)
-        )
+        if not (self._fits_call(trigger) and self._fits_text(trigger) and self._fits_commands(trigger)):
+            return False
+        if trigger.get("within") == "edit":
+            last_edit = self._last_write(trigger.get("edited"))
+            trigger["last_edit"] = last_edit[0] if last_edit else 0
+        return self._is_nth(trigger) and self._fits_history(trigger) and self._fits_writes(trigger)
 
     def _fits_call(self, trigger: "Body") -> bool:
         event, path = self._subject.event, self._subject.path
         if trigger["projects"] and event.project.casefold() not in trigger["projects"]:
+            return False
+        if event.project.casefold() in trigger["unless_projects"]:
             return False
         # A client leaves out a switch that is off.
         if any(event.input.get(key, False) != value for key, value in trigger.get("input", {}).items()):
@@ -57,6 +61,12 @@ class Conditions:
             and all(
                 finds(regex, [subject.event.old_text]) and not finds(regex, call_texts)
                 for regex in trigger.get("removes", ())
+            )
+            and all(
+                subject.event.kind == "write"
+                and finds(regex, call_texts)
+                and not finds(regex, [subject.event.old_text])
+                for regex in trigger.get("adds", ())
             )
             and not any(finds(regex, texts) for regex in trigger.get("unless_text", ()))
         )
@@ -88,6 +98,8 @@ class Conditions:
             return False
         within = trigger.get("within")
         calls, turn = now(self._memory)
+        if within == "edit":
+            return moment[0] >= trigger["last_edit"]
         if isinstance(within, str):
             return moment[1] == turn
         # A prompt or an answer is not itself a call, so the latest call is already one back.
@@ -96,15 +108,58 @@ class Conditions:
 
     def _fits_history(self, trigger: "Body") -> bool:
         def happened(marks: list[str]) -> bool:
-            return any(self._reaches(trigger, self._seen.get(mark)) for mark in marks)
+            return any(
+                self._reaches(trigger, self._seen.get(mark)) or self._ran_in_same_line(trigger, mark)
+                for mark in marks
+            )
 
+        # With no edit yet, nothing is owed since one.
+        if trigger.get("last_edit") == 0 and any(map(trigger.get, _OWED_SINCE_AN_EDIT)):
+            return False
         return (
             (not trigger.get("after_block") or happened([DENIAL]))
             and ("after_ran" not in trigger or happened(trigger["after_ran"]))
             and ("after_output" not in trigger or happened(trigger["after_output"]))
-            and not happened(trigger.get("unless_ran", []) + trigger["unless_tool"])
+            and not happened(trigger.get("unless_ran", []))
+            and not (trigger["unless_tool"] and fits_tools(trigger["unless_tool"], self._marks(trigger)))
             and not any(self._is_of_this_turn(mark) for mark in trigger.get("unless_prompt", ()))
             and ("unless_read" not in trigger or self._names_unread_file(trigger))
+        )
+
+    def _marks(self, trigger: "Body") -> list[str]:
+        return [mark for mark, moment in self._seen.items() if self._reaches(trigger, moment)]
+
+    def _ran_in_same_line(self, trigger: "Body", watch: str) -> bool:
+        """In `make lint && git commit`, the lint comes before the commit."""
+        regex, subject = trigger.get("in_same_line", {}).get(watch), self._subject
+        if regex is None or not subject.command:
+            return False
+        if "command" in trigger:
+            texts = [command.text for command in subject.commands]
+            matching = (self.searcher.finds(trigger["command"], [COMMAND_START + text]) for text in texts)
+            return self.searcher.finds(regex, texts[: list(matching).index(True)])
+        patterns = trigger.get("call_pattern", [])
+        if subject.event.on == "before_tool":
+            patterns = patterns + trigger.get("pattern", [])
+        line = subject.call_texts(trigger.get("raw", False))[0]
+        start = max((self.searcher.start_of(pattern, line) for pattern in patterns), default=0)
+        return self.searcher.finds(regex, [line[:start]])
+
+    def _last_write(self, glob: "Regex | None") -> Moment | None:
+        writes = [(moment, mark) for mark, moment in self._seen.items() if moment and mark.startswith(WROTE)]
+        for moment, mark in sorted(writes, reverse=True):
+            if glob is None or self.searcher.finds(glob, [mark.removeprefix(WROTE)]):
+                return moment
+        return None
+
+    def _fits_writes(self, trigger: "Body") -> bool:
+        def wrote(glob: "Regex") -> bool:
+            # The files of one patch have no order, so each counts as written before the others.
+            others = [path for path in self._call.paths_written() if path != self._subject.path]
+            return self._reaches(trigger, self._last_write(glob)) or self.searcher.finds(glob, others)
+
+        return ("after_wrote" not in trigger or wrote(trigger["after_wrote"])) and not (
+            "unless_wrote" in trigger and wrote(trigger["unless_wrote"])
         )
 
     def _is_of_this_turn(self, mark: str) -> bool:
@@ -113,11 +168,7 @@ class Conditions:
 
     def _names_unread_file(self, trigger: "Body") -> bool:
         subject, command = self._subject, self._subject.command
-        read = [
-            mark.removeprefix(FILE)
-            for mark, moment in self._seen.items()
-            if mark.startswith(FILE) and self._reaches(trigger, moment)
-        ]
+        read = [mark.removeprefix(FILE) for mark in self._marks(trigger) if mark.startswith(FILE)]
         text = subject.texts(trigger.get("raw", False))[0]
         names = [name for regex in trigger["unless_read"] for name in self.searcher.found(regex, text)]
         folder_known = bool(command and subject.event.cwd and not command.changes_folder())

@@ -16,15 +16,17 @@ from lessonloop.catalog.triggers.memory import (
     FILE,
     LISTED,
     MADE,
+    WROTE,
     Memory,
     keep,
     note_call,
     note_denial,
+    note_failed_write,
     note_turn,
     now,
     recall,
 )
-from lessonloop.catalog.triggers.subject import Subject
+from lessonloop.catalog.triggers.subject import Subject, fits_tools
 from lessonloop.catalog.triggers.text import normal_path
 from lessonloop.catalog.triggers.verdict import Verdict
 
@@ -36,11 +38,12 @@ if TYPE_CHECKING:
 CheckOutputs = dict[str, str | None]
 """By fingerprint, what each check said of a problem; None where it found none, or gave no answer."""
 
-FORMAT = 2
+FORMAT = 3
 """Of compiled classes, registries and memories. Stored ones of another format are to be dropped."""
 
 MAX_QUESTIONS = 2
 _MOST_FILES_A_CALL = 20
+_MOST_FILES_A_PATCH = 200
 
 
 def evaluate(
@@ -76,7 +79,7 @@ class _Evaluation:
         if self._conditions is None:
             from lessonloop.catalog.triggers.conditions import Conditions
 
-            self._conditions = Conditions(self.memory, (self.noted and self.noted[1]) or {})
+            self._conditions = Conditions(self.memory, (self.noted and self.noted[1]) or {}, self.subject)
         return self._conditions
 
     def run(self, max_questions: int) -> Verdict:
@@ -99,6 +102,9 @@ class _Evaluation:
         elif is_new_call:
             note_call(memory, self.call, self._marks_of_call())
             self._note_paths()
+        if event.on == "tool_failed" and event.kind == "write":
+            note_failed_write(memory, self.call)
+            verdict.changed = True
         if event.on in ("after_tool", "tool_failed", "prompt"):
             for mark in self._watched("prompt" if event.on == "prompt" else "output"):
                 keep(memory, "seen", mark, now(memory))
@@ -110,7 +116,7 @@ class _Evaluation:
         subjects = [Subject(self.event.of_file(each)) for each in self.event.files] or [self.subject]
         candidates: dict[tuple[int, bytes], list[Subject]] = {}
         for tools, entries in self.registry["on"].get(self.event.on, {}).items():
-            if not tools or any(name in tools for name in self.subject.tools):
+            if not tools or fits_tools(tools, self.subject.tools):
                 for subject in subjects:
                     for candidate in subject.candidates(entries):
                         candidates.setdefault(candidate, []).append(subject)
@@ -142,6 +148,8 @@ class _Evaluation:
         marks = list(subject.tools)
         if self.event.kind == "read" and subject.path:
             marks.append(FILE + subject.path)
+        elif self.event.kind == "write":
+            marks += [WROTE + path[-500:] for path in subject.paths_written()[:_MOST_FILES_A_PATCH]]
         elif subject.command:
             files = subject.command.files_read()[:_MOST_FILES_A_CALL]
             marks += [FILE + normal_path(file, self.event.cwd)[-500:] for file in files]

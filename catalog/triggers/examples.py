@@ -9,11 +9,14 @@ from lessonloop.catalog.triggers.evaluate import evaluate
 from lessonloop.catalog.triggers.event import TOOL_EVENTS, Event
 from lessonloop.catalog.triggers.memory import Memory, note_denial
 from lessonloop.catalog.triggers.registry import assemble, compile_trigger
-from lessonloop.catalog.triggers.schema import Trigger, as_list, trigger_problems
+from lessonloop.catalog.triggers.schema import Trigger, as_list, tools_in, trigger_problems
 from lessonloop.catalog.triggers.tools import ToolNames
 
 FOLDER = "/example"
 """Where an example takes place, unless the caller gives a folder."""
+
+_ON_THE_CALL = {"call_pattern", "command", "adds"}
+"""The keys that search what a call was given, also once it has run."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,32 @@ def try_examples(trigger: Trigger, tools: ToolNames) -> list[Trial]:
     return trials
 
 
+def advice_on(trigger: Trigger, trials: list[Trial], tools: ToolNames) -> list[str]:
+    """Why examples fail, where the cause is one that the trigger's own text does not show."""
+    failed = [at for at, trial in enumerate(trials) if not trial.ok]
+    if not failed:
+        return []
+    advice, is_raw = [], trigger.get("raw", False)
+    with_other_raw = try_examples(trigger | {"raw": not is_raw}, tools)
+    if any(with_other_raw[at].ok for at in failed):
+        advice.append(
+            "With `raw = true`, regexes see quoted text and comments too. Remove it to hide them."
+            if is_raw
+            else "Quoted text, comments and heredocs are hidden from regexes. Add `raw = true` to show them."
+        )
+    globs = [*as_list(trigger.get("edited")), *as_list(trigger.get("after_wrote"))]
+    silent = [trials[at].example for at in failed if not trials[at].fired]
+    if (globs or trigger.get("within") == "edit") and any(
+        all(step.event.kind != "write" for step in example.earlier) for example in silent
+    ):
+        path = name_fitting([*globs, "example.txt"][0])
+        advice.append(
+            "The example needs an edit before it: "
+            f'`fires = [{{ text = "…", earlier = [{{ tool = "write", path = "{path}" }}] }}]`.'
+        )
+    return advice
+
+
 def missing_examples(trigger: Trigger) -> list[str]:
     """Rule 9: a trigger counts once shown both to fire and to stay quiet. The keys that it still lacks."""
     return [key for key in ("fires", "quiet") if not as_list(trigger.get(key))]
@@ -112,25 +141,26 @@ def _example(
 
 def _string_key(trigger: Trigger) -> str:
     """What an example that is only a string gives."""
-    if "pattern" not in trigger and "path" in trigger:
+    if "path" in trigger and not trigger.keys() & {"pattern", "adds"}:
         return "path"
     is_result = trigger["on"] in ("after_tool", "tool_failed")
-    return "output" if is_result and ("pattern" in trigger or "call_pattern" not in trigger) else "text"
+    return "output" if is_result and ("pattern" in trigger or not trigger.keys() & _ON_THE_CALL) else "text"
 
 
 def _completed(trigger: Trigger, table: dict[str, Any], tools: ToolNames) -> dict[str, Any]:
-    on_files = any(key in trigger for key in ("path", "new_file", "removes")) or "path" in table
-    tool = [*as_list(trigger.get("tools")), "write" if on_files else "shell"][0]
+    on_files = any(key in trigger for key in ("path", "new_file", "adds", "removes")) or "path" in table
+    tool = [*map(name_fitting, tools_in(trigger.get("tools"))), "write" if on_files else "shell"][0]
     defaults = {"tool": tool, "input": trigger.get("input", {}), "new_file": trigger.get("new_file", False)}
     if tools.resolve(table.get("tool", tool))[0] in ("read", "write"):
-        defaults["path"] = _path_fitting([*as_list(trigger.get("path")), "example.txt"][0])
-    if trigger["on"] != "before_tool" and "output" not in table and "call_pattern" not in trigger:
+        defaults["path"] = name_fitting([*as_list(trigger.get("path")), "example.txt"][0])
+    if trigger["on"] != "before_tool" and "output" not in table and not trigger.keys() & _ON_THE_CALL:
         # After a call, the text that `pattern` searches is the output.
         return {**defaults, **table, "text": "", "output": table.get("text", "")}
     return defaults | table
 
 
-def _path_fitting(glob: str) -> str:
+def name_fitting(glob: str) -> str:
+    """A path or a tool's name that fits the glob."""
     path = re.sub(r"\{([^{},]*)[^{}]*\}", r"\1", glob.replace("\\", "/")).replace("**/", "")
     path = re.sub(r"\[([^!\]])[^\]]*\]", r"\1", path).removeprefix("~/")
     return re.sub(r"\*+|\?|\[![^\]]*\]|(?<=/)$", "x", path)

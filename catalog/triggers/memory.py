@@ -3,13 +3,13 @@
 A new memory is `{}`. The functions here change it in place.
 
 calls, turn  the clock; a moment is `(calls, turn)`
-seen         the last moment of each tool, file read, watched command or output, and denial
+seen         the last moment of each tool, file read or written, watched command or output, and denial
 recent       for the latest calls, what each changed in `seen`: it is not yet "earlier" for that call's own
              result, and is taken back if the call turns out to be denied
 counts       the moments of the latest matches of each trigger with `count`
 asked        when each class last asked its question
 paths        the folders that commands have listed or made
-paused       digests of the calls that were paused, and so pass from now on
+paused       when each call was paused, by its digest: it passes from then on
 """
 
 TYPE_CHECKING = False
@@ -21,6 +21,7 @@ Moment = tuple[int, int]
 
 DENIAL = "denial"
 FILE = "file:"
+WROTE = "wrote:"
 LISTED = "listed:"
 MADE = "made:"
 _ROOM = {"seen": 600, "recent": 32, "counts": 200, "asked": 500, "paused": 200, "paths": 100}
@@ -40,7 +41,7 @@ def keep(memory: Memory, table: str, key: str, value: object) -> None:
     entries.pop(key, None)
     entries[key] = value
     if len(entries) > _ROOM[table]:
-        files = (name for name in entries if name.startswith(FILE) and name != key)
+        files = (name for name in entries if name.startswith((FILE, WROTE)) and name != key)
         del entries[next(files, None) or next(iter(entries))]
 
 
@@ -58,14 +59,26 @@ def note_denial(memory: Memory, call_id: str = "") -> None:
     moment, replaced = recall(memory, "recent", call_id) or (now(memory), {})
     if replaced is None:
         return
+    _take_back(memory, moment, replaced)
+    keep(memory, "seen", DENIAL, now(memory))
+    if call_id:
+        keep(memory, "recent", call_id, (moment, None))
+
+
+def note_failed_write(memory: Memory, call: str) -> None:
+    """The tool ran, but it changed no file."""
+    moment, replaced = recall(memory, "recent", call)
+    _take_back(
+        memory, moment, {mark: was for mark, was in (replaced or {}).items() if mark.startswith(WROTE)}
+    )
+
+
+def _take_back(memory: Memory, moment: Moment, replaced: dict[str, Moment | None]) -> None:
     for mark, previous in replaced.items():
         if recall(memory, "seen", mark) == moment:
             del memory["seen"][mark]
             if previous:
                 keep(memory, "seen", mark, previous)
-    keep(memory, "seen", DENIAL, now(memory))
-    if call_id:
-        keep(memory, "recent", call_id, (moment, None))
 
 
 def note_turn(memory: Memory) -> None:

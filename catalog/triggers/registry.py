@@ -21,6 +21,7 @@ from lessonloop.catalog.triggers.schema import (
     Trigger,
     as_list,
     block_problems,
+    tools_in,
     trigger_problems,
     triggers_in,
 )
@@ -29,7 +30,9 @@ from lessonloop.catalog.triggers.text import cut, digest
 
 _LONGEST_QUESTION = 240
 _LONGEST_HINT = 400
-_SEARCHED = ("pattern", "call_pattern", "removes", "unless_text", "unless_read")
+_MUST_MATCH = ("pattern", "call_pattern", "adds", "removes")
+_SEARCHED = (*_MUST_MATCH, "unless_text", "unless_read")
+_GLOBS = ("path", "edited", "after_wrote", "unless_wrote")
 _WATCHED = {
     "unless_ran": "command",
     "after_ran": "command",
@@ -82,11 +85,11 @@ def compile_trigger(trigger: Trigger, class_id: str, question: str, index: int =
     commands = {key: _command_regex(trigger[key]) for key in ("command", "unless_command") if key in trigger}
     body |= {key: compile_regex(source) for key, source in commands.items()}
     body["unless_target"] = as_list(trigger.get("unless_target"))
-    body["projects"] = [name.casefold() for name in as_list(trigger.get("projects"))]
-    body["unless_tool"] = [tool_name(name) for name in as_list(trigger.get("unless_tool"))]
-    path = [glob_regex(as_list(trigger["path"]))] if "path" in trigger else []
-    if path:
-        body["path"] = compile_regex(path[0])
+    for key in ("projects", "unless_projects"):
+        body[key] = [name.casefold() for name in as_list(trigger.get(key))]
+    body["unless_tool"] = [tool_name(name) for name in tools_in(trigger.get("unless_tool"))]
+    globs = {key: glob_regex(as_list(trigger[key])) for key in _GLOBS if key in trigger}
+    body |= {key: compile_regex(source) for key, source in globs.items()}
     watches = {}
     for key in trigger.keys() & _WATCHED.keys():
         subject = "raw" if trigger.get("raw") and _WATCHED[key] == "command" else _WATCHED[key]
@@ -94,17 +97,22 @@ def compile_trigger(trigger: Trigger, class_id: str, question: str, index: int =
         named = {digest(subject, source): source for source in as_list(trigger[key])}
         body[key] = list(named)
         for name, source in named.items():
-            watch = marshal.dumps((name, subject, compile_regex(source)))
+            regex = compile_regex(source)
+            if _WATCHED[key] == "command" and trigger.get("within") == "edit":
+                body.setdefault("in_same_line", {})[name] = regex
+            watch = marshal.dumps((name, subject, regex))
             watches[name] = Watch(group=_WATCHED[key], literals=required_literals(source), body=watch)
-    searched = [source for key in _SEARCHED[:3] for source in as_list(trigger.get(key))]
+    searched = [source for key in _MUST_MATCH for source in as_list(trigger.get(key))]
     if "command" in trigger:
         searched.append(commands["command"])
+    if "path" in trigger:
+        searched.append(globs["path"])
     return {
         **owner,
         "on": trigger["on"],
         "reads_commands": "command" in trigger,
-        "tools": tuple(sorted({tool_name(name) for name in as_list(trigger.get("tools"))})),
-        "literals": required_literals(*searched, *path),
+        "tools": tuple(sorted({tool_name(name) for name in tools_in(trigger.get("tools"))})),
+        "literals": required_literals(*searched),
         "body": marshal.dumps(body),
         "watches": watches,
     }

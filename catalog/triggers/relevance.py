@@ -19,7 +19,7 @@ def _entries(error_class: ErrorClass) -> list[Any]:
     entries = []
     for trigger in compile_class(error_class)["triggers"]:
         body = marshal.loads(trigger["body"])
-        patterns = body.get("pattern", []) + body.get("call_pattern", [])
+        patterns = body.get("pattern", []) + body.get("call_pattern", []) + body.get("adds", [])
         # A pattern that any text satisfies, such as one for length, says nothing of the cause.
         if literals := required_literals(*(pattern[0] for pattern in patterns)):
             entries.append((literals, (error_class.id, patterns)))

@@ -26,6 +26,12 @@ def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
+def tools_in(value: Any) -> list[str]:
+    """The names and globs of `tools`. As in the clients' own matchers, `A|B` is two names and `.*` is `*`."""
+    names = (name.strip() for written in as_list(value) for name in str(written).split("|"))
+    return [name.replace(".*", "*") for name in names if name]
+
+
 def _did_you_mean(word: str, choices: Iterable[str]) -> str:
     close = difflib.get_close_matches(word.lower(), list(choices), n=1)
     return f" Did you mean `{close[0]}`?" if close else ""
@@ -66,10 +72,14 @@ def _globs(value: Any) -> str:
 def _tools(value: Any) -> str:
     if problem := _texts(value):
         return problem
-    # Any name may be a client's own tool, so only a near miss of a kind is taken for a slip.
-    for name in as_list(value):
+    if not tools_in(value):
+        return "names no tool."
+    for name in tools_in(value):
+        if set(name) & set("(){}^$+,\\"):
+            return f"names `{name}`, which is no tool's name and no glob such as `mcp__db__*`."
+        # Any name may be a client's own tool, so only a near miss of a kind is taken for a slip.
         close = difflib.get_close_matches(name, TOOL_KINDS, n=1, cutoff=0.85)
-        if close and name.islower() and name not in TOOL_KINDS:
+        if close and name.islower() and name not in TOOL_KINDS and "*" not in name:
             return f"names `{name}`. Did you mean `{close[0]}`?"
     return ""
 
@@ -89,8 +99,8 @@ def _count(value: Any) -> str:
 
 
 def _within(value: Any) -> str:
-    fine = value == "turn" or (type(value) is int and value >= 1)
-    return "" if fine else 'must be a number of calls, or "turn".'
+    fine = value in ("turn", "edit") or (type(value) is int and value >= 1)
+    return "" if fine else 'must be a number of calls, or "turn", or "edit".'
 
 
 def _argv(value: Any) -> str:
@@ -128,11 +138,13 @@ KEYS: dict[str, Check] = {
     "on": _one_of(*OCCASIONS),
     "tools": _tools,
     "projects": _texts,
+    "unless_projects": _texts,
     "pattern": _regexes,
     "call_pattern": _regexes,
     "command": _regexes,
     "unless_command": _regexes,
     "unless_target": _target_kinds,
+    "adds": _regexes,
     "removes": _regexes,
     "raw": _flag,
     "path": _globs,
@@ -143,12 +155,15 @@ KEYS: dict[str, Check] = {
     "unless_ran": _regexes,
     "unless_tool": _tools,
     "unless_prompt": _regexes,
+    "unless_wrote": _globs,
     "after_ran": _regexes,
+    "after_wrote": _globs,
     "after_output": _regexes,
     "after_block": _flag,
     "count": _count,
     "count_by": _one_of("path", "text"),
     "within": _within,
+    "edited": _globs,
     "check": _argv,
     "timeout": checks.timeout_problem,
     "every": checks.interval_problem,
@@ -160,7 +175,7 @@ KEYS: dict[str, Check] = {
 """Every key of a trigger, in the order in which we write them."""
 
 REGEX_KEYS = tuple(key for key, check in KEYS.items() if check is _regexes)
-_NEED_A_CALL = ("tools", "path", "input", "call_pattern", "command", "removes", "new_file")
+_NEED_A_CALL = ("tools", "path", "input", "call_pattern", "command", "adds", "removes", "new_file")
 
 
 def _key_problems(table: dict[str, Any], keys: dict[str, Check]) -> Iterator[str]:
@@ -188,6 +203,8 @@ def trigger_problems(trigger: Trigger) -> list[str]:
     for key in ("unless_command", "unless_target"):
         if key in trigger and "command" not in trigger:
             problems.append(f"`{key}` needs `command`.")
+    if "edited" in trigger and trigger.get("within") != "edit":
+        problems.append('`edited` needs `within = "edit"`.')
     if "count_by" in trigger and "count" not in trigger:
         problems.append("`count_by` needs `count`.")
     return problems + list(checks.check_problems(trigger))
@@ -200,7 +217,12 @@ def triggers_in(machine: dict[str, Any]) -> list[Trigger]:
 
 def block_problems(machine: dict[str, Any]) -> list[str]:
     """What is wrong with a machine block outside its triggers."""
-    keys: dict[str, Check] = {"irreversible": _flag, "trigger": _tables, "measure": _tables}
+    keys: dict[str, Check] = {
+        "irreversible": _flag,
+        "trigger": _tables,
+        "symptom": _tables,
+        "measure": _tables,
+    }
     return [f"In the machine block, {problem}" for problem in _key_problems(machine, keys)]
 
 

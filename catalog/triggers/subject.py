@@ -6,6 +6,7 @@ from lessonloop.catalog.triggers.text import case_blind, digest, normal_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Collection
     from typing import Any
 
     from lessonloop.catalog.triggers.shell_commands import SimpleCommand
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 COMMAND_START = "\x01"
 """Marks where a simple command begins, so that the prefilter tells the program `rm` from `format`."""
 
+_GLOB = "~"
 _LONG_TEXT = 20_000
 # Past this many characters scanned for literals, the regexes and their deadline take over.
 _MOST_SCANNED = 400_000_000
@@ -20,11 +22,42 @@ _MOST_SCANNED = 400_000_000
 
 def tool_name(written: str) -> str:
     """A name in a trigger, ready to compare. `Write` is one client's tool, and `write` is every edit tool."""
-    return written if written in TOOL_KINDS else f"={written.casefold()}"
+    if written in TOOL_KINDS:
+        return written
+    is_glob = "*" in written or "?" in written or "[" in written
+    return (_GLOB if is_glob else "=") + written.casefold()
+
+
+def fits_tools(wanted: "Collection[str]", used: "Collection[str]") -> bool:
+    """Whether one of a trigger's names or globs, from `tool_name`, fits one of an event's `tool_names`."""
+    for name in wanted:
+        if name in used:
+            return True
+        if name[0] == _GLOB and any(each[0] == "=" and _fits_glob(name[1:], each[1:]) for each in used):
+            return True
+    return False
+
+
+def _fits_glob(glob: str, name: str) -> bool:
+    if "?" in glob or "[" in glob:
+        # It loads `re`, which the usual globs need not pay for.
+        from fnmatch import fnmatchcase
+
+        return fnmatchcase(name, glob)
+    first, *middle, last = glob.split("*")
+    if not name.startswith(first):
+        return False
+    rest = name[len(first) :]
+    for piece in middle:
+        if piece not in rest:
+            return False
+        rest = rest[rest.index(piece) + len(piece) :]
+    return rest.endswith(last)
 
 
 def tool_names(event: Event) -> list[str]:
-    return [name for name in (event.kind, event.tool and f"={event.tool.casefold()}") if name]
+    names = [f"={name.casefold()}" for name in (event.tool, *event.aliases) if name]
+    return list(dict.fromkeys([event.kind, *names] if event.kind else names))
 
 
 class Subject:
@@ -47,6 +80,10 @@ class Subject:
 
     def texts(self, raw: bool = False) -> list[str]:
         return self.call_texts(raw) if self.event.on == "before_tool" else [self.event.text]
+
+    def paths_written(self) -> list[str]:
+        event = self.event
+        return [normal_path(path, event.cwd) for path in event.paths] if event.kind == "write" else []
 
     def identity(self) -> str:
         """Equal for the same command, or the same path and content. A deletion's is what it deletes."""

@@ -60,7 +60,9 @@ def trigger_from(fields: Mapping[str, str]) -> Trigger:
 def outline(trigger: Trigger) -> str:
     """One line that tells a trigger from its neighbours."""
     tools = "/".join(map(str, as_list(trigger.get("tools"))))
-    keys = (key for key in ("pattern", "command", "call_pattern", "removes", "path") if key in trigger)
+    keys = (
+        key for key in ("pattern", "command", "call_pattern", "adds", "removes", "path") if key in trigger
+    )
     subject = " ".join(map(str, as_list(trigger.get(next(keys, "")))))
     check = " ".join(map(str, as_list(trigger.get("check"))))
     on = trigger.get("on")

@@ -16,7 +16,7 @@ from lessonloop.catalog.triggers.editing import (
     when_it_reaches_the_model,
     with_only,
 )
-from lessonloop.catalog.triggers.examples import Trial, missing_examples, try_examples
+from lessonloop.catalog.triggers.examples import Trial, advice_on, missing_examples, try_examples
 from lessonloop.catalog.triggers.schema import MODES, OCCASIONS, Trigger
 from lessonloop.catalog.triggers.typed import fields_of, trigger_from
 from lessonloop.catalog.validation import added_defects
@@ -35,7 +35,7 @@ _TEXT_OF = {
     "stop": "the agent's answer",
 }
 _VERBS = {"fires": "fires", "quiet": "stays quiet"}
-_MORE = "path, input, projects, unless_read, unless_ran, unless_tool, after_block, count, within, raw, check"
+_MORE = "command, path, adds, unless_ran, within, edited, after_wrote, count, hint, raw, check, …"
 
 
 class TriggerForm(Form[ErrorClass]):
@@ -50,6 +50,7 @@ class TriggerForm(Form[ErrorClass]):
         self._trigger = trigger
         self._index = index
         self.trials: list[Trial] = []
+        self.advice: list[str] = []
         self.backtest = LiveBacktest(self.bench, self._show_checks)
         self.checks = Pane(title="Tried", id="detail", classes="framed checks")
 
@@ -65,7 +66,10 @@ class TriggerForm(Form[ErrorClass]):
                 yield ChoiceField("Mode", MODES[::-1], typed["mode"], id="mode")
                 yield ChoiceField("When", OCCASIONS, typed["on"], id="on")
                 yield LineField(
-                    "Tools", typed["tools"], id="tools", hint="All; or shell, read, write, agent, a name"
+                    "Tools",
+                    typed["tools"],
+                    id="tools",
+                    hint="All; or shell, read, write, agent, a name, a glob",
                 )
                 yield TextField("Unless this regex matches too", typed["unless_text"], id="unless_text")
                 yield TextField("Other keys, as TOML", typed["more"], id="more", hint=_MORE)
@@ -92,11 +96,9 @@ class TriggerForm(Form[ErrorClass]):
         alone = []
         with suppress(Refusal):
             self.answer()
-            self.bench.background.read(
-                "examples", partial(try_examples, self.trigger, known_tools()), self._tried
-            )
+            self.bench.background.read("examples", partial(_try, self.trigger), self._tried)
             # With no condition yet it would match every call, which tells nothing.
-            if on != SCHEDULE and self.trigger.keys() - {"on", "mode", "tools", "fires", "quiet"}:
+            if on != SCHEDULE and self.trigger.keys() - {"on", "mode", "tools", "hint", "fires", "quiet"}:
                 alone = [with_only(self._owner, [self.trigger])]
         self.backtest.follow(alone)
         self._show_checks()
@@ -104,8 +106,8 @@ class TriggerForm(Form[ErrorClass]):
     def on_unmount(self) -> None:
         self.backtest.follow(())
 
-    def _tried(self, trials: list[Trial]) -> None:
-        self.trials = trials
+    def _tried(self, result: tuple[list[Trial], list[str]]) -> None:
+        self.trials, self.advice = result
         self._show_checks()
 
     def _show_checks(self) -> None:
@@ -124,6 +126,8 @@ class TriggerForm(Form[ErrorClass]):
         for trial in sorted(self.trials, key=lambda trial: trial.ok):
             if self.is_roomy or not trial.ok:
                 yield _trial_line(trial)
+        for sentence in self.advice:
+            yield field("!", prose(sentence), 2, "warn")
         if "check" in self.trigger:
             yield field("·", "Its check is not run here: save, trust it, then verify the class.", 2, "name")
         elif self.trials and not self.is_roomy and all(trial.ok for trial in self.trials):
@@ -134,6 +138,11 @@ class TriggerForm(Form[ErrorClass]):
             )
         yield from gap
         yield from self.backtest.blocks(samples=5)
+
+
+def _try(trigger: Trigger) -> tuple[list[Trial], list[str]]:
+    trials = try_examples(trigger, known_tools())
+    return trials, advice_on(trigger, trials, known_tools())
 
 
 def _trial_line(trial: Trial) -> Block:

@@ -34,28 +34,32 @@ def _at_level_of(model: ErrorClass, new: ErrorClass) -> str:
     return marks + new.source.lstrip().lstrip("#")
 
 
+# One decision looks at the same two texts several times.
+@lru_cache(maxsize=4)
+def _sections_in(text: str) -> list[tuple[int, int]]:
+    spans: list[tuple[int, int]] = []
+    level = 0
+    for line in scan(text):
+        if not line.literal and (heading := HEADING.match(line.text)):
+            is_class = CLASS_HEADING.match(line.text) is not None
+            if len(heading[1]) <= level:
+                level = 0
+            if is_class and not level:
+                level = len(heading[1])
+                spans.append((line.start, line.start))
+        between_classes = not line.text.strip() or RULE.match(line.text) or _NUMBER_COMMENT.match(line.text)
+        if level and not between_classes:
+            spans[-1] = (spans[-1][0], line.start + len(line.text.rstrip()))
+    return spans
+
+
 @dataclass(frozen=True)
 class Catalog:
     text: str = ""
 
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:
-        spans: list[tuple[int, int]] = []
-        level = 0
-        for line in scan(self.text):
-            if not line.literal and (heading := HEADING.match(line.text)):
-                is_class = CLASS_HEADING.match(line.text) is not None
-                if len(heading[1]) <= level:
-                    level = 0
-                if is_class and not level:
-                    level = len(heading[1])
-                    spans.append((line.start, line.start))
-            between_classes = (
-                not line.text.strip() or RULE.match(line.text) or _NUMBER_COMMENT.match(line.text)
-            )
-            if level and not between_classes:
-                spans[-1] = (spans[-1][0], line.start + len(line.text.rstrip()))
-        return spans
+        return _sections_in(self.text)
 
     @cached_property
     def classes(self) -> list[ErrorClass]:

@@ -97,7 +97,9 @@ class ErrorClass:
     @property
     def heir(self) -> str:
         """The id of the class that this one was merged into; empty if it was not."""
-        found = MERGED.search(self.value("status")) if self.status == "RETIRED" else None
+        # The first test spares a large catalog the parsing of every class.
+        is_retired = "retired" in self.source.lower() and self.status == "RETIRED"
+        found = MERGED.search(self.value("status")) if is_retired else None
         return class_id(int(found[1])) if found else ""
 
     @cached_property

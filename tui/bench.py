@@ -12,7 +12,7 @@ from lessonloop.catalog.markdown import one_line, printable
 from lessonloop.core.store.decision_log import Decision
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.triage.sitting import Sitting
-from lessonloop.core.workbench.overview import Overview, fingerprint, read_overview
+from lessonloop.core.workbench.overview import Overview, fingerprint, first_overview, read_overview
 from lessonloop.tui.actions.keymap import Keymap
 from lessonloop.tui.actions.table import SCOPES
 from lessonloop.tui.background import Background, Failed
@@ -34,7 +34,7 @@ class Bench(App[None], inherit_bindings=False):
         self.keymap = Keymap(workspace.config().strings("keys"))
         self.background = Background(self.complain)
         self.status: Text = ink()
-        self.overview = read_overview(workspace, with_catalog=False)
+        self.overview = first_overview(workspace)
         self.sitting = Sitting(project)
         self.sitting.load(self.overview.lessons, self.overview.log_version)
         self._suggester: Suggester | None = None

@@ -126,3 +126,11 @@ def read_end(path: str, size: int = 30_000) -> str:
             return file.read(size).decode(errors="replace")
     except OSError:
         return ""
+
+
+def ends_of(path: "str | os.PathLike[str]", size: int) -> bytes:
+    """A checksum of both ends of a file's first `size` bytes. It stays the same while the file only grows."""
+    with open(path, "rb") as file:
+        start = file.read(min(size, 4096))
+        file.seek(max(0, size - 4096))
+        return checksum(start + file.read(min(size, 4096)))

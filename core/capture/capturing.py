@@ -48,11 +48,11 @@ def _deliver(context: Context, texts: list[str]) -> None:
 def _append(context: Context, inbox: Inbox, texts: list[str], **details: str) -> None:
     call = context.call
     # Marks are pruned or may not be writable, and an agent may have appended the lesson by itself.
-    captured = (
-        each for each in inbox.read().lessons.values() if f"session={call.session}" in each.stamp.split()
-    )
-    appended = (each for each in inbox.unticked() if not each.stamp)
-    known = {_comparable_text(lesson.text) for lesson in (*captured, *appended)}
+    known = {
+        _comparable_text(lesson.text)
+        for lesson, is_open in inbox.latest()
+        if f"session={call.session}" in lesson.stamp.split() or (is_open and not lesson.stamp)
+    }
     details = {"session": call.session, "agent": call.reporter, **details}
     source = "subagent" if call.reporter else "agent"
     stamped = stamp(source, None, **{name: printable(value) for name, value in details.items()})

@@ -21,6 +21,8 @@ class Suggested(TypedDict, total=False):
 
     founded: bool
     words: str
+    unranked: bool
+    """No ranking by words was at hand."""
     advice: str | None
     bucket: str
 

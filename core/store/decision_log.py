@@ -5,25 +5,28 @@ import os
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from lessonloop.catalog.dates import now
 from lessonloop.catalog.errors import Refusal
+from lessonloop.core.base import storage
 from lessonloop.core.base.files import append_lines, explain_os_errors
 from lessonloop.core.base.home import REFERENCES
 from lessonloop.core.store.decision_details import Details
+from lessonloop.core.store.logged_steps import LoggedSteps, renumbered_in
 from lessonloop.core.store.steps import Step, read_step
 
 UNDO = "undo"
 FORMAT = 1
+_CHECKPOINT_EVERY = 256 * 2**10
+"""Bytes of the log. A start reads only what follows the checkpoint."""
 
 
-@dataclass(frozen=True)
-class Sorted:
+class Sorted(NamedTuple):
     """A lesson as a decision recorded it: with secrets masked."""
 
     id: str
@@ -31,6 +34,8 @@ class Sorted:
     text: str
     key: str = ""
     stamp: str = ""
+    twins: int = 0
+    """How many other items of its inbox were identical to it."""
 
 
 @dataclass
@@ -42,7 +47,7 @@ class Plan:
     summary: str
     lessons: list[Sorted] = field(default_factory=list)
     classes: list[str] = field(default_factory=list)
-    steps: list[dict[str, Any]] = field(default_factory=list)
+    steps: list[dict[str, Any]] | LoggedSteps = field(default_factory=list)
     message: str = ""
     """For the commit."""
     undoes: int = 0
@@ -69,12 +74,17 @@ class Decision(Plan):
         return [read_step(record) for record in self.steps]
 
     @property
+    def files(self) -> list[tuple[str, str]]:
+        """The project and the file of each step."""
+        return self.steps.files if isinstance(self.steps, LoggedSteps) else []
+
+    @property
     def keys(self) -> list[str]:
         return [lesson.key for lesson in self.lessons if lesson.key]
 
     @property
     def needs_commit(self) -> bool:
-        return any(not step["project"] and step["file"].startswith(f"{REFERENCES}/") for step in self.steps)
+        return any(not project and file.startswith(f"{REFERENCES}/") for project, file in self.files)
 
     @property
     def is_pending(self) -> bool:
@@ -92,35 +102,38 @@ class Decision(Plan):
     def renumber(self, new_ids: Mapping[str, str]) -> None:
         """As `sync` did in the files: all over the references, and in projects' text on these classes."""
         in_projects = not new_ids.keys().isdisjoint(self.classes)
-        self.steps = [
-            _renumbered(step, new_ids) | {"project": step["project"], "file": step["file"]}
-            if in_projects or not step["project"]
-            else step
-            for step in self.steps
-        ]
+        if isinstance(self.steps, LoggedSteps):
+            self.steps.renumberings += ((dict(new_ids), in_projects),)
         vars(self).pop("file_steps", None)
         for name in ("summary", "message", "classes", "details"):
-            setattr(self, name, _renumbered(getattr(self, name), new_ids))
+            setattr(self, name, renumbered_in(getattr(self, name), new_ids))
 
 
-def _renumbered(value: Any, new_ids: Mapping[str, str]) -> Any:
-    from lessonloop.catalog.reconcile import renumbered
+_FIELDS = [each.name for each in fields(Decision)]
 
-    if isinstance(value, dict):
-        return {renumbered(name, new_ids): _renumbered(each, new_ids) for name, each in value.items()}
-    if isinstance(value, list):
-        return [_renumbered(each, new_ids) for each in value]
-    return renumbered(value, new_ids) if isinstance(value, str) else value
+
+def _as_row(decision: Decision) -> tuple[Any, ...]:
+    action, summary, lessons, classes, steps, *rest = (getattr(decision, name) for name in _FIELDS)
+    logged = (steps.number, steps.offset, steps.files, steps.renumberings)
+    return (action, summary, list(map(tuple, lessons)), classes, logged, *rest)
+
+
+def _from_row(log: Path, row: tuple[Any, ...]) -> Decision:
+    action, summary, lessons, classes, logged, *rest = row
+    return Decision(
+        action, summary, list(map(Sorted._make, lessons)), classes, LoggedSteps(log, *logged), *rest
+    )
 
 
 class DecisionLog:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._checkpoint = str(path.parent / "cache" / "decisions")
         self._guard = threading.RLock()
         self._reset()
 
     def _reset(self) -> None:
-        self._read_to = self._records = 0
+        self._read_to = self._records = self._checkpoint_at = 0
         self.decisions: dict[int, Decision] = {}
         self.sorted: dict[str, Decision] = {}
         """By lesson id."""
@@ -140,16 +153,50 @@ class DecisionLog:
             size = self.path.stat().st_size if self.path.exists() else 0
             if size < self._read_to:
                 self._reset()
+            if size > _CHECKPOINT_EVERY and not self._read_to:
+                self._restore()
             if size > self._read_to:
                 with self.path.open("rb") as file:
                     file.seek(self._read_to)
-                    *lines, unended = file.read().split(b"\n")
-                for line in lines:
-                    self._take(line)
-                    self._read_to += len(line) + 1
-                if self._take(unended):
-                    self._read_to += len(unended)
+                    for line in file:
+                        if self._take(line) or line.endswith(b"\n"):
+                            self._read_to += len(line)
+                        else:
+                            break
+                if self._read_to - self._checkpoint_at > _CHECKPOINT_EVERY:
+                    self._save_checkpoint()
         return self
+
+    def _signature(self, size: int) -> tuple[int, bytes]:
+        """Changes when the log is replaced, or we are upgraded."""
+        return os.stat(__file__).st_mtime_ns, storage.ends_of(self.path, size)
+
+    def _save_checkpoint(self) -> None:
+        self._checkpoint_at = self._read_to
+        state = {
+            "read_to": self._read_to,
+            "signature": self._signature(self._read_to),
+            "decisions": list(map(_as_row, self.decisions.values())),
+            "sorted": {lesson: decision.number for lesson, decision in self.sorted.items()},
+            "reopened": self.reopened,
+            "unfinished": list(self.unfinished),
+            "uncommitted": list(self.uncommitted),
+            "renumberings": [(at.isoformat(), new_ids) for at, new_ids in self.renumberings],
+        }
+        with suppress(OSError):
+            storage.save(self._checkpoint, state)
+
+    def _restore(self) -> None:
+        state = storage.load(self._checkpoint)
+        if not state or state["signature"] != self._signature(state["read_to"]):
+            return
+        decisions = {each.number: each for each in (_from_row(self.path, row) for row in state["decisions"])}
+        self.decisions, self.reopened = decisions, state["reopened"]
+        self.sorted = {lesson: decisions[number] for lesson, number in state["sorted"].items()}
+        self.unfinished = {number: decisions[number] for number in state["unfinished"]}
+        self.uncommitted = {number: decisions[number] for number in state["uncommitted"]}
+        self.renumberings = [(datetime.fromisoformat(at), new_ids) for at, new_ids in state["renumberings"]]
+        self._read_to = self._checkpoint_at = state["read_to"]
 
     def _take(self, line: bytes) -> bool:
         # A full disk or a kill can tear a line. What it began to say never happened.
@@ -164,8 +211,10 @@ class DecisionLog:
             raise Refusal(f"{self.path} has format {record['format']!r}, not {FORMAT}. Upgrade lessonloop.")
         event, number = record["event"], record["number"]
         if event == "begun":
-            known = {each.name: record[each.name] for each in fields(Decision) if each.name in record}
+            known = {name: record[name] for name in _FIELDS if name in record}
             known["lessons"] = [Sorted(**lesson) for lesson in record.get("lessons", ())]
+            files = [(step["project"], step["file"]) for step in record.get("steps", ())]
+            known["steps"] = LoggedSteps(self.path, number, self._read_to, files)
             self.decisions[number] = self.unfinished[number] = Decision(**known)
             return
         if event == "renumbered":
@@ -214,7 +263,8 @@ class DecisionLog:
     def begin(self, plan: Plan) -> Decision:
         """The caller holds the workspace's lock, as for every write."""
         number = next(reversed(self.refreshed().decisions), 0) + 1
-        said = {name: value for name, value in asdict(plan).items() if value or name == "summary"}
+        planned = vars(plan) | {"lessons": [lesson._asdict() for lesson in plan.lessons]}
+        said = {name: value for name, value in planned.items() if value or name == "summary"}
         self.write("begun", number, format=FORMAT, at=now().isoformat(), **said)
         return self.decisions[number]
 

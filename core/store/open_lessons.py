@@ -1,10 +1,14 @@
 """The open lessons of all projects. The decision log, not the tick, says what was sorted."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.core.base.files import stamp_of
+from lessonloop.core.store.decision_log import DecisionLog
+from lessonloop.core.store.inbox.file import Inbox
 from lessonloop.core.store.inbox.lesson import Lesson, stamp, tidy
+from lessonloop.core.store.inbox.parse import lesson_id
+from lessonloop.core.store.waiting import FIRST, Waiting, note_waiting, noted_waiting
 from lessonloop.core.store.workspace import Project, Workspace
 
 SHORTEST_ID = 4
@@ -17,10 +21,39 @@ class Queue:
     """What could not be read. It never hides the rest."""
 
 
-def open_in(workspace: Workspace, project: Project, among: Iterable[str] | None = None) -> list[Lesson]:
-    log = workspace.log.refreshed()
-    unticked = workspace.inbox(project).unticked(log.reopened, among)
-    return [lesson for lesson in unticked if lesson.id not in log.sorted]
+def open_in(workspace: Workspace, project: Project) -> list[Lesson]:
+    log, inbox = workspace.log.refreshed(), workspace.inbox(project)
+    stamped = stamp_of(inbox.path)
+    lessons: list[Lesson] = []
+    renamed: set[str] = set()
+    for lesson in inbox.unticked(log.reopened):
+        if lesson.id not in log.sorted:
+            lessons.append(lesson)
+        elif twin := _open_twin(lesson, log, inbox, renamed):
+            lessons.append(lesson._replace(id=twin))
+            renamed.add(twin)
+    note_waiting(workspace, inbox, stamped, Waiting(len(lessons), lessons[:FIRST]))
+    return lessons
+
+
+def _open_twin(lesson: Lesson, log: DecisionLog, inbox: Inbox, taken: set[str]) -> str | None:
+    """Once a sorted item is deleted, an identical one below it reads under its id. Gives it its own."""
+    twins = next(each.twins for each in log.sorted[lesson.id].lessons if each.id == lesson.id)
+    if not twins:
+        return None
+    present = inbox.read().lessons
+    ids = (lesson_id(lesson.project, lesson.text, lesson.stamp, number) for number in range(twins + 1))
+    return next(
+        (each for each in ids if each not in present and each not in log.sorted and each not in taken), None
+    )
+
+
+def waiting_in(workspace: Workspace, project: Project) -> Waiting:
+    """As quick in an old workspace as in a new one."""
+    if noted := noted_waiting(workspace, workspace.inbox(project)):
+        return noted
+    lessons = open_in(workspace, project)
+    return Waiting(len(lessons), lessons[:FIRST])
 
 
 def open_lessons(workspace: Workspace, only: str | None = None) -> Queue:
@@ -52,17 +85,15 @@ def find_lesson(workspace: Workspace, typed_id: str, only: str | None = None) ->
     )
 
 
-def require_unsorted(workspace: Workspace, lesson_id: str) -> None:
-    if decision := workspace.log.refreshed().sorted.get(lesson_id):
+def require_unsorted(workspace: Workspace, identifier: str) -> None:
+    if decision := workspace.log.refreshed().sorted.get(identifier):
         raise Refusal(f"That lesson is already sorted: {decision.summary}.")
 
 
 def require_open(workspace: Workspace, lessons: list[Lesson]) -> None:
     for name in {lesson.project for lesson in lessons}:
-        wanted = [lesson.id for lesson in lessons if lesson.project == name]
-        for gone in set(wanted) - {
-            lesson.id for lesson in open_in(workspace, workspace.project(name), wanted)
-        }:
+        wanted = {lesson.id for lesson in lessons if lesson.project == name}
+        for gone in wanted.difference(lesson.id for lesson in open_in(workspace, workspace.project(name))):
             require_unsorted(workspace, gone)
             raise Refusal(f"That lesson was edited, ticked or removed in the inbox of {name} meanwhile.")
 

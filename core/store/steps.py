@@ -1,6 +1,7 @@
 """What a decision does to one file. A step is plain data: it can be logged, repeated and inverted."""
 
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Any, ClassVar
 
@@ -177,6 +178,23 @@ class ChangeRule(Step):
         )
 
 
+def _without_common_entries(old: ErrorClass, new: ErrorClass) -> tuple[str, str]:
+    """Where only entries were added, the two sections cut down to the heading and the last entries.
+
+    A step is applied as a merge, so these do the same, and the log does not grow with the class.
+    """
+    listed, last = old.value("manifestations"), old.manifestations[-1:]
+    if last and new.value("manifestations").startswith(listed):
+        heading = ErrorClass(old.source.partition("\n")[0])
+        kept = listed[slice(*last[0].span)]
+        added = new.value("manifestations")[len(listed) :]
+        before, after = (heading.with_value("manifestations", text) for text in (kept, kept + added))
+        with suppress(Conflict):
+            if merge(before, after, old) == new and merge(after, before, new) == old:
+                return before.source, after.source
+    return old.source, new.source
+
+
 @dataclass(frozen=True, kw_only=True)
 class ChangeClass(Step):
     """Adds a class (no `before`), changes it, or withdraws it (no `after`), with its summary row."""
@@ -195,12 +213,8 @@ class ChangeClass(Step):
         written = changed.find(new.id)
         if written is None or len(changed.classes) != len(catalog.classes) + (old is None):
             raise Refusal(f"{new.id} would not read back as one class. Check its headings and code fences.")
-        return cls(
-            before=old.source if old else "",
-            after=written.source,
-            row_before=catalog.row(new.id),
-            row_after=changed.row(new.id),
-        )
+        before, after = _without_common_entries(old, written) if old else ("", written.source)
+        return cls(before=before, after=after, row_before=catalog.row(new.id), row_after=changed.row(new.id))
 
     @property
     def class_id(self) -> str:

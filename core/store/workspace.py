@@ -110,7 +110,9 @@ class Workspace:
     def inbox(self, project: Project) -> Inbox:
         project.require_folder()
         if project not in self._inboxes:
-            self._inboxes[project] = Inbox(project.name, project.folder / INBOX)
+            self._inboxes[project] = Inbox(
+                project.name, project.folder / INBOX, self.state / "cache" / "inboxes"
+            )
         return self._inboxes[project]
 
     @contextmanager

@@ -46,7 +46,8 @@ class Registrar:
         self._draft = draft
         self._kind = kind
         self._keep_cited = keep_cited
-        self._highest: dict[str, int] = {}
+        self._taken: dict[str, set[int]] = {}
+        self._next: dict[str, int] = {}
         self._recorded = cache(lambda name: numbers.recorded_keys(draft.workspace.project(name)))
 
     def enter(self, lessons: Sequence[Lesson], classes: Sequence[str], role: Role) -> list[Key]:
@@ -54,21 +55,27 @@ class Registrar:
         cited = [_cited_key(lesson, self._recorded) if self._keep_cited else None for lesson in lessons]
         keys = [key or self._next_key(each.project, cited) for each, key in zip(lessons, cited, strict=True)]
         journals: dict[tuple[str, str], dict[Key, Lesson]] = {}
-        for key, lesson in zip(keys, lessons, strict=True):
-            if key.project == lesson.project and key._replace(suffix="") not in self._recorded(key.project):
+        for key, lesson, is_cited in zip(keys, lessons, cited, strict=True):
+            if key.project != lesson.project:
+                continue
+            if not is_cited or key._replace(suffix="") not in self._recorded(key.project):
                 journals.setdefault((key.project, key.kind), {}).setdefault(key, lesson)
         for (project, kind), entered in journals.items():
             self._write(project, kind, entered, classes, role)
         return keys
 
     def _next_key(self, project: str, cited: Sequence[Key | None]) -> Key:
-        if project not in self._highest:
+        if project not in self._taken:
             workspace = self._draft.workspace
-            taken = (key.number for key in cited if key and (key.project, key.kind) == (project, self._kind))
-            journalled = numbers.highest_number(workspace, workspace.project(project), self._kind)
-            self._highest[project] = max([journalled, *taken])
-        self._highest[project] += 1
-        return readable(Key(project, self._kind, self._highest[project]))
+            taken = {key.number for key in cited if key and (key.project, key.kind) == (project, self._kind)}
+            self._taken[project] = taken | numbers.taken_numbers(
+                workspace, workspace.project(project), self._kind
+            )
+            self._next[project] = numbers.next_number(self._taken[project])
+        while (number := self._next[project]) in self._taken[project]:
+            self._next[project] += 1
+        self._taken[project].add(number)
+        return readable(Key(project, self._kind, number))
 
     def _write(
         self, project: str, kind: str, entered: dict[Key, Lesson], classes: Sequence[str], role: Role

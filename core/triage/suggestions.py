@@ -16,6 +16,8 @@ from lessonloop.core.store.firings import fired_before
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.store.workspace import Workspace
 
+MOST_SUGGESTED = 9
+JUST_FIRED = "fired just before"
 TRIGGER_MATCHES = "its trigger matches"
 _DATE_AND_ROLE = re.compile(r"^[\d.-]+(?:, (?:caught|note|пойман мерой|заметка)$|,? *)")
 
@@ -75,10 +77,7 @@ class Suggester:
 def _attached(catalog: Catalog, history: list[Decision]) -> dict[tuple[str, str], str]:
     """Sorted lessons' texts by class and lesson id. The catalog says where each key stands now."""
     keyed = [each for decision in history if decision.can_be_undone for each in decision.lessons if each.key]
-    homes: dict[str, list[str]] = {}
-    for known in catalog.classes if keyed else ():
-        for key in (key for entry in known.manifestations for key in entry.keys):
-            homes.setdefault(key.folded, []).append(known.id)
+    homes = _homes(catalog) if keyed else {}
     return {(home, each.id): each.text for each in keyed for home in homes.get(each.key.casefold(), ())}
 
 
@@ -110,13 +109,34 @@ def seen_before(workspace: Workspace, lesson: Lesson) -> Decision | None:
     return earlier[found[0]][1] if found else None
 
 
-MOST_SUGGESTED = 9
-
-
-JUST_FIRED = "fired just before"
-
-
 def matches_for(workspace: Workspace, suggester: Suggester, lessons: Sequence[Lesson]) -> list[Match]:
     subjects = lessons[:20]
     fired = {identifier: JUST_FIRED for each in subjects for identifier in fired_before(workspace, each)}
     return suggester.rank("\n".join(each.text for each in subjects), MOST_SUGGESTED, fired)
+
+
+def first_by_words_then(workspace: Workspace, decisions: Sequence[Decision]) -> dict[int, str]:
+    """By decision, the class that words put first with only the lessons sorted before it to learn from."""
+    if not decisions:
+        return {}
+    catalog, history = workspace.catalog(), workspace.log.standing()
+    ranker = Ranker(map(profile_of, classes_in_use(catalog).values()))
+    homes, wanted, first = _homes(catalog), {decision.number for decision in decisions}, {}
+    for decision in history:
+        if decision.number in wanted:
+            text = "\n".join(lesson.text for lesson in decision.lessons)
+            for best in ranker.rank(text, 1):
+                first[decision.number] = best.id
+        for lesson in decision.lessons:
+            for home in homes.get(lesson.key.casefold(), ()):
+                ranker.learn(home, lesson.text)
+    return first
+
+
+def _homes(catalog: Catalog) -> dict[str, list[str]]:
+    """By key, the classes that list it."""
+    homes: dict[str, list[str]] = {}
+    for known in catalog.classes:
+        for key in (key for entry in known.manifestations for key in entry.keys):
+            homes.setdefault(key.folded, []).append(known.id)
+    return homes

@@ -60,7 +60,7 @@ def _take_back(draft: Draft, target: Decision) -> None:
             if theirs := target.shared_entries.get(left.id):
                 left = left.listing([each for each in theirs if not left.lists(find_keys(each)[0])], ())
                 draft.remark(f"{left.id} keeps {', '.join(theirs)}, which a teammate added too.")
-            if "recurrences" in target.details and left.status != "OPEN":
+            if ErrorClass(step.before).status and "recurrences" in target.details and left.status != "OPEN":
                 # It gave back the old status, but other recurrences may have come since.
                 left = reopen_if_recurred(draft, ErrorClass(step.before), left)
             draft.save_class(left)

@@ -1,6 +1,7 @@
 """All that the workbench shows of a workspace, read at one moment."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from lessonloop.core.base.files import stamp_of
 from lessonloop.core.base.home import INBOX
 from lessonloop.core.store.decision_log import Decision
 from lessonloop.core.store.inbox.lesson import Lesson
-from lessonloop.core.store.open_lessons import open_lessons
+from lessonloop.core.store.open_lessons import open_lessons, waiting_in
 from lessonloop.core.store.workspace import Project, Workspace
 
 if TYPE_CHECKING:
@@ -44,26 +45,34 @@ def fingerprint(workspace: Workspace) -> object:
     return [*map(stamp_of, paths), time.time() // 3600]
 
 
-def read_overview(workspace: Workspace, *, with_catalog: bool = True) -> Overview:
-    """A file that cannot be read becomes a problem, and the rest is still there."""
-    overview = Overview(fingerprint(workspace) if with_catalog else None)
-    if with_catalog:
-        from lessonloop.core.store.upkeep_record import standing
+def first_overview(workspace: Workspace) -> Overview:
+    """Enough for the first frame, however old the workspace is: the start of each inbox."""
+    overview = Overview()
+    # `read_overview` follows, and names whatever cannot be read.
+    with suppress(Refusal):
+        overview.projects = workspace.projects()
+    for project in overview.projects:
+        with suppress(Refusal):
+            overview.lessons += waiting_in(workspace, project).first
+    return overview
 
-        overview.upkeep = standing(workspace).state
+
+def read_overview(workspace: Workspace) -> Overview:
+    """A file that cannot be read becomes a problem, and the rest is still there."""
+    from lessonloop.core.guard.verify.records import verifications
+    from lessonloop.core.store.upkeep_record import standing
+
+    overview = Overview(fingerprint(workspace), upkeep=standing(workspace).state)
     try:
         overview.log_version = workspace.log.refreshed().version
         overview.history = workspace.log.history()
         overview.projects = workspace.projects()
         queue = open_lessons(workspace)
         overview.lessons, overview.problems = queue.lessons, queue.problems
-        if with_catalog:
-            from lessonloop.core.guard.verify.records import verifications
-
-            overview.catalog = workspace.catalog()
-            overview.verified = verifications(workspace)
-            overview.problems += overview.catalog.duplicates_in_words
-            overview.problems += workspace.config().unknown_settings()
+        overview.catalog = workspace.catalog()
+        overview.verified = verifications(workspace)
+        overview.problems += overview.catalog.duplicates_in_words
+        overview.problems += workspace.config().unknown_settings()
     except Refusal as refusal:
         overview.problems.append(str(refusal))
     waiting = [decision for decision in list(workspace.log.uncommitted.values()) if decision.commit_note]

@@ -1,5 +1,6 @@
 """The entry point. A command's module is loaded only when that command is wanted."""
 
+import gc
 import io
 import pkgutil
 import sys
@@ -57,4 +58,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # Reading an old workspace makes many objects and little garbage.
+    gc.set_threshold(100_000)
     lessonloop(prog_name="lessonloop", windows_expand_args=False)

@@ -48,7 +48,7 @@ def _details(decision: Decision, undoing: Decision | None) -> Iterator[Block]:
     yield field("When", _when(decision))
     if decision.needs_commit:
         yield field("Commit", ink(_commit(decision, 12), (f"  {decision.commit_note}", "warn")))
-    if files := dict.fromkeys(f"{step['project']}/{step['file']}".lstrip("/") for step in decision.steps):
+    if files := dict.fromkeys(f"{project}/{file}".lstrip("/") for project, file in decision.files):
         yield field("Files", "\n".join(files))
     if undoing:
         yield field("Undone", ink(f"{_when(undoing)}  ", _commit(undoing, 12)), tone="warn")

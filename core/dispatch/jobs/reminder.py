@@ -3,7 +3,7 @@
 from lessonloop.catalog.wording import counted
 from lessonloop.core.session.context import Context
 from lessonloop.core.session.job_settings import REMINDER
-from lessonloop.core.store.open_lessons import open_in
+from lessonloop.core.store.open_lessons import waiting_in
 from lessonloop.core.store.upkeep_record import standing
 
 
@@ -28,7 +28,7 @@ def _upkeep(context: Context) -> list[str]:
 
 def _waiting(context: Context) -> list[str]:
     workspace, project = context.workspace, context.project
-    if not (count := len(open_in(workspace, project))):
+    if not (count := waiting_in(workspace, project).total):
         return []
     waiting = counted(count, "unsorted lesson")
     where = "unregistered folders" if project == workspace.unregistered else project.name

@@ -7,7 +7,7 @@ from pathlib import Path
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.text import cut
-from lessonloop.core.base.files import TextFile
+from lessonloop.core.base.files import TextFile, with_lf
 from lessonloop.core.base.secrets import find_secrets
 from lessonloop.core.store.decision_log import Decision
 from lessonloop.core.store.git import GitFailure, Repository
@@ -35,12 +35,15 @@ def locate(workspace: Workspace, path: Path) -> tuple[Repository, str]:
 def _require_no_new_secret(repository: Repository, name: str, decisions: Iterable[Decision] = ()) -> None:
     path = repository.folder / name
     text = TextFile.read(path).text
-    if suspects := find_secrets(text):
-        suspects -= find_secrets(repository.committed_text(name) or "")
+    committed = with_lf(repository.committed_text(name) or "")
+    known = set(committed.split("\n"))
+    # Searching a large catalog whole would take a second.
+    if suspects := find_secrets("\n".join(line for line in text.split("\n") if line not in known)):
+        suspects -= find_secrets(committed)
     if suspects:
         suspects = suspects.difference(*map(_lookalikes, decisions))
     if suspects:
-        line = text.count("\n", 0, min(map(text.find, suspects))) + 1
+        line = text.count("\n", 0, min(text.find(each.partition("\n")[0]) for each in suspects)) + 1
         raise GitFailure(
             f"{path} has a hand edit at line {line} that looks like a secret. "
             "Remove it, or commit it yourself if it is none."

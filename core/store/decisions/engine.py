@@ -8,6 +8,7 @@ from lessonloop.core.base.files import TextFile, discard_draft, require_writable
 from lessonloop.core.store.decision_log import Decision, Plan
 from lessonloop.core.store.decisions.commits import commit_hand_edits, commit_pending
 from lessonloop.core.store.decisions.draft import Draft
+from lessonloop.core.store.open_lessons import open_in
 from lessonloop.core.store.steps import Step
 from lessonloop.core.store.workspace import Workspace
 
@@ -30,11 +31,17 @@ def decide(workspace: Workspace, planner: Callable[[Draft], Plan]) -> Decision:
             require_writable(path)
         for project in {lesson.project for lesson in plan.lessons}:
             require_writable(workspace.inbox(workspace.project(project)).path)
+        if not plan.undoes:
+            plan.lessons = [
+                each._replace(twins=workspace.inbox(workspace.project(each.project)).twins_of(each.id))
+                for each in plan.lessons
+            ]
         commit_hand_edits(
             workspace, [path for path in draft.results if path.is_relative_to(workspace.references)]
         )
         decision = workspace.log.begin(plan)
         _carry_out(workspace, decision, draft)
+        _recount(workspace, decision)
         if decision.needs_commit:
             commit_pending(workspace)
         return decision
@@ -65,6 +72,13 @@ def _tick(workspace: Workspace, decision: Decision, ticked: bool) -> None:
         inbox.tick([lesson.id for lesson in lessons], ticked)
         if decision.undoes and not ticked:
             inbox.restore((lesson.id, lesson.text, lesson.stamp) for lesson in lessons)
+
+
+def _recount(workspace: Workspace, decision: Decision) -> None:
+    """Here, where all is in memory, so that the hook need not."""
+    for project in {lesson.project for lesson in decision.lessons}:
+        with suppress(Refusal):
+            open_in(workspace, workspace.project(project))
 
 
 def _tick_if_possible(workspace: Workspace, decision: Decision, ticked: bool) -> None:
@@ -105,6 +119,7 @@ def _recover(workspace: Workspace) -> list[str]:
             _tick_if_possible(workspace, decision, not decision.undoes)
             workspace.log.write("done", decision.number)
             notes.append(f"An interrupted decision was finished: {decision.summary}.")
+        _recount(workspace, decision)
     return notes
 
 

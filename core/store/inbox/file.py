@@ -3,22 +3,34 @@
 import os
 import threading
 from collections.abc import Container, Iterable
+from itertools import count
 from pathlib import Path
 
-from lessonloop.core.base.files import append_lines, explain_os_errors, read_bytes, require_writable
+from lessonloop.catalog.errors import Refusal
+from lessonloop.core.base import storage
+from lessonloop.core.base.files import (
+    FILE_LIMIT,
+    append_lines,
+    explain_os_errors,
+    read_bytes,
+    require_writable,
+    stamp_of,
+)
 from lessonloop.core.store.inbox.lesson import Lesson, as_item
-from lessonloop.core.store.inbox.parse import Contents, parse_inbox
+from lessonloop.core.store.inbox.parse import Contents, lesson_id, parse_inbox
+from lessonloop.core.store.inbox.parsed import ParsedInbox
 
 _OPEN, _TICKED = ord(" "), ord("x")
 _EMPTY_BOXES = (_OPEN, "\xa0".encode()[0])
+_LATEST_BYTES = 64 * 2**10
 
 
 class Inbox:
-    def __init__(self, project: str, path: Path) -> None:
+    def __init__(self, project: str, path: Path, cache: Path) -> None:
         self.project = project
         self.path = path
         self._data = bytearray()
-        self._contents = Contents()
+        self._parsed_file = ParsedInbox(project, str(cache / storage.file_name(f"{project} {path}")))
         self._guard = threading.RLock()
 
     def read(self) -> Contents:
@@ -28,23 +40,47 @@ class Inbox:
 
     def _parsed(self, data: bytes) -> Contents:
         if data != self._data:
-            self._data, self._contents = bytearray(data), parse_inbox(self.project, data)
-        return self._contents
+            self._parsed_file.update(data)
+            self._data = bytearray(data)
+        return self._parsed_file.contents
 
-    def unticked(self, also: Container[str] = (), among: Iterable[str] | None = None) -> list[Lesson]:
+    def unticked(self, also: Container[str] = ()) -> list[Lesson]:
         """The lessons with an empty box, and those in `also`."""
         with self._guard:
-            lessons = self.read().lessons
-            chosen = (
-                lessons.values() if among is None else [lessons[each] for each in among if each in lessons]
-            )
-            return [
-                lesson for lesson in chosen if self._data[lesson.box] in _EMPTY_BOXES or lesson.id in also
-            ]
+            lessons, data = self.read().lessons.values(), self._data
+            return [lesson for lesson in lessons if data[lesson.box] in _EMPTY_BOXES or lesson.id in also]
+
+    def _part(self, start: int, end: int) -> tuple[bytes, Iterable[Lesson]]:
+        with explain_os_errors("read", self.path), self.path.open("rb") as file:
+            file.seek(start)
+            data = file.read(end - start)
+        return data, parse_inbox(self.project, data).lessons.values()
+
+    def unticked_from(self, start: int, end: int) -> list[Lesson]:
+        """Among the items between two byte offsets."""
+        data, lessons = self._part(start, end)
+        return [lesson for lesson in lessons if data[lesson.box] in _EMPTY_BOXES]
+
+    def latest(self) -> list[tuple[Lesson, bool]]:
+        """The last few hundred lessons, each with whether its box is empty. It reads no more."""
+        size = (stamp_of(self.path) or (0, 0))[1]
+        data, lessons = self._part(max(0, size - _LATEST_BYTES), size) if size else (b"", ())
+        return [(lesson, data[lesson.box] in _EMPTY_BOXES) for lesson in lessons]
+
+    def twins_of(self, identifier: str) -> int:
+        """How many other items were identical to that one at the last read."""
+        lessons = self._parsed_file.contents.lessons
+        if (lesson := lessons.get(identifier)) is None:
+            return 0
+        return next(
+            n for n in count() if lesson_id(self.project, lesson.text, lesson.stamp, n + 1) not in lessons
+        )
 
     def problems(self) -> list[str]:
         """What the last read found."""
-        return [f"{self.path}: line {line} {problem}." for line, problem in self._contents.problems]
+        return [
+            f"{self.path}: line {line} {problem}." for line, problem in self._parsed_file.contents.problems
+        ]
 
     def create(self) -> None:
         with explain_os_errors("create", self.path):
@@ -56,7 +92,13 @@ class Inbox:
         items = [as_item(text, stamp) for text, stamp in stamped_texts]
         if items:
             require_writable(self.path)
-            append_lines(self.path, "\n".join(items))
+            text = "\n".join(items)
+            if (stamp_of(self.path) or (0, 0))[1] + len(text.encode()) + text.count("\n") + 4 > FILE_LIMIT:
+                raise Refusal(
+                    f"{self.path} would pass the limit of {FILE_LIMIT // 2**20} MB, so nothing was added. "
+                    "Move old entries out."
+                )
+            append_lines(self.path, text)
 
     def restore(self, lessons: Iterable[tuple[str, str, str]]) -> None:
         """Appends again those of these lessons (id, text, stamp) that were cleared out of the file."""

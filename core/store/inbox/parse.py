@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from textwrap import dedent
 
 from lessonloop.catalog.markdown import BULLET, DASH, SPACE, block_end, opens_block
@@ -27,22 +27,31 @@ class Contents:
     """Line numbers, and what is wrong there."""
 
 
-def parse_inbox(project: str, data: bytes) -> Contents:
-    return _Reader(project, data).read()
+def lesson_id(project: str, text: str, stamp: str, twins_above: int = 0) -> str:
+    return hashlib.sha256(f"{project}\n{text}\n{stamp}\n{twins_above}".encode()).hexdigest()[:12]
+
+
+def parse_inbox(project: str, data: bytes, known: Contents | None = None, start: int = 0) -> Contents:
+    """`known` is what the first `start` bytes hold. If only whole items follow, just those are parsed."""
+    if known and not known.problems and data.startswith(b"\n- [", start - 1):
+        rest = _Reader(project, data, start, replace(known, lessons=dict(known.lessons), problems=[])).read()
+        if not rest.problems:
+            return rest
+    return _Reader(project, data, 0, Contents()).read()
 
 
 class _Reader:
-    def __init__(self, project: str, data: bytes) -> None:
+    def __init__(self, project: str, data: bytes, start: int, contents: Contents) -> None:
         self.project = project
-        self.contents = Contents()
+        self.contents = contents
         self.twins: dict[str, int] = {}
         self.lines: list[str] = []
         self.starts: list[int] = []
-        self._decode(data)
+        self._decode(data, start)
 
-    def _decode(self, data: bytes) -> None:
-        end, reported = 0, False
-        for raw in data.splitlines(keepends=True):
+    def _decode(self, data: bytes, start: int) -> None:
+        end, reported = start, False
+        for raw in data[start:].splitlines(keepends=True):
             end += len(raw)
             if raw[0] in b"\0\xef\x1b":
                 raw = _LEFTOVER.sub(b"", raw)
@@ -157,7 +166,8 @@ class _Reader:
             self._report(index, f"starts a lesson longer than the limit of {LESSON_LIMIT:,} characters")
         elif not is_nothing(text):
             # With the stamp, the same words on a later day are new even if the old item was cleared away.
-            identity = f"{self.project}\n{text}\n{stamp}"
-            twins = self.twins[identity] = self.twins.get(identity, -1) + 1
-            identifier = hashlib.sha256(f"{identity}\n{twins}".encode()).hexdigest()[:12]
+            identifier = first = lesson_id(self.project, text, stamp)
+            while identifier in self.contents.lessons:
+                self.twins[first] = self.twins.get(first, 0) + 1
+                identifier = lesson_id(self.project, text, stamp, self.twins[first])
             self.contents.lessons[identifier] = Lesson(identifier, self.project, text, stamp, box)

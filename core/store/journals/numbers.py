@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from lessonloop.catalog.keys import NUMBER, Key, find_keys, kind_of
+from lessonloop.catalog.keys import NUMBER, Key, kind_of
 from lessonloop.catalog.markdown import scan
 from lessonloop.core.base.files import TextFile
 from lessonloop.core.store.journals.lessons import entry_key
@@ -15,6 +15,8 @@ from lessonloop.core.store.workspace import Project, Workspace
 # A number that opens a line, after any marks: a heading in any style, a table row, our comment.
 _OPENING_NUMBER = re.compile(rf"[^\w\n]{{0,12}}(?:(\w[\w.-]*):)?{NUMBER}")
 _NUMBER_IN_HEADING = re.compile(rf"#{{1,6}}\s.{{0,60}}?(?<![\w:])(){NUMBER}")
+_STRAY_GAP = 10_000
+_LARGEST = 999_999
 
 
 def _numbers(project: Project) -> Iterator[tuple[Key, bool]]:
@@ -44,10 +46,38 @@ def recorded_keys(project: Project) -> set[Key]:
     return {key for key, is_comment in _numbers(project) if not is_comment}
 
 
-def highest_number(workspace: Workspace, project: Project, kind: str) -> int:
-    """The highest in the journals, the catalog, the log and imported entries: a number is never reused."""
-    imported = filter(None, map(entry_key, workspace.inbox(project).read().lessons.values()))
-    logged = find_keys(" ".join(key for decision in workspace.log.history() for key in decision.keys))
-    taken = [*(key for key, _ in _numbers(project)), *find_keys(workspace.catalog().text), *logged, *imported]
-    ours = (key for key in taken if key.kind == kind and key.project.casefold() == project.name.casefold())
-    return max((key.number for key in ours), default=0)
+@lru_cache(maxsize=8)
+def _mentions_in(text: str) -> set[tuple[str, int]]:
+    return {(kind_of(kind), int(number)) for kind, number in re.findall(NUMBER, text)}
+
+
+def mentioned_numbers(project: Project) -> set[tuple[str, int]]:
+    """Each kind and number that the journals name anywhere. Far quicker to find than their entries."""
+    return set().union(*(_mentions_in(TextFile.read(path).text) for path in journal_paths(project)))
+
+
+def taken_numbers(workspace: Workspace, project: Project, kind: str) -> set[int]:
+    """In the journals, the catalog, the log and imported entries: a number is never given out again."""
+    lessons = workspace.inbox(project).read().lessons.values()
+    imported = (entry_key(lesson) for lesson in lessons if "entry=" in lesson.stamp)
+    logged = " ".join(lesson.key for decision in workspace.log.history() for lesson in decision.lessons)
+    cited = f"{logged} {workspace.catalog().text} {' '.join(str(key) for key in imported if key)}"
+    ours = rf"(?<![\w.-])(?i:{re.escape(project.name)}):((?:\+?{NUMBER}[^\s+,;:()]*)+)"
+    taken = {
+        int(number)
+        for written in re.findall(ours, cited)
+        for each, number in re.findall(NUMBER, written[0])
+        if kind_of(each) == kind
+    }
+    if any(each == kind and number not in taken for each, number in mentioned_numbers(project)):
+        taken |= {key.number for key, _ in _numbers(project) if key.kind == kind}
+    return taken
+
+
+def next_number(taken: set[int]) -> int:
+    """After the highest one. A number far above all others is a slip or an example, and is passed over."""
+    ordered = sorted(taken | {0}, reverse=True)
+    for number, lower in zip(ordered, [*ordered[1:], 0], strict=True):
+        if number - lower < _STRAY_GAP and number < _LARGEST and number + 1 not in taken:
+            return number + 1
+    return ordered[0] + 1

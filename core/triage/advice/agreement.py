@@ -11,7 +11,9 @@ from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.triage.advice.book import read_book
 from lessonloop.core.triage.choice import Sorting
-from lessonloop.core.triage.suggestions import Suggester, matches_for
+from lessonloop.core.triage.suggestions import Suggester, first_by_words_then, matches_for
+
+_MOST_IN_HINDSIGHT = 500
 
 
 class Tally(NamedTuple):
@@ -43,15 +45,20 @@ class Agreement:
 
 
 def with_suggested(
-    workspace: Workspace, suggester: Suggester, lessons: Sequence[Lesson], sorting: Sorting
+    workspace: Workspace, suggester: Suggester | None, lessons: Sequence[Lesson], sorting: Sorting
 ) -> Sorting:
-    """A class decision, with what words and advice put first. Call it before the decision teaches them."""
+    """A class decision, with what words and advice put first. Call it before the decision teaches them.
+
+    With no `suggester` at hand, `agreement` works out later what words would have put first.
+    """
     if sorting.bucket != "class" or not lessons:
         return sorting
     first: Suggested = {"founded": sorting.new_class is not None}
     # A statistic must never stand in a decision's way.
     with suppress(Refusal):
-        for match in matches_for(workspace, suggester, lessons)[:1]:
+        if suggester is None:
+            first["unranked"] = True
+        for match in matches_for(workspace, suggester, lessons)[:1] if suggester else ():
             first["words"] = match.error_class.id
         if advice := read_book(workspace).on_all([lesson.text for lesson in lessons]):
             first["advice"] = next(iter(advice.classes), None)
@@ -62,11 +69,15 @@ def with_suggested(
 def agreement(workspace: Workspace) -> Agreement:
     """Over the class decisions that stand. Advice for a new class is chosen when one is founded."""
     words, advice, words_when_advised = [], [], []
-    for decision in workspace.log.standing():
+    standing = workspace.log.standing()
+    unranked = [each for each in standing if each.details.get("suggested", {}).get("unranked")]
+    in_hindsight = first_by_words_then(workspace, unranked[-_MOST_IN_HINDSIGHT:])
+    for decision in standing:
         first = decision.details.get("suggested")
         if first is None:
             continue
-        by_words = [first["words"] in decision.classes] if "words" in first else []
+        suggested = first.get("words") or in_hindsight.get(decision.number)
+        by_words = [suggested in decision.classes] if suggested else []
         words += by_words
         if "advice" in first:
             for_new = first["advice"] is None and first.get("bucket") == "class"

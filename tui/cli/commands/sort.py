@@ -69,9 +69,8 @@ def command(call: Invocation, lesson_id: str, bucket: Bucket, **options: Any) ->
     lessons, sorting = [find_lesson(call.workspace, lesson_id, call.project)], Sorting(bucket, **given)
     if bucket == "class":
         from lessonloop.core.triage.advice.agreement import with_suggested
-        from lessonloop.core.triage.suggestions import Suggester
 
-        sorting = with_suggested(call.workspace, Suggester(call.workspace), lessons, sorting)
+        sorting = with_suggested(call.workspace, None, lessons, sorting)
     decision = sort(call.workspace, lessons, sorting)
     if not decision.needs_commit:
         call.warn(*settle(call.workspace, retry=True))

@@ -12,6 +12,7 @@ from lessonloop.catalog.markdown import as_title
 from lessonloop.catalog.measures import measure_tables, with_measure_table
 from lessonloop.catalog.model import MERGED, ErrorClass
 from lessonloop.catalog.protection import triggers_of
+from lessonloop.catalog.symptoms import symptoms_of, with_symptoms
 
 _SINCE: dict[Language, str] = {"en": "since", "ru": "с"}
 _MERGED_INTO: dict[Language, str] = {"en": "merged into", "ru": "объединён с"}
@@ -75,7 +76,7 @@ def _meaning(entry: Manifestation) -> object:
 
 
 def inheriting(heir: ErrorClass, source: ErrorClass) -> ErrorClass:
-    """`heir` with the manifestations, triggers and measures of `source`: no protection or history is lost."""
+    """`heir` with the manifestations, triggers, symptoms and measures of `source`: nothing is lost."""
     from lessonloop.catalog.triggers import editing
 
     heir = receiving(heir, source, source.manifestations)
@@ -84,6 +85,7 @@ def inheriting(heir: ErrorClass, source: ErrorClass) -> ErrorClass:
     for trigger in triggers_of(source):
         if trigger not in triggers_of(heir):
             heir = editing.adding_trigger(heir, trigger)
+    heir = with_symptoms(heir, symptoms_of(source))
     for table in measure_tables(source.machine()):
         if table not in measure_tables(heir.machine()):
             heir = with_measure_table(heir, table)

@@ -11,6 +11,7 @@ from lessonloop.catalog.language import LABELS
 from lessonloop.catalog.markdown import opens_block, scan
 from lessonloop.catalog.measures import measure_problems, measure_tables, measures_of
 from lessonloop.catalog.model import STATUSES, ErrorClass
+from lessonloop.catalog.symptoms import symptom_problems, symptoms_in
 from lessonloop.catalog.triggers.schema import block_problems, trigger_problems, triggers_in
 
 QUESTION_LIMIT = 120
@@ -24,7 +25,7 @@ class Defect:
     field: str
     problem: str
     table: str = ""
-    """`Trigger` or `Measure`, if one of them is at fault."""
+    """`Trigger`, `Symptom` or `Measure`, if one of them is at fault."""
     number: int = 0
 
     @property
@@ -118,6 +119,9 @@ def _machine(error_class: ErrorClass) -> Iterator[Defect]:
             )
         if is_first_case and "check" in trigger:
             yield Defect("machine", f"a `check` {_NEEDS_SECOND_CASE}", "Trigger", number)
+    for number, symptom in enumerate(symptoms_in(machine), 1):
+        for problem in symptom_problems(symptom):
+            yield Defect("machine", problem, "Symptom", number)
     for number, (table, measure) in enumerate(
         zip(measure_tables(machine), measures_of(error_class), strict=True), 1
     ):
@@ -129,4 +133,7 @@ def _machine(error_class: ErrorClass) -> Iterator[Defect]:
 
 def has_second_case(error_class: ErrorClass) -> bool:
     """Rule 6: whether the class has earned a text rule, a check or a `block`."""
-    return len(error_class.incidents) > 1 or error_class.machine().get("irreversible") is True
+    if len(error_class.incidents) > 1:
+        return True
+    machine = error_class.machine()
+    return machine.get("irreversible") is True or machine.get("recurring") is True

@@ -1,4 +1,7 @@
-"""Changing a class's triggers. The rest of its machine block, comments included, stays as it was typed."""
+"""Changing a class's triggers. The rest of its machine block, comments included, stays as it was typed.
+
+A symptom is written like a trigger, so with `name="symptom"` the same functions change those.
+"""
 
 import json
 import re
@@ -14,7 +17,7 @@ from tomlkit.items import AoT, Table
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.catalog.triggers.schema import KEYS, REGEX_KEYS, Trigger, triggers_in
+from lessonloop.catalog.triggers.schema import KEYS, REGEX_KEYS, Trigger
 
 WHEN_MODE_SPEAKS = {
     "ask": "The call runs first; the model reads the question afterwards, together with the result.",
@@ -38,26 +41,26 @@ def is_irreversible(error_class: ErrorClass) -> bool:
     return error_class.machine().get("irreversible") is True
 
 
-def has_editable_triggers(error_class: ErrorClass) -> bool:
+def has_editable_triggers(error_class: ErrorClass, name: str = "trigger") -> bool:
     with suppress(Refusal):
-        _require_tables(error_class)
+        _require_tables(error_class, name)
         return True
     return False
 
 
-def adding_trigger(error_class: ErrorClass, trigger: Trigger) -> ErrorClass:
+def adding_trigger(error_class: ErrorClass, trigger: Trigger, name: str = "trigger") -> ErrorClass:
     def add(document: tomlkit.TOMLDocument) -> None:
-        tables = document.get("trigger")
+        tables = document.get(name)
         if not tables:
-            document.pop("trigger", None)
-            tables = document.setdefault("trigger", tomlkit.aot())
+            document.pop(name, None)
+            tables = document.setdefault(name, tomlkit.aot())
         table = tomlkit.table() if isinstance(tables, AoT) else tomlkit.inline_table()
         _fill(table, trigger)
         if tables and isinstance(table, Table):
             _attach(table, _detach_ending(tables[-1]))
         tables.append(table)
 
-    return _changed(error_class, add)
+    return _changed(error_class, add, name)
 
 
 def with_triggers(error_class: ErrorClass, triggers: Iterable[Trigger]) -> ErrorClass:
@@ -69,14 +72,16 @@ def with_only(error_class: ErrorClass, triggers: Iterable[Trigger]) -> ErrorClas
     return with_triggers(error_class.with_value("machine", ""), triggers)
 
 
-def replacing_trigger(error_class: ErrorClass, index: int, trigger: Trigger) -> ErrorClass:
+def replacing_trigger(
+    error_class: ErrorClass, index: int, trigger: Trigger, name: str = "trigger"
+) -> ErrorClass:
     """A key whose value stays the same keeps its spelling and its comment."""
-    return _changed(error_class, lambda document: _fill(_tables(document, index)[index], trigger))
+    return _changed(error_class, lambda document: _fill(_tables(document, index, name)[index], trigger), name)
 
 
-def removing_trigger(error_class: ErrorClass, index: int) -> ErrorClass:
+def removing_trigger(error_class: ErrorClass, index: int, name: str = "trigger") -> ErrorClass:
     def remove(document: tomlkit.TOMLDocument) -> None:
-        tables = _tables(document, index)
+        tables = _tables(document, index, name)
         if isinstance(tables, AoT):
             # A mark holds the table's place, so that the comments above the next one are kept.
             mark = tomlkit.table().add(_REMOVED, True)
@@ -84,7 +89,7 @@ def removing_trigger(error_class: ErrorClass, index: int) -> ErrorClass:
             tables.insert(index + 1, mark)
         del tables[index]
 
-    return _changed(error_class, remove)
+    return _changed(error_class, remove, name)
 
 
 def with_irreversible(error_class: ErrorClass, irreversible: bool) -> ErrorClass:
@@ -97,33 +102,35 @@ def with_irreversible(error_class: ErrorClass, irreversible: bool) -> ErrorClass
     return error_class if is_irreversible(error_class) == irreversible else _changed(error_class, set_flag)
 
 
-def _tables(document: tomlkit.TOMLDocument, index: int) -> Any:
-    tables = document.get("trigger", [])
+def _tables(document: tomlkit.TOMLDocument, index: int, name: str) -> Any:
+    tables = document.get(name, [])
     if not 0 <= index < len(tables):
-        raise Refusal(f"The class has no trigger {index + 1}. Open it again.")
+        raise Refusal(f"The class has no {name} {index + 1}. Open it again.")
     return tables
 
 
-def _require_tables(error_class: ErrorClass) -> None:
-    tables = error_class.machine().get("trigger", [])
-    if tables != triggers_in(error_class.machine()):
-        raise Refusal("`trigger` must be a list of tables. Write it as [[trigger]] in the machine block.")
+def _require_tables(error_class: ErrorClass, name: str) -> None:
+    tables = error_class.machine().get(name, [])
+    if not (isinstance(tables, list) and all(isinstance(table, dict) for table in tables)):
+        raise Refusal(f"`{name}` must be a list of tables. Write it as [[{name}]] in the machine block.")
 
 
-def _changed(error_class: ErrorClass, change: Callable[[tomlkit.TOMLDocument], None]) -> ErrorClass:
-    _require_tables(error_class)
+def _changed(
+    error_class: ErrorClass, change: Callable[[tomlkit.TOMLDocument], None], name: str = "trigger"
+) -> ErrorClass:
+    _require_tables(error_class, name)
     try:
         document = tomlkit.parse(error_class.value("machine") + "\n")
         change(document)
     except TOMLKitError as error:
         raise Refusal(f"The machine block cannot be changed here: {error}. Edit it as text.") from None
-    block = re.sub(rf"\[\[trigger\]\]\n{_REMOVED} = true\n+", "", document.as_string())
+    block = re.sub(rf"\[\[{name}\]\]\n{_REMOVED} = true\n+", "", document.as_string())
     return error_class.with_value("machine", _spaced(block).strip())
 
 
 def _spaced(block: str) -> str:
     """With a blank line above each table, unless that would change a string that spans lines."""
-    spaced = re.sub(r"(?m)^([^#\n].*\n)(?=(?:#.*\n)*\[\[(?:trigger|measure)\]\])", r"\1\n", block)
+    spaced = re.sub(r"(?m)^([^#\n].*\n)(?=(?:#.*\n)*\[\[(?:trigger|symptom|measure)\]\])", r"\1\n", block)
     return spaced if tomllib.loads(spaced) == tomllib.loads(block) else block
 
 

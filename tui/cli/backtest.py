@@ -19,9 +19,9 @@ from lessonloop.tui.cli.parameters import classes_option, files_argument
 @classes_option("Only this class.")
 @common_options
 def backtest(call: Invocation, files: tuple[Path, ...], classes: tuple[str, ...]) -> None:
-    """Replay past calls, to see how often each trigger would fire.
+    """Replay past calls, to see how often each trigger would fire, and how those calls ended.
 
-    Reads your own Claude Code transcripts, or each FILE: a transcript, JSON Lines of
+    Reads your own agents' transcripts, or each FILE: a transcript, JSON Lines of
     {"command": ...}, or a folder of either. Nothing is run and nothing is written.
     """
     catalog = call.workspace.catalog()
@@ -37,8 +37,6 @@ def backtest(call: Invocation, files: tuple[Path, ...], classes: tuple[str, ...]
             progress=lambda done, total: bar.update(100 * done // max(1, total) - bar.pos),
         )
     call.warn(*report.problems)
-    if report.skipped_lines:
-        call.warn(f"Lines that could not be read, and were skipped: {report.skipped_lines:,}.")
     call.report(as_json(report), _lines(report, catalog))
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from copy import copy
 
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.model import ErrorClass
@@ -17,7 +16,9 @@ from lessonloop.catalog.triggers.subject import tool_name, tool_names
 from lessonloop.catalog.triggers.text import digest
 from lessonloop.catalog.triggers.verdict import Verdict
 from lessonloop.core.base.secrets import mask
-from lessonloop.core.clients.records import Answer, Compaction, Prompt, Record, ToolCall, ToolResult
+from lessonloop.core.clients.past.judge import judge
+from lessonloop.core.clients.records import Compaction, Record, ToolResult
+from lessonloop.core.guard.backtest.events import event_of
 from lessonloop.core.guard.backtest.report import ClassResult, Report, TriggerResult, population_of
 
 SAMPLES = 5
@@ -25,12 +26,18 @@ _SAMPLE_WIDTH = 160
 _TIMEOUTS_TO_GIVE_UP = 5
 
 TriggerKey = tuple[str, int, str]
+Watcher = Callable[[Event, Verdict], None]
 
 
 class Replay:
     def __init__(
-        self, classes: Iterable[ErrorClass], max_questions: int, project_at: Callable[[str], str]
+        self,
+        classes: Iterable[ErrorClass],
+        max_questions: int,
+        project_at: Callable[[str], str],
+        watch: Watcher,
     ) -> None:
+        self._watch = watch
         self.report = Report()
         self._max_questions = max_questions
         self._project_at = project_at
@@ -45,6 +52,8 @@ class Replay:
         self._calls_by_tool: Counter[tuple[str, ...]] = Counter()
         self._hits: dict[TriggerKey, dict[str, str]] = defaultdict(dict)
         self._counted: dict[str, set[str]] = {}
+        self._awaiting: dict[str, list[TriggerResult]] = defaultdict(list)
+        """By call id, the triggers that matched a call whose ending is still to be counted."""
 
     def _enrol(self, error_class: ErrorClass) -> None:
         compiled = compile_class(error_class)
@@ -54,6 +63,7 @@ class Replay:
             written = triggers_of(error_class)[index]
             tools = as_list(written.get("tools"))
             result = TriggerResult(class_id, index, trigger["on"], trigger["mode"], tools, "check" in written)
+            result.is_replayable = "new_file" not in written
             self._results[_key_of(trigger)] = result
             self._classes.setdefault(class_id, ClassResult(class_id, [])).triggers.append(result)
             self._compiled.append(trigger)
@@ -66,16 +76,26 @@ class Replay:
             self._seen.add(record.id)
         if isinstance(record, Compaction):
             note_compaction(memory)
-        elif isinstance(record, ToolResult) and record.outcome == "denied":
+        elif isinstance(record, ToolResult) and record.outcome in ("denied", "cancelled"):
             note_denial(memory, record.call.event.call_id)
-        elif event := _event_of(record):
+        elif event := event_of(record):
             event.project = self._project_at(record.cwd)
             verdict = evaluate(self._registry, event, memory, self._max_questions)
             if is_new:
                 self._count(event, verdict, record.conversation)
+                self._watch(event, verdict)
             if verdict.deny and not verdict.blocked:
                 # What follows in the history came after this call ran, so the agent repeats it.
                 evaluate(self._registry, event, memory, self._max_questions)
+        if isinstance(record, ToolResult):
+            self._count_ending(record)
+
+    def _count_ending(self, record: ToolResult) -> None:
+        matched = self._awaiting.pop(record.call.event.call_id, [])
+        if matched and (ending := judge(record)).how != "cancelled":
+            is_blocked = ending.how == "refused" and ending.by != "person"
+            for result in matched:
+                result.endings["blocked" if is_blocked else ending.how] += 1
 
     def _count(self, event: Event, verdict: Verdict, conversation: str) -> None:
         report = self.report
@@ -86,6 +106,7 @@ class Replay:
         report.sent_back += event.on == "stop" and bool(verdict.text)
         if event.on == "before_tool":
             report.calls += 1
+            report.tools.add(event.tool)
             self._calls_by_tool[tuple(tool_names(event))] += 1
         marks = {"spoke"} if verdict.text else set()
         for firing in verdict.firings:
@@ -100,6 +121,10 @@ class Replay:
             result.spoke += firing.outcome == "asked"
             result.interrupted += firing.outcome == "asked" and firing.mode != "ask"
             self._sample(key, event)
+            if event.call_id:
+                self._awaiting[event.call_id].append(result)
+        for class_id in {firing.class_id for firing in verdict.firings if firing.outcome == "asked"}:
+            self._classes[class_id].spoke += 1
         # A call and its result are one call, however many triggers match on each.
         if event.on in ("after_tool", "tool_failed"):
             marks -= self._counted.pop(event.call_id, set())
@@ -148,17 +173,3 @@ class Replay:
 
 def _key_of(trigger: CompiledTrigger) -> TriggerKey:
     return trigger["class_id"], trigger["index"], trigger["fingerprint"]
-
-
-def _event_of(record: Record) -> Event | None:
-    if isinstance(record, ToolCall):
-        return record.event
-    if isinstance(record, ToolResult):
-        event = copy(record.call.event)
-        event.on, event.text = "tool_failed" if record.outcome == "failed" else "after_tool", record.output
-        return event
-    if isinstance(record, Answer):
-        return Event("stop", text=record.text, cwd=record.cwd, continued=record.continued)
-    if isinstance(record, Prompt) and record.source == "person":
-        return Event("prompt", text=record.text, cwd=record.cwd)
-    return None

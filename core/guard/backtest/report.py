@@ -11,6 +11,10 @@ def share(part: int, whole: int) -> float | None:
     return part / whole if whole else None
 
 
+ENDINGS = ("failed", "refused", "blocked", "fine", "unknown")
+"""How a past call ended. It was `refused` by the person, or `blocked` by a permission or a hook."""
+
+
 def population_of(on: str) -> str:
     """What a trigger on this event is measured among."""
     return {"stop": "answers", "prompt": "prompts"}.get(on, "calls")
@@ -25,6 +29,8 @@ class TriggerResult:
     tools: list[str]
     has_check: bool = False
     """A backtest runs none, so `fired` counts the calls on which it would have been run."""
+    is_replayable: bool = True
+    """Not with `new_file`: the hook asks the disk, and only some results say what it held then."""
     fired: int = 0
     """Matches, also those that stay silent because the question was just asked or the call was repeated."""
     spoke: int = 0
@@ -36,6 +42,15 @@ class TriggerResult:
     """Those of `among` that used one of the trigger's tools."""
     samples: list[str] = field(default_factory=list)
     """A few different hits from all over the history, each on one line, with secrets masked."""
+    endings: Counter[str] = field(default_factory=Counter)
+    """How the calls that it matched ended, by the names in ENDINGS."""
+
+    @property
+    def ended(self) -> dict[str, int]:
+        """Empty for a trigger that matches no calls."""
+        if population_of(self.on) != "calls":
+            return {}
+        return {name: self.endings[name] for name in ENDINGS} | {"unknown": self.fired - self.endings.total()}
 
     @property
     def rate(self) -> float | None:
@@ -56,6 +71,8 @@ class ClassResult:
     triggers: list[TriggerResult]
     fired: int = 0
     """The calls, prompts and answers on which any of its triggers matched."""
+    spoke: int = 0
+    """Those on which it asked its question."""
 
     @property
     def rate(self) -> float | None:
@@ -77,6 +94,8 @@ class Report:
     """Answers after which a `stop` trigger cost another turn."""
     interruptions: Counter[str] = field(default_factory=Counter)
     """By conversation, its subagents included; zero for one that had none."""
+    tools: set[str] = field(default_factory=set)
+    """The clients' names of the tools that were called."""
     skipped_lines: int = 0
     problems: list[str] = field(default_factory=list)
     cancelled: bool = False

@@ -3,6 +3,15 @@
 from lessonloop.catalog.wording import counted
 from lessonloop.core.guard.backtest.report import NOISY_RATE, Report, TriggerResult, population_of
 
+_ENDED = {
+    "failed": "failed",
+    "refused": "refused by you",
+    "blocked": "blocked by a permission or a hook",
+    "fine": "fine",
+    "unknown": "with no result",
+}
+_NOT_REPLAYABLE = "`new_file` cannot be replayed, except where a call's result says that it created the file"
+
 
 def _percent(part: int, whole: int) -> str:
     return f"{part / whole:.1%}" if whole else "no rate"
@@ -14,6 +23,8 @@ def rate_sentence(result: TriggerResult) -> str:
         return f"no {population} to try it on"
     if not result.among_tool:
         return f"no {'/'.join(result.tools)} calls to try it on"
+    if not (result.is_replayable or result.fired):
+        return f"no match is known: {_NOT_REPLAYABLE}"
     verb = "would run its check" if result.has_check else "fires"
     text = f"{verb} on {result.fired:,} of {counted(result.among, population.removesuffix('s'))}"
     text += f" ({_percent(result.fired, result.among)}"
@@ -24,7 +35,20 @@ def rate_sentence(result: TriggerResult) -> str:
         text += f", {'asks' if result.mode == 'ask' else 'interrupts'} {counted(result.spoke, 'time')}"
     if result.timed_out:
         text += f", ran out of time {counted(result.timed_out, 'time')}"
-    return text + (f". Over {NOISY_RATE:.0%}: narrow it" if result.noisy else "")
+    sentences = [text, endings_sentence(result)]
+    if not result.is_replayable:
+        sentences.append(_NOT_REPLAYABLE)
+    if result.noisy:
+        sentences.append(f"Over {NOISY_RATE:.0%}: narrow it")
+    return ". ".join(filter(None, sentences))
+
+
+def endings_sentence(result: TriggerResult) -> str:
+    """Tells a trigger that is right every time from one that is right by chance. Empty with no results."""
+    if not result.endings:
+        return ""
+    shown = {name: count for name, count in result.ended.items() if count or name in ("failed", "fine")}
+    return "Of those: " + ", ".join(f"{count:,} {_ENDED[name]}" for name, count in shown.items())
 
 
 def summary_lines(report: Report) -> list[str]:
@@ -58,6 +82,7 @@ def as_json(report: Report) -> dict[str, object]:
         "tool_rate",
         "noisy",
         "samples",
+        "ended",
     )
     classes = [
         {
@@ -66,7 +91,11 @@ def as_json(report: Report) -> dict[str, object]:
             "rate": result.rate,
             "noisy": any(trigger.noisy for trigger in result.triggers),
             "triggers": [
-                {"trigger": trigger.index + 1, **{name: getattr(trigger, name) for name in figures}}
+                {
+                    "trigger": trigger.index + 1,
+                    **{name: getattr(trigger, name) for name in figures},
+                    "caveat": None if trigger.is_replayable else f"{_NOT_REPLAYABLE}.",
+                }
                 for trigger in result.triggers
             ],
         }

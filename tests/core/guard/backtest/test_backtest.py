@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.classes.editing import create_class
 from lessonloop.core.guard.backtest.run import backtest
+from lessonloop.core.guard.backtest.wording import rate_sentence
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.tui.cli.backtest import backtest as command
 from support.transcripts import Conversation
@@ -115,3 +116,21 @@ def test_the_command(tmp_path):
     assert data["classes"][0].items() >= {"id": "C-001", "fired": 1, "rate": 0.5}.items()
     text = CliRunner().invoke(command, [file]).stdout
     assert "fires on 1 of 2 calls (50.0%), interrupts 1 time. Over 20%: narrow it" in text
+
+
+def test_it_says_how_the_matched_calls_ended(tmp_path):
+    talk = Conversation().run("make docs", "Exit code 2\nmake: *** No rule to make target", is_error=True)
+    talk.run("make docs 2>&1 | tail", "bash: make: command not found").run("make docs").run("ls")
+    talk.run("make docs", "No", is_error=True, toolDenialKind="user-rejected")
+    talk.run("make docs", "No", is_error=True, toolDenialKind="rule").run("make docs")
+    talk.rows.pop()
+    [result] = replay(before("make docs"), files=[talk.save(tmp_path / "t.jsonl")]).triggers
+    assert result.ended == {"failed": 2, "refused": 1, "blocked": 1, "fine": 1, "unknown": 1}
+    assert "Of those: 2 failed, 1 refused by you, 1 blocked" in rate_sentence(result)
+
+
+def test_a_trigger_with_new_file_says_that_it_cannot_be_replayed(tmp_path):
+    file = Conversation().call("Write", {"file_path": "new.py"}).save(tmp_path / "t.jsonl")
+    [result] = replay(before(new_file=True), files=[file]).triggers
+    assert "cannot be replayed" in rate_sentence(result)
+    assert "fires on 0" not in rate_sentence(result)

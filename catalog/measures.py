@@ -9,6 +9,8 @@ from typing import Any
 from lessonloop.catalog.dates import find_date
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import Key, find_keys
+from lessonloop.catalog.manifestations import is_empty
+from lessonloop.catalog.markdown import as_text
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.schema import as_list
 
@@ -40,6 +42,8 @@ class Measure:
     """The incident that it answered, in place of a date."""
     external: str = ""
     """The path of a hook of the user's own."""
+    before: Key | None = None
+    """The first incident known to have come after it, where dates alone cannot tell."""
 
     @property
     def cell(self) -> Cell:
@@ -51,7 +55,11 @@ class Measure:
 
     @property
     def when(self) -> str:
-        return str(self.date) if self.date else f"after {self.after}" if self.after else "undated"
+        if self.date:
+            return str(self.date)
+        if self.after:
+            return f"after {self.after}"
+        return f"before {self.before}" if self.before else "undated"
 
     @property
     def is_strong(self) -> bool:
@@ -64,7 +72,7 @@ class Measure:
 
     def table(self) -> dict[str, Any]:
         values = {"date": self.date, "after": self.after and str(self.after), "strength": self.strength}
-        values |= {"scope": self.scope, "external": self.external}
+        values |= {"scope": self.scope, "external": self.external, "before": self.before and str(self.before)}
         return {name: value for name, value in values.items() if value}
 
 
@@ -87,21 +95,23 @@ def _read(table: dict[str, Any]) -> Measure:
         find_date(str(table.get("date", ""))),
         next(iter(find_keys(str(table.get("after", "")))), None),
         str(table.get("external", "")),
+        next(iter(find_keys(str(table.get("before", "")))), None),
     )
 
 
 def measure_problems(table: dict[str, Any]) -> Iterator[str]:
     """A key that is left out is no fault: the measure is then counted as undated, or off the grid."""
     measure = _read(table)
-    for name in sorted(table.keys() - {"date", "after", "strength", "scope", "external"}):
-        yield f"`{name}` is not a known key. A measure has date or after, strength, scope and external."
+    for name in sorted(table.keys() - {"date", "after", "before", "strength", "scope", "external"}):
+        yield f"`{name}` is not a known key. A measure has date or after, before, strength, scope and external."
     for name, choices in (("strength", STRENGTHS), ("scope", SCOPES)):
         if name in table and not getattr(measure, name):
             yield f"`{name}` must be one of {', '.join(choices)}."
     if "date" in table and not measure.date:
         yield "`date` must be a full date, such as 2026-03-03."
-    if "after" in table and not measure.after:
-        yield '`after` must be an incident\'s key, such as "shop:W-003".'
+    for name in ("after", "before"):
+        if name in table and not getattr(measure, name):
+            yield f'`{name}` must be an incident\'s key, such as "shop:W-003".'
 
 
 def with_measure(error_class: ErrorClass, measure: Measure) -> ErrorClass:
@@ -110,6 +120,14 @@ def with_measure(error_class: ErrorClass, measure: Measure) -> ErrorClass:
         raise Refusal(f"In the measure, {problem}")
     added = with_measure_table(error_class, measure.table())
     return added if added.status == "RETIRED" else added.edited(status=measure.status)
+
+
+def with_measure_text(error_class: ErrorClass, text: str, when: str) -> ErrorClass:
+    """What was done, on a line of its own below all that "Current measure" already says."""
+    written, new = error_class.value("measure"), as_text(text)
+    if is_empty(written):
+        return error_class.with_value("measure", new)
+    return error_class if new == written else error_class.with_value("measure", f"{written}\n{when}: {new}")
 
 
 def with_measure_table(error_class: ErrorClass, table: dict[str, Any]) -> ErrorClass:

@@ -19,6 +19,7 @@ _COLUMNS = {
 }
 _ID_CELL = re.compile(rf"[\s*`\[]*{CLASS_ID}")
 _COUNT = re.compile(r"[\s*`]*(\d{1,9})")
+_REMARK = re.compile(r"(?P<opening>[\s*`]*[(,;—–-]\s*)(?:(?:was|было) (?P<then>\d{1,9}): )?(?P<words>.*\w.*)")
 _YES_OR_NO = re.compile(r"[\s*`]*(?:(?P<yes>yes|есть|да)|none|no|нет)\b", re.IGNORECASE)
 _DIVIDER = re.compile(r"(?=.*\|)[\s|:]*-[\s|:-]*$")
 
@@ -111,15 +112,25 @@ class Summary:
         for name, index in self._columns().items():
             cell = cells[index] if index < len(cells) else ""
             change = len(new.incidents) - len(old.incidents)
-            if name == "count" and change and (count := _COUNT.match(cell)):
-                cells[index] = (
-                    cell[: count.start(1)] + str(max(0, int(count[1]) + change)) + cell[count.end() :]
-                )
+            if name == "count" and change:
+                cells[index] = self._recounted(cell, change)
             if name == "status" and new.status not in ("", old.status) and (status := STATUS.search(cell)):
                 cells[index] = cell[: status.start(1)] + new.status + cell[status.end(1) :]
             if name == "signature" and cell and has_signature(new) != has_signature(old):
                 cells[index] = f" {self._yes_or_no(has_signature(new))} "
         return "|".join(cells)
+
+    def _recounted(self, cell: str, change: int) -> str:
+        """The owner's remark was about the old count, and now says so."""
+        if not (count := _COUNT.match(cell)):
+            return cell
+        number, rest = max(0, int(count[1]) + change), cell[count.end() :]
+        if remark := _REMARK.fullmatch(rest):
+            then = int(remark["then"] or count[1])
+            was = "было" if language_of(self.header.text) == "ru" else "was"
+            lead = "" if then == number else f"{was} {then}: "
+            rest = remark["opening"] + lead + remark["words"]
+        return f"{cell[: count.start(1)]}{number}{rest}"
 
     def _yes_or_no(self, yes: bool) -> str:
         return (("нет", "есть") if language_of(self.header.text) == "ru" else ("no", "yes"))[yes]

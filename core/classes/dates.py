@@ -34,15 +34,16 @@ class Dates:
         return min(journalled) if journalled else entry.date or self._beside(entry.keys)
 
     def of_measure(self, measure: Measure, owner: ErrorClass) -> date | None:
-        if measure.date or not (after := measure.after):
-            return measure.date
+        return measure.date or self.of_key(measure.after, owner)
+
+    def of_key(self, key: Key | None, owner: ErrorClass) -> date | None:
+        if key is None:
+            return None
         listed = (
-            entry
-            for entry in (*owner.incidents, *owner.manifestations)
-            if any(map(after.same_as, entry.keys))
+            each for each in (*owner.incidents, *owner.manifestations) if any(map(key.same_as, each.keys))
         )
         entry = next(listed, None)
-        return self.of(entry) if entry else self._journalled(after) or self._beside((after,))
+        return self.of(entry) if entry else self._journalled(key) or self._beside((key,))
 
     def events(self, error_class: ErrorClass) -> list[Manifestation]:
         """The class's incidents, with those joined that a journal heads as one: `P-021+W-024`."""

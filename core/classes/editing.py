@@ -1,5 +1,6 @@
 """Founding and changing classes: validate, then commit, or change nothing."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
@@ -12,9 +13,10 @@ from lessonloop.catalog.manifestations import Role
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.merge import merge
 from lessonloop.catalog.model import UNNUMBERED, ErrorClass
-from lessonloop.catalog.section import join_parts
+from lessonloop.catalog.section import Part, join_parts
 from lessonloop.catalog.validation import check_save
 from lessonloop.core.base.secrets import mask
+from lessonloop.core.classes.arming import with_arming_measure
 from lessonloop.core.classes.recurrence import reopen_if_recurred
 from lessonloop.core.store.decision_details import Details
 from lessonloop.core.store.decision_log import Decision, Plan
@@ -22,6 +24,8 @@ from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.decisions.engine import decide
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.store.workspace import Workspace
+
+_TYPED_VALUE = re.compile(r"^[ \t]*(?:external|question|hint)[ \t]*=.*", re.MULTILINE)
 
 
 class Unchanged(Refusal):
@@ -33,7 +37,7 @@ def found_class(draft: Draft, new: ErrorClass) -> str:
     logged = (class_number(each) for decision in draft.workspace.log.history() for each in decision.classes)
     identifier = class_id(max([draft.catalog.highest_number, *logged]) + 1)
     check_save(None, new)
-    draft.save_class(_masked(new, None).numbered(identifier))
+    draft.save_class(with_arming_measure(draft, None, _masked(new, None)).numbered(identifier))
     return identifier
 
 
@@ -68,10 +72,13 @@ def join_class(
 def _masked(new: ErrorClass, old: ErrorClass | None) -> ErrorClass:
     """Secrets are masked in changed prose. A trigger's examples must stay as they are to keep firing."""
     kept = {part.value for part in old.parts} if old else set()
-    parts = [
-        part if part.name == "machine" or part.value in kept else replace(part, value=mask(part.value))
-        for part in new.parts
-    ]
+
+    def masked_value(part: Part) -> str:
+        if part.name == "machine":
+            return _TYPED_VALUE.sub(lambda line: mask(line[0]), part.value)
+        return mask(part.value)
+
+    parts = [part if part.value in kept else replace(part, value=masked_value(part)) for part in new.parts]
     return ErrorClass(join_parts(parts))
 
 
@@ -120,7 +127,7 @@ def plan_edit(draft: Draft, current: ErrorClass, new: ErrorClass) -> Plan:
     # An edit that sets the status as well has had the operator's say.
     if new.status == current.status:
         new = reopen_if_recurred(draft, current, new)
-    draft.save_class(new)
+    draft.save_class(with_arming_measure(draft, current, new))
     differing = {(part.name, part.value) for part in new.parts} ^ {
         (part.name, part.value) for part in current.parts
     }

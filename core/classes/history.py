@@ -1,10 +1,9 @@
 """One class in time: its dated incidents and measures, and so its recurrences."""
 
-from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 from lessonloop.catalog.keys import Key
@@ -26,9 +25,23 @@ class Incident(NamedTuple):
 class Placed(NamedTuple):
     day: date
     measure: Measure
+    is_exact: bool = True
+    """If not, only the order is known, and `day` is the latest on which it can have been taken."""
+    followed_by: frozenset[str] = frozenset()
+    """The folded keys of the incidents that are known to be later, even if they are of the same day."""
+
+    @property
+    def when(self) -> str:
+        return str(self.day) if self.is_exact else f"{self.day} or earlier"
+
+    def precedes(self, incident: Incident) -> bool:
+        """An incident on the day of the measure is most often its cause, so it counts only if known to."""
+        return incident.day > self.day or (
+            incident.day == self.day and incident.key.folded in self.followed_by
+        )
 
     def __str__(self) -> str:
-        return f"{self.day} ({self.measure.label})"
+        return f"{self.when} ({self.measure.label})"
 
 
 @dataclass(frozen=True)
@@ -42,27 +55,27 @@ class History:
 
     @cached_property
     def recurrences(self) -> list[Incident]:
-        """An incident on the day of the measure is most often its cause, so only later days count."""
-        return [each for each in self.incidents if self.measures and each.day > self.measures[0].day]
+        return [each for each in self.incidents if self.measures and self.measures[0].precedes(each)]
 
     @property
     def gaps(self) -> list[int]:
         """Days along the first measure and the recurrences after it."""
-        days = [each.day for each in self.measures[:1]] + [each.day for each in self.recurrences]
+        days = [each.day for each in self.measures[:1] if each.is_exact] + [
+            each.day for each in self.recurrences
+        ]
         return [(later - earlier).days for earlier, later in pairwise(days)]
 
     @property
     def mtbr_days(self) -> float | None:
-        return sum(self.gaps) / len(self.gaps) if self.recurrences else None
+        return sum(self.gaps) / len(self.gaps) if self.gaps else None
 
-    def in_force(self, day: date) -> Placed | None:
-        """The latest measure from before `day`."""
-        earlier = bisect_left(self.measures, day, key=lambda placed: placed.day)
-        return self.measures[earlier - 1] if earlier else None
+    def in_force(self, incident: Incident) -> Placed | None:
+        """The latest measure from before it."""
+        return next((each for each in reversed(self.measures) if each.precedes(incident)), None)
 
     def is_answered(self, incident: Incident) -> bool:
         """Whether a measure that protects was taken since. One more note is too weak."""
-        return any(each.day >= incident.day and each.measure.status != "OPEN" for each in self.measures)
+        return any(not each.precedes(incident) and each.measure.status != "OPEN" for each in self.measures)
 
     @property
     def unanswered(self) -> Incident | None:
@@ -73,10 +86,10 @@ class History:
     def failed(self) -> Placed | None:
         """The measure that the unanswered recurrence got past: the best of those taken before it."""
         last = self.unanswered
-        return self.best_before(last.day) if last else None
+        return self.best_before(last) if last else None
 
-    def best_before(self, day: date) -> Placed | None:
-        earlier = (each for each in reversed(self.measures) if each.day < day)
+    def best_before(self, incident: Incident) -> Placed | None:
+        earlier = (each for each in reversed(self.measures) if each.precedes(incident))
         # A wide hook that a narrow elimination was added to still covers the rest, and it is what failed.
         return max(
             earlier,
@@ -90,8 +103,8 @@ class History:
     @property
     def status(self) -> str:
         """By the best of the measures that no incident has followed."""
-        since = self.incidents[-1].day if self.incidents else date.min
-        standing = (each.measure.status for each in self.measures if each.day >= since)
+        last = self.incidents[-1:]
+        standing = (each.measure.status for each in self.measures if not any(map(each.precedes, last)))
         return max(standing, key=STATUSES.index, default="OPEN")
 
     def until(self, day: date) -> "History":
@@ -115,6 +128,16 @@ def history_of(error_class: ErrorClass, dates: Dates, project: str | None = None
 
 
 def placed_measures(error_class: ErrorClass, dates: Dates) -> list[Placed]:
-    days = ((dates.of_measure(each, error_class), each) for each in measures_of(error_class))
-    placed = (Placed(day, measure) for day, measure in days if day)
-    return sorted(placed, key=lambda each: (each.day, rank_of(each.measure)))
+    placed = []
+    for measure in measures_of(error_class):
+        exact = dates.of_measure(measure, error_class)
+        if day := exact or dates.of_key(measure.before, error_class):
+            placed.append(Placed(day, measure, exact is not None, _listed_from(error_class, measure.before)))
+    return sorted(placed, key=lambda each: (each.day, not each.measure.before, rank_of(each.measure)))
+
+
+def _listed_from(error_class: ErrorClass, first: Key | None) -> frozenset[str]:
+    if first is None:
+        return frozenset()
+    later = dropwhile(lambda entry: not any(map(first.same_as, entry.keys)), error_class.incidents)
+    return frozenset(key.folded for entry in later for key in entry.keys)

@@ -1,18 +1,19 @@
 """Recording a measure: rules 6 and 7 apply, and the class's status follows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from lessonloop.catalog.dates import find_date
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import Key, find_keys
-from lessonloop.catalog.measures import Cell, Measure, measures_of, with_measure
+from lessonloop.catalog.measures import Cell, Measure, measures_of, with_measure, with_measure_text
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.moves import QUESTION, moves_in_words, remaining_cells
 from lessonloop.catalog.protection import Protection, protection_of
 from lessonloop.catalog.validation import check_save, has_second_case
 from lessonloop.core.base.secrets import mask
+from lessonloop.core.classes.arming import note_measure
 from lessonloop.core.classes.dates import Dates
 from lessonloop.core.classes.editing import Unchanged, class_in_use
 from lessonloop.core.classes.history import History, history_of
@@ -26,7 +27,7 @@ from lessonloop.core.store.workspace import Workspace
 class Recording:
     measure: Measure
     text: str = ""
-    """What was done, in words. It takes the place of the class's "Current measure"."""
+    """What was done, in words. It is added to the class's "Current measure"."""
 
 
 def read_day(text: str) -> date:
@@ -71,7 +72,8 @@ def record_measure(workspace: Workspace, typed_id: str, recording: Recording) ->
 
 def draft_measure(draft: Draft, typed_id: str, recording: Recording) -> ErrorClass:
     """Drafts the measure on the class as the draft has it, and gives the class as it will be."""
-    current, measure = class_in_use(draft, typed_id), recording.measure
+    current = class_in_use(draft, typed_id)
+    measure = replace(recording.measure, external=mask(recording.measure.external))
     dates = Dates(draft.workspace, draft.catalog)
     validate_measure_date(current, measure)
     day = dates.of_measure(measure, current)
@@ -79,7 +81,7 @@ def draft_measure(draft: Draft, typed_id: str, recording: Recording) -> ErrorCla
         raise Unchanged(f"{current.id} already has that measure.")
     new = with_measure(current, measure)
     if recording.text.strip():
-        new = new.edited(measure=mask(recording.text))
+        new = with_measure_text(new, mask(recording.text), measure.when)
     check_save(current, new)
     if day:
         _require_a_remaining_move(history_of(current, dates).until(day), measure)
@@ -91,7 +93,7 @@ def draft_measure(draft: Draft, typed_id: str, recording: Recording) -> ErrorCla
         draft.remark(f"{measure.after} has no date, so this measure cannot be placed in time.")
     if measure.strength == "hook" and protection_of(new) in (Protection.UNARMED, Protection.WEAK):
         draft.remark(f"{new.id} has no trigger, and the measure names no hook of your own: nothing acts yet.")
-    draft.details["measure"] = {name: str(value) for name, value in measure.table().items()}
+    note_measure(draft, measure)
     draft.save_class(new)
     return new
 

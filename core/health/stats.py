@@ -72,8 +72,9 @@ class Stats:
 
 
 def _outcomes(history: History) -> Iterator[tuple[Cell, bool]]:
-    passed = {placed.day for each in history.recurrences if (placed := history.in_force(each.day))}
-    return ((each.measure.cell, each.day in passed) for each in history.measures)
+    last_days = [(placed.day, each) for each in history.recurrences if (placed := history.in_force(each))]
+    for placed in history.measures:
+        yield placed.measure.cell, any(day == placed.day and placed.precedes(each) for day, each in last_days)
 
 
 def read_stats(workspace: Workspace, project: str | None = None) -> Stats:

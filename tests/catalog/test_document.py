@@ -61,7 +61,7 @@ def test_saving_one_field_changes_its_bytes_alone(catalog):
 
 def test_the_summary_follows_count_and_status_and_nothing_else():
     changed = RU.replacing(RU.get("1").joined_by_all([(KEY, None)]).edited(status="RETIRED"))
-    assert changed.row("C-001") == r"| C-001 | Тишина \| успех | 8 (с чужими) | есть | RETIRED |"
+    assert changed.row("C-001") == r"| C-001 | Тишина \| успех | 8 (было 7: с чужими) | есть | RETIRED |"
     assert changed.get("1").value("status") == "RETIRED (мера обсуждается)"
     assert changed.text.endswith(RU.text[RU.text.index("| **C-002**") :])
     assert RU.replacing(RU.get("1").joined_by_all([(KEY, None)], "note")).row("C-001") == RU.row("C-001")

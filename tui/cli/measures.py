@@ -32,7 +32,7 @@ _CALLS_SHOWN = 5
 @click.option("--date", "day", metavar="DATE", help="When it was taken. Default: today.")
 @click.option("--after", metavar="KEY", help="The incident that it answered, in place of a date.")
 @click.option("--external", metavar="PATH", default="", help="A hook of your own that enforces it.")
-@click.option("--text", default="", help="What was done. It becomes the class's current measure.")
+@click.option("--text", default="", help="What was done. It is added to the class's current measure.")
 @common_options
 def measure(
     call: Invocation,
@@ -77,7 +77,7 @@ def recurrence(call: Invocation, identifier: str, add_example: int | None) -> No
 
 
 def _described(review: "Review", calls: "list[MissedCall]") -> dict[str, object]:
-    day, failed = review.failed
+    day, failed = review.failed.day, review.failed.measure
     return {
         "id": review.error_class.id,
         "key": str(review.incident.key),
@@ -115,7 +115,7 @@ def _lines(review: "Review", calls: "list[MissedCall]") -> Iterator[str]:
 def merge(call: Invocation, identifier: str, heir: str) -> None:
     """Merge a class into HEIR.
 
-    HEIR gets its incidents, triggers and measures.
+    HEIR gets its incidents, triggers, symptoms and measures.
     """
     change_class(call, heir, lifecycle.merge_classes, identifier, heir)
 

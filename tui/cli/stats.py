@@ -58,7 +58,7 @@ def _described_class(stats: Stats, history: History) -> dict[str, object]:
         "undated_keys": list(map(str, history.undated)),
         "measures": [
             {"date": str(day), "strength": measure.strength or None, "scope": measure.scope or None}
-            for day, measure in history.measures
+            for day, measure, *_ in history.measures
         ],
         "fired": stats.activity.fired(error_class.id),
         "firing_rate": stats.activity.rate(error_class.id),
@@ -77,7 +77,7 @@ def lines(stats: Stats) -> Iterator[str]:
     yield ""
     yield f"Between recurrences  {wording.mtbr_in_words(stats)}"
     yield f"To the shared layer  {wording.delay_in_words(stats)}"
-    yield f"ClassFirings rates         {wording.calls_in_words(stats)}"
+    yield f"Firing rates         {wording.calls_in_words(stats)}"
     if listed := [
         each for each in stats.histories if each.measures or stats.activity.fired(each.error_class.id)
     ]:

@@ -57,7 +57,7 @@ def timeline(history: History, first: date, last: date, width: int) -> Text:
 
 
 def span_of(histories: Sequence[History], today: date) -> tuple[date, date]:
-    days = [today, *(day for history in histories for day, _ in (*history.incidents, *history.measures))]
+    days = [today, *(day for history in histories for day, *_ in (*history.incidents, *history.measures))]
     return min(days), max(days)
 
 

@@ -104,7 +104,9 @@ def history_blocks(history: History, stats: Stats) -> Iterator[Block]:
         (each.day, ink(plots.RECURRENCE if each in recurred else plots.INCIDENT, f" {each.key}"))
         for each in history.incidents
     ]
-    events += [(day, ink(plots.MEASURE, f" measure: {measure.label}")) for day, measure in history.measures]
+    events += [
+        (day, ink(plots.MEASURE, f" measure: {measure.label}")) for day, measure, *_ in history.measures
+    ]
     events.sort(key=lambda event: event[0])
     for day, what in reversed(events):
         yield field(str(day), what)

@@ -66,7 +66,9 @@ async def ask_for_measure(
                 ),
             )
 
-    await bench.push_screen(MeasureForm(error_class, cells=cells, failed=failed, typed=typed), answered)
+    # A stronger measure should reach as far as the one that failed.
+    start = ("hook", failed.scope if failed and failed.scope else "narrow")
+    await bench.push_screen(MeasureForm(error_class, start, cells, failed=failed, typed=typed), answered)
 
 
 async def merge(screen: ClassScreen) -> None:

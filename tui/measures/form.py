@@ -46,7 +46,7 @@ class MeasureForm(Form[Recording]):
         measure = self._start.measure
         yield Pane([Hang(ink(), named(self._class), 1)])
         yield self.grid
-        yield LineField("What was done", self._start.text, id="text", hint="Becomes the current measure")
+        yield LineField("What was done", self._start.text, id="text", hint="Is added to the current measure")
         when = str(measure.date or measure.after)
         yield LineField("When: a date, or the incident that it answered", when, id="when")
         yield LineField(

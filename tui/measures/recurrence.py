@@ -56,10 +56,11 @@ class RecurrenceDialog(Dialog[None]):
         review = self.review
         incident, failed = review.incident, review.failed
         yield Hang(ink(), named(review.error_class), 1)
-        yield field("Measure", ink((failed.measure.label, "strong"), f", since {failed.day}"), _LABEL)
+        yield field("Measure", ink((failed.measure.label, "strong"), f", since {failed.when}"), _LABEL)
         later = (incident.day - failed.day).days
         key = (str(incident.key), project_tone(incident.key.project))
-        yield field("Incident", ink(key, f" on {incident.day}, {counted(later, 'day')} later"), _LABEL)
+        gap = f", {counted(later, 'day')} later" if later and failed.is_exact else ""
+        yield field("Incident", ink(key, f" on {incident.day}{gap}"), _LABEL)
         if review.lesson:
             yield Hang(ink(" " * _LABEL), prose(" ".join(review.lesson.text[:400].split()), "muted"), 2)
         yield field("Question", ink((review.asking.words, _TONES[review.asking.verdict])), _LABEL)

@@ -103,7 +103,7 @@ def measure_problems(table: dict[str, Any]) -> Iterator[str]:
     """A key that is left out is no fault: the measure is then counted as undated, or off the grid."""
     measure = _read(table)
     for name in sorted(table.keys() - {"date", "after", "before", "strength", "scope", "external"}):
-        yield f"`{name}` is not a known key. A measure has date or after, before, strength, scope and external."
+        yield f"`{name}` is not a known key. A measure has date, after, before, strength, scope, external."
     for name, choices in (("strength", STRENGTHS), ("scope", SCOPES)):
         if name in table and not getattr(measure, name):
             yield f"`{name}` must be one of {', '.join(choices)}."

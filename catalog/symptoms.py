@@ -72,7 +72,7 @@ def symptom_problems(symptom: Symptom) -> list[str]:
     if occasion_of(symptom) not in LOOKS_AT:
         problems.append(f"`on` must be one of {', '.join(LOOKS_AT)}: a symptom looks at what has happened.")
         del conditions["on"]
-    if not conditions.keys() - {"on", "projects", *_EXAMPLES}:
+    if not conditions.keys() - {"on", "projects", "unless_projects", *_EXAMPLES}:
         problems.append("it has no condition, so everything would match. Give `pattern` or `call_pattern`.")
     return problems + trigger_problems(as_trigger(conditions))
 

@@ -57,7 +57,8 @@ def timeline(history: History, first: date, last: date, width: int) -> Text:
 
 
 def span_of(histories: Sequence[History], today: date) -> tuple[date, date]:
-    days = [today, *(day for history in histories for day, *_ in (*history.incidents, *history.measures))]
+    days = [today, *(each.day for history in histories for each in history.incidents)]
+    days += [each.day for history in histories for each in history.measures]
     return min(days), max(days)
 
 

@@ -11,8 +11,8 @@ from lessonloop.catalog.triggers.evaluate import evaluate
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.catalog.triggers.memory import Memory, note_compaction, note_denial
 from lessonloop.catalog.triggers.registry import assemble, compile_class
-from lessonloop.catalog.triggers.schema import as_list
-from lessonloop.catalog.triggers.subject import tool_name, tool_names
+from lessonloop.catalog.triggers.schema import tools_in
+from lessonloop.catalog.triggers.subject import fits_tools, tool_name, tool_names
 from lessonloop.catalog.triggers.text import digest
 from lessonloop.catalog.triggers.verdict import Verdict
 from lessonloop.core.base.secrets import mask
@@ -61,7 +61,7 @@ class Replay:
         for trigger in compiled["triggers"]:
             class_id, index = trigger["class_id"], trigger["index"]
             written = triggers_of(error_class)[index]
-            tools = as_list(written.get("tools"))
+            tools = tools_in(written.get("tools"))
             result = TriggerResult(class_id, index, trigger["on"], trigger["mode"], tools, "check" in written)
             result.is_replayable = "new_file" not in written
             self._results[_key_of(trigger)] = result
@@ -164,9 +164,9 @@ class Replay:
             result.among = result.among_tool = getattr(report, population_of(result.on))
             result.samples = [shorten(mask(text), _SAMPLE_WIDTH) for text in self._hits[key].values()]
             if result.tools:
-                names = {tool_name(name) for name in result.tools}
+                names = [tool_name(name) for name in result.tools]
                 result.among_tool = sum(
-                    n for used, n in self._calls_by_tool.items() if names.intersection(used)
+                    n for used, n in self._calls_by_tool.items() if fits_tools(names, used)
                 )
         return report
 

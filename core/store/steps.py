@@ -196,6 +196,74 @@ def _without_common_entries(old: ErrorClass, new: ErrorClass) -> tuple[str, str]
 
 
 @dataclass(frozen=True, kw_only=True)
+class ChangeLines(Step):
+    """Rewrites whole lines of a user's own file, wherever they have moved to. It is never committed.
+
+    For a file outside the registered projects, `project` is empty and `file` is absolute.
+    """
+
+    kind = "lines"
+    before: list[str]
+    after: list[str]
+    line: int
+    """Where they began, from 1. Of several identical places, the nearest is meant."""
+    counts: tuple[int, int] = (0, 0)
+    counts_after: tuple[int, int] = (0, 0)
+    """How many places read as `before`, and how many as `after`: until the step is applied, and then."""
+
+    @classmethod
+    def of(
+        cls, text: str, first: int, last: int, new: list[str], *, project: str = "", file: str
+    ) -> "ChangeLines":
+        """Puts `new` in place of lines `first` to `last` of `text`. With none, it removes them."""
+        from lessonloop.core.base.secrets import find_secrets
+
+        lines = text.split("\n")
+        if not 1 <= first <= last <= len(lines):
+            raise Refusal(f"{file} has no line {last}.")
+        start, end = first - 1, last
+        if not new:
+            # A line of text beside them tells an undo where they stood.
+            above = next((at for at in reversed(range(start)) if lines[at].strip()), None)
+            below = next((at for at in range(end, len(lines)) if lines[at].strip()), len(lines) - 1)
+            start, end = (start, below + 1) if above is None else (above, end)
+        before, after = lines[start:end], [*lines[start : first - 1], *new, *lines[last:end]]
+        if before == after:
+            raise Refusal(f"Line {first} of {file} already reads that way.")
+        # The log keeps both wordings as they are.
+        if find_secrets("\n".join(before + after)):
+            raise Refusal(f"Line {first} of {file} is at what looks like a secret. Change it by hand.")
+        return cls(project=project, file=file, before=before, after=after, line=start + 1)
+
+    @staticmethod
+    def _places(lines: list[str], wanted: list[str]) -> list[int]:
+        return [at for at in range(len(lines)) if lines[at : at + len(wanted)] == wanted]
+
+    def _counts(self, text: str) -> tuple[int, int]:
+        lines = text.split("\n")
+        return len(self._places(lines, self.before)), len(self._places(lines, self.after))
+
+    def applied_to(self, text: str) -> str:
+        lines = text.split("\n")
+        places = self._places(lines, self.before)
+        if not places:
+            raise Refusal(f"Line {self.line} of {self.file} was edited since.")
+        start = min(places, key=lambda at: abs(at + 1 - self.line))
+        return "\n".join([*lines[:start], *self.after, *lines[start + len(self.before) :]])
+
+    def fitted(self, text: str) -> Step:
+        return replace(self, counts=self._counts(text), counts_after=self._counts(self.applied_to(text)))
+
+    def is_applied(self, text: str) -> bool:
+        befores, afters = self._counts(text)
+        return befores < self.counts[0] or afters > self.counts[1]
+
+    def inverse(self) -> Step:
+        counts, counts_after = self.counts_after[::-1], self.counts[::-1]
+        return replace(self, before=self.after, after=self.before, counts=counts, counts_after=counts_after)
+
+
+@dataclass(frozen=True, kw_only=True)
 class ChangeClass(Step):
     """Adds a class (no `before`), changes it, or withdraws it (no `after`), with its summary row."""
 

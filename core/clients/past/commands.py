@@ -8,10 +8,11 @@ from functools import lru_cache
 
 from lessonloop.catalog.triggers.shell import program_of
 
+_LONGEST_LINE = 20_000
 _HEREDOC = re.compile(r"""(<<-?[ ]?['"]?([A-Za-z_]\w*)[^\n]*)\n(?:[^\n]*\n)*?[ \t]*\2\b""")
 _WORD = re.compile(r"""(?:[^\s;&|()'"]+|'[^']*'|"(?:[^"\\]|\\[\s\S])*"|(?<=[<>])&)+|[;&|()\n]""")
 _BEFORE_A_PROGRAM = re.compile(
-    r"\w+=|(?:if|then|else|elif|do|while|until|time|sudo|env|exec|nohup|timeout|xargs|[!{]|\d+[smh]?)$"
+    r"\w+=|(?:if|then|else|elif|do|while|until|time|sudo|env|exec|nohup|xargs|[!{])$"
 )
 _REDIRECT = re.compile(r"\d?[<>]")
 
@@ -38,7 +39,7 @@ Command = tuple[str, ...]
 
 
 def without_heredocs(line: str) -> str:
-    return _HEREDOC.sub(r"\1", line) if "<<" in line else line
+    return _HEREDOC.sub(r"\1", line[:_LONGEST_LINE]) if "<<" in line else line[:_LONGEST_LINE]
 
 
 @lru_cache(maxsize=4096)
@@ -59,7 +60,12 @@ def commands_of(line: str) -> tuple[Command, ...]:
 
 
 def program(command: Command) -> str:
-    return program_of(command[0].strip("'\""))
+    return _program_of(command[0])
+
+
+@lru_cache(maxsize=1024)
+def _program_of(word: str) -> str:
+    return program_of(word.strip("'\""))
 
 
 def only_views(command: Command) -> bool:

@@ -4,7 +4,6 @@ It knows the shapes that error messages have in general, and no particular tool'
 """
 
 import re
-from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from lessonloop.core.clients.past.commands import SEARCHERS, commands_of, only_views, program
@@ -32,21 +31,23 @@ SHELL_PREFIX = re.compile(
     r"(?:\S*/)?(?:(?:ba|z|da|k|fi)?sh|\(eval\))(?::(?: line)? ?\d+|: -c|: eval)*:(?: |(?=\w+:\d))"
 )
 """How a shell begins a complaint of its own."""
-LOCATION = re.compile(r"(?:^|\s)\S+\.\w{1,6}(?::\d+(?::\d+)?:?|\(\d+,\d+\):)\s|^\d+:\d+\s+error\s")
+LOCATION = re.compile(r"(?:^|\s)\S+\.\w{1,6}(?::\d+(?::\d+)?:?|\(\d+,\d+\):)\s|^\d+:\d+\s+[Ee]rror:?\s")
 """A place in a source file, as compilers and linters give it."""
-_SPEAKER = re.compile(r"([\w.+-]+) ?: ")
+_SPEAKER = re.compile(r"(?:/[\w./-]*/)?([\w.+-]+) ?: ")
 _ANNOUNCED = re.compile(
-    r"(?:\[[^\]\n]{1,40}\] |[\w@/.:-]{1,40} |level=)?"
-    r"(?:ERROR\b|ERR[_!]|error(?:\[\w+\])?:|error [A-Z]+\d|FAIL(?:ED)?\b(?!:? 0))|"
-    r"(?:npm |level=)error |\[ERROR\]|(?:fatal|panic|Error|ERROR|usage):|"
-    r"[\w.]*(?:Error|Exception)(?: \[\w+\])?: |"
-    r"[×✖✗❌] (?!0 |\d+ problems? \(0 )|[1-9]\d* fail|\(fail\) |\S+: \*\*\* |\d+:\d+\s+error\s|"
-    r"(?:\[[^\]\n]{1,40}\] )?\S+\.\w{1,6}(?::\d+:\d+:? (?!warning|note)|(?::\d+:?|\(\d+,\d+\):) error)"
+    r"(?:\[[^\]\n]{1,40}\] |[\w@/.:-]{1,40}+ |level=)?"
+    r"(?:ERROR\b|ERR[_!]|error(?:\[\w+\])?:|error [A-Z]|FAIL(?:ED|URE)?\b(?!:? 0))|"
+    r"(?:npm |level=)error |\[ERROR\]|(?:fatal|panic|Error|usage):|\*\* \(|"
+    r"[\w.]++(?:(?<=Error)|(?<=Exception))(?: \[\w+\])?: |"
+    r"[×✖✗❌] (?!0 |\d+ problems? \(0 )|[1-9]\d* fail|\(fail\) |\S+: \*\*\* |\d+:\d+ +[Ee]rror:? |"
+    r"(?:\[[^\]\n]{1,40}\] )?[^\s:(]++(?<!\d)(?::\d+:\d+:? (?!warning|note)|(?::\d+:?|\(\d+,\d+\):) error)"
 )
 """The start of a line that reports a failure, whatever the exit status."""
+_OF_NOTE = re.compile(rf"\n[ \t]*+((?:[\w./+()-]++(?: ?: |:\w++:(?<=\d:) |:\w++:\d)|{_ANNOUNCED.pattern}).*)")
+"""Any line that may be a complaint or may announce a failure. It spares a look at each line."""
 _DETAIL = re.compile(r"= note: `(?:-D |#\[(?:deny|warn))|[A-Z]{1,4}\d{3,4} \S")
 """A line of its own that names the rule behind an error."""
-_HIDES_STATUS = re.compile(r"[|;\n]")
+_HIDES_STATUS = re.compile(r"""(?:[^'"|;\n]++|'[^']*+'|"(?:[^"\\]|\\[\s\S])*+"|['"])*+[|;\n]""")
 
 
 class Ending(NamedTuple):
@@ -79,38 +80,54 @@ def judge(result: ToolResult) -> Ending:
     event = result.call.event
     if result.outcome == "failed" or result.status:
         return _judge_failure(result.output, event.text if event.kind == "shell" else "", result.status)
-    if event.kind == "shell" and result.output:
-        lines = output_lines(result.output, _EDGE_OF_A_SUCCESS)
-        if may_hide_failure(result):
-            errors = tuple(_reported(lines, event.text))
-        else:
-            # A command that says it went well is believed, unless a complaint is all that it printed.
-            errors = tuple(each for each in lines if len(lines) == 1 and _is_complaint(each, event.text))
-        if errors:
-            if len(lines) <= _FEW_LINES and len(commands_of(event.text)) < _FEW_COMMANDS:
-                errors = tuple(_worst_first(lines, set(errors)))
-            return Ending("failed", hidden=True, errors=errors[:_MOST_ERRORS])
-    return _FINE
+    if event.kind != "shell" or not (errors := _hidden_errors(result)):
+        return _FINE
+    return Ending("failed", hidden=True, errors=tuple(errors[:_MOST_ERRORS]))
+
+
+def _hidden_errors(result: ToolResult) -> list[str]:
+    output, line = result.output, result.call.event.text
+    if not may_hide_failure(result):
+        # A command that says it went well is believed, unless a complaint is all that it printed.
+        text = output.strip() if len(output) < _LONGEST_LINE else ""
+        return [text] if "\n" not in text and _is_complaint(text, line) else []
+    text = _edges(output, _EDGE_OF_A_SUCCESS)
+    errors = _reported(text, line)
+    if errors and len(lines := lines_of(text)) <= _FEW_LINES and len(commands_of(line)) < _FEW_COMMANDS:
+        return _worst_first(lines, set(errors))
+    return errors
 
 
 def may_hide_failure(result: ToolResult) -> bool:
     """Whether a shell call's exit status is unknown, or is only that of the last of its commands."""
-    return result.status is None or bool(_HIDES_STATUS.search(result.call.event.text))
+    return result.status is None or bool(_HIDES_STATUS.match(result.call.event.text.strip()))
 
 
-def output_lines(output: str, edge: int) -> list[str]:
-    """The lines within `edge` characters of either end, which is where errors stand."""
-    if len(output) > 2 * edge:
-        output = output[:edge].rpartition("\n")[0] + "\n" + output[-edge:].partition("\n")[2]
-    if "\x1b" in output:
-        output = _COLOUR.sub("", output)
-    return [text[:_LONGEST_LINE] for line in output.splitlines() if (text := line.strip())]
+def _edges(output: str, size: int) -> str:
+    """The lines within `size` characters of either end, which is where errors stand."""
+    if len(output) <= 2 * size:
+        return output
+    return output[:size].rpartition("\n")[0] + "\n" + output[-size:].partition("\n")[2]
+
+
+def _without_colour(text: str) -> str:
+    return _COLOUR.sub("", text) if "\x1b" in text else text
+
+
+def lines_of(text: str) -> list[str]:
+    return [line for line in map(_trimmed, _without_colour(text).splitlines()) if line]
+
+
+def _trimmed(line: str) -> str:
+    """A long line is cut between words, since half of a secret could not be masked."""
+    line = line.strip()
+    return line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE].rpartition(" ")[0].rstrip()
 
 
 def _judge_failure(output: str, line: str, status: int | None) -> Ending:
-    lines = output_lines(output, _EDGE_OF_A_FAILURE)
-    commands = commands_of(line)
-    reported = set(_reported(lines, line))
+    text = _edges(output, _EDGE_OF_A_FAILURE)
+    lines, commands = lines_of(text), commands_of(line)
+    reported = set(_reported(text, line))
     if not reported and commands:
         found_nothing = status == 1 and program(commands[-1]) in SEARCHERS
         if _asks_for_help(line) or (found_nothing and (not lines or all(map(only_views, commands)))):
@@ -142,11 +159,13 @@ def _says_trouble(line: str) -> bool:
     )
 
 
-def _reported(lines: list[str], line: str) -> Iterator[str]:
+def _reported(text: str, line: str) -> list[str]:
     """The lines in which the shell, or a program that the command `line` runs, itself reports a failure."""
-    for each in lines:
-        if _is_complaint(each, line) or (_ANNOUNCED.match(each) and _may_announce(line, each)):
-            yield each
+    return [
+        each
+        for each in map(_trimmed, _OF_NOTE.findall("\n" + _without_colour(text)))
+        if _is_complaint(each, line) or (_ANNOUNCED.match(each) and _may_announce(line, each))
+    ]
 
 
 def _is_complaint(text: str, line: str) -> bool:

@@ -11,7 +11,7 @@ from lessonloop.core.capture.scan.mining.messages import read_message
 from lessonloop.core.capture.scan.mining.paths import shortener
 from lessonloop.core.capture.scan.mining.sources import citing_lines, is_instruction_file
 from lessonloop.core.clients.past.commands import commands_of, program, without_heredocs
-from lessonloop.core.clients.past.judge import Ending, judge, may_hide_failure, output_lines
+from lessonloop.core.clients.past.judge import Ending, judge, lines_of, may_hide_failure
 from lessonloop.core.clients.records import Instructions, Prompt, Record, ToolResult
 
 DIGEST_FORMAT = 1
@@ -20,6 +20,7 @@ _LONGEST_TEXT = 300
 _LONGEST_FAILED_TEXT = 1500
 _SHORT_OUTPUT = 400
 _MOST_ERRORS = 8
+_SHOWING = ("cat ", "sed ", "nl ", "head ", "rg ", "grep ", "ls ", "find ", "git diff", "git log", "git show")
 _PRINTERS = ("cat", "sed", "head", "get-content")
 _SWITCH = re.compile(r"[a-z_]{3,30}")
 _LINE_NUMBER = re.compile(r"^ *(\d+)(?:→|\t|: |\| )")
@@ -94,14 +95,15 @@ class Digest:
         if event.kind == "shell" or (not event.kind and ending.went_wrong):
             limit = _LONGEST_FAILED_TEXT if ending.went_wrong else _LONGEST_TEXT
             text = _masked(_cut(shorten(without_heredocs(event.text)), limit))
-        path = _masked(shorten(event.path[:_LONGEST_FAILED_TEXT])) if event.path else ""
+        path = _place(self.root, event.cwd, event.path) if event.path else ""
         errors: tuple[str, ...] = ()
         marks: tuple[int, ...] = ()
-        if ending.went_wrong and not result.is_slip:
+        # The client's own checks of an edit fail all the time, for no cause that could be removed.
+        if ending.went_wrong and not (result.is_slip and event.kind == "write"):
             errors = tuple(_masked(shorten(line)) for line in _errors(ending))
-        elif event.kind == "shell":
+        elif event.kind == "shell" and not text.startswith(_SHOWING):
             marks = _marks(result.output)
-        if ending.how == "fine" and (file := _file_shown(event.kind, text, path)):
+        if ending.how == "fine" and ".md" in text + path and (file := _file_shown(event.kind, text, path)):
             self._add_instructions(file, result.output)
         began = _seconds(result.call.at)
         self.steps.append(
@@ -115,7 +117,7 @@ class Digest:
                 result.agent,
                 text,
                 path,
-                _masked(shorten(event.cwd)),
+                _place(self.root, event.cwd, event.cwd),
                 ending.by,
                 errors,
                 marks,
@@ -148,6 +150,11 @@ class Digest:
 _masked = lru_cache(maxsize=4096)(mask)
 
 
+@lru_cache(maxsize=4096)
+def _place(root: str, folder: str, path: str) -> str:
+    return _cut(mask(shortener(root, folder)(path)), _LONGEST_FAILED_TEXT)
+
+
 @lru_cache(maxsize=64)
 def _lines_of_note(text: str) -> list[tuple[int, str]]:
     """A tool that reads a file may put a number before each line."""
@@ -160,7 +167,7 @@ def _lines_of_note(text: str) -> list[tuple[int, str]]:
 
 def _file_shown(kind: str, text: str, path: str) -> str:
     """The instruction file whose text is the call's output, if any."""
-    if kind == "shell" and ".md" in text:
+    if kind == "shell":
         first = next(iter(commands_of(text)), ("",))
         path = first[-1].strip("'\"") if program(first) in _PRINTERS else ""
     return path if kind != "write" and is_instruction_file(path) else ""
@@ -172,11 +179,11 @@ def _options(given: dict[str, object]) -> str:
         for name, value in given.items()
         if value is True or (isinstance(value, str) and "_" in value and _SWITCH.fullmatch(value))
     ]
-    return _masked(" ".join(sorted(chosen)))
+    return _masked(" ".join(sorted(chosen))) if chosen else ""
 
 
 def _marks(output: str) -> tuple[int, ...]:
-    lines = output_lines(output[:_SHORT_OUTPUT], _SHORT_OUTPUT)
+    lines = lines_of(output[:_SHORT_OUTPUT])
     chosen = {*lines[:1], *lines[-2:]} if len(output) < _SHORT_OUTPUT else lines[:1]
     return tuple(sorted(mark(line) for line in chosen if line[0].isalpha() and line.count(" ") > 1))
 

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 
 from lessonloop.catalog.triggers.examples import try_examples
 from lessonloop.core.capture.scan.mining.fixes import Fix
-from lessonloop.core.capture.scan.mining.grouping import Case, Group
+from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.history import History
 from lessonloop.core.capture.scan.mining.messages import SLOT
 from lessonloop.core.capture.scan.mining.paths import ROOT, resolved, shown
@@ -84,14 +85,15 @@ def _on_path(group: Group, fix: Fix | None, history: History) -> Table:
     globs = [group.subject]
     if any(case.path != group.subject for case in group.cases):
         globs.append(f"{group.subject}/**")
-    fine = [step.path for step in history.others[group.projects[0]][:200] if step.how == "fine" and step.path]
+    fine = [path for tool, path in islice(history.uses[group.projects[0]], 50) if tool == "read"]
     # A relative glob fits at any depth, so it would also stop a call for a real file of the same name.
     is_ambiguous = any(f"/{group.subject}/" in f"/{each}/" for each in history.paths[group.projects[0]])
     return {
         "tools": tools or ["read"],
         "path": globs,
         "fires": [] if is_ambiguous else _shortest(resolved(step.path) for step in steps),
-        "quiet": ([fix.text] if fix else []) + _shortest(map(resolved, fine)),
+        "quiet": ([fix.text] if fix else [])
+        + _shortest(path for path in map(resolved, fine) if path in history.paths[group.projects[0]]),
     }
 
 

@@ -9,11 +9,12 @@ from lessonloop.catalog.triggers.text import digest as short_hash
 from lessonloop.core.capture.scan.mining.digest import Digest
 from lessonloop.core.capture.scan.mining.drafts import draft_symptom, draft_trigger, error_of
 from lessonloop.core.capture.scan.mining.fixes import Fix, fix_in, fix_of
-from lessonloop.core.capture.scan.mining.grouping import Case, Group, Grouper
+from lessonloop.core.capture.scan.mining.grouping import Grouper
+from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.history import History, is_named
 from lessonloop.core.capture.scan.mining.paths import shown
 from lessonloop.core.capture.scan.mining.predictors import Predictor, Trials, common_head
-from lessonloop.core.capture.scan.mining.ranking import cost_of, is_no_longer_seen, score_of
+from lessonloop.core.capture.scan.mining.ranking import cost_of, is_no_longer_seen, score_of, weight_of
 from lessonloop.core.capture.scan.mining.recovery import likeness
 from lessonloop.core.capture.scan.mining.refusals import refusal_groups
 from lessonloop.core.capture.scan.mining.sentences import sentences_of, typical_case
@@ -30,10 +31,7 @@ from lessonloop.core.store.findings import Example, Finding, Occurrence, Source
 _EXAMPLES = 3
 _REASONS = 5
 _ID_LENGTH = 8
-_FOR_EACH_FURTHER_RULE = 0.8
-_WITH_A_SOURCE = 2.0
-_WITH_A_KNOWN_CAUSE = 1.4
-_WITH_NO_KNOWN_CURE = 0.7
+_FOR_EACH_FURTHER_RULE = 0.75
 
 
 def find_mistakes(
@@ -76,13 +74,9 @@ class _Describer:
         trigger = draft_trigger(group, predictor, fix, self._history, self._trials)
         sentences = sentences_of(group, predictor)
         cost, no_longer_seen = cost_of(group), is_no_longer_seen(group, self._history)
-        score = score_of(group, cost, no_longer_seen)
-        if source:
-            score *= _WITH_A_SOURCE
-        elif predictor or (group.cause == "message" and (fix or group.subject)):
-            score *= _WITH_A_KNOWN_CAUSE
-        elif group.cause == "message":
-            score *= _WITH_NO_KNOWN_CURE
+        score = score_of(group, cost, no_longer_seen) * weight_of(
+            group, has_fix=bool(fix), has_source=bool(source)
+        )
         reasons = [error_of(case) for case in reversed(group.cases) if case.call.step.how == "refused"]
         return Finding(
             id=short_hash(group.cause, repr(group.key))[:_ID_LENGTH],
@@ -139,7 +133,9 @@ class _Describer:
 
     def _works_at_times(self, group: Group, text: str) -> bool:
         """An instruction is right to cite a command, or a build's output, that works more often than not."""
-        endings = Counter(step.how for step in self._trials.near((text,), group.projects))
+        endings = Counter(
+            step.how for step in self._trials.near((text,), group.projects) if "2>/" not in step.text
+        )
         return endings["fine"] > max(endings["failed"], len(group.cases))
 
     def _lines(self, group: Group) -> list[Line]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from lessonloop.core.capture.scan.mining.grouping import Case, Group
+from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.paths import shown
 from lessonloop.core.capture.scan.mining.predictors import Predictor
 from lessonloop.core.capture.scan.mining.recovery import likeness
@@ -28,7 +28,7 @@ def fix_of(group: Group, predictor: Predictor | None) -> Fix | None:
     if group.share(lambda case: case.call.step.by in ("person", "permission")):
         # Whatever worked after such a refusal may well have been a way around it.
         return None
-    fixes = [fix for case in group.cases if (fix := fix_in(case)) and not _repeats_mistake(case, predictor)]
+    fixes = [fix for case in group.cases if (fix := fix_in(case)) and not _misses_the_fault(case, predictor)]
     failed = set(group.commands.values())
     fixes = [
         fix for fix in fixes if fix.case.recovery.how != "changed" or fix.case.recovery.command not in failed
@@ -112,9 +112,12 @@ def fix_in(case: Case) -> Fix | None:
     return Fix(text, f"`{text}` worked instead.", case)
 
 
-def _repeats_mistake(case: Case, predictor: Predictor | None) -> bool:
+def _misses_the_fault(case: Case, predictor: Predictor | None) -> bool:
+    """Whether the changed call still has the fault, or the first one had another."""
     recovery = case.recovery
-    return bool(predictor and recovery.how == "changed" and predictor.matches(" ".join(recovery.command)))
+    if not predictor or recovery.how != "changed" or case.path:
+        return False
+    return predictor.matches(" ".join(recovery.command)) or not predictor.matches(" ".join(case.command))
 
 
 def _way(fix: Fix) -> str:

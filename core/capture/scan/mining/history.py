@@ -1,9 +1,10 @@
 """All the digests as one history: each call once, and the calls that went wrong."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from lessonloop.core.capture.scan.mining.digest import Digest, Step, mark
 from lessonloop.core.capture.scan.mining.messages import Message, read_message
@@ -11,35 +12,38 @@ from lessonloop.core.capture.scan.mining.paths import ancestors, resolved
 from lessonloop.core.clients.past.commands import Command, commands_of, only_views, program
 
 _LEAST_WORDS_ALONE = 3
+_READING = ("cat ", "sed ", "nl ", "head ", "tail ", "wc ", "Get-Content ")
+_MAY_BE_A_GUESS = re.compile(r"2>|\|\||\bcd ")
+_PLAIN_PATH = re.compile(r"[\w$./@-]+")
 
 
-@dataclass(eq=False)
 class Call:
-    """A step in its place. `thread` has the steps of its agent, and `index` is its own place there."""
+    """A step that went wrong. `thread` has the steps of its agent, and `index` is its own place there."""
 
-    step: Step
-    digest: Digest
-    thread: list[Step]
-    index: int
-
-    @property
-    def conversation(self) -> str:
-        return self.digest.conversation or self.digest.transcript
-
-    @property
-    def project(self) -> str:
-        return self.digest.project
-
-    @property
-    def commands(self) -> tuple[Command, ...]:
-        return commands_of(self.step.text) if self.step.kind == "shell" else ()
-
-    @cached_property
-    def messages(self) -> list[Message]:
-        return [read_message(line) for line in self.step.errors]
+    def __init__(self, step: Step, digest: Digest, thread: list[Step], index: int) -> None:
+        self.step = step
+        self.digest = digest
+        self.thread = thread
+        self.index = index
+        self.conversation = digest.conversation or digest.transcript
+        self.project = digest.project
+        self.commands = commands_of(step.text) if step.kind == "shell" else ()
+        self.messages = [read_message(line) for line in step.errors]
+        self.causes = [each for each in self.messages if each.words and not each.is_located]
+        """The messages that may name a cause."""
+        self.is_report = any(each.is_report for each in self.messages)
+        self.recoveries: dict[tuple[Command, str], Any] = {}
+        """Kept by `recovery_of`."""
+        self._suspects: dict[str, list[Command]] = {}
 
     def suspects(self, message: Message | None = None) -> list[Command]:
         """The commands of the line that may have given this message."""
+        line = message.line if message else ""
+        if line not in self._suspects:
+            self._suspects[line] = self._find_suspects(message)
+        return self._suspects[line]
+
+    def _find_suspects(self, message: Message | None) -> list[Command]:
         commands = self.commands
         if message and len(commands) > 1:
             speaker = message.line.partition(":")[0]
@@ -51,18 +55,37 @@ class Call:
         acting = [each for each in commands if not only_views(each)]
         return acting or [each for each in commands if program(each) != "cd"]
 
+    @cached_property
+    def named_paths(self) -> list[tuple[Message, Command, str]]:
+        """Each path, or other word, that the call gave and that an error quotes."""
+        found: list[tuple[Message, Command, str]] = []
+        file = resolved(self.step.path).rpartition("/")[2].strip(".")
+        for message in self.messages:
+            if message.is_located or not (message.is_missing or message.says_trouble):
+                continue
+            # A tool's error need not name its file. If it ends in another quoted path, it is about that.
+            if file and (file in message.line or not message.line.endswith("'")):
+                found.append((message, (), self.step.path))
+            for command in self.suspects(message):
+                names = [name for name in message.names if is_named(command, name)]
+                found += [(message, command, name) for name in names[-1:]]
+        return found
+
 
 def is_named(command: Command, name: str) -> bool:
     return any(name == word or (len(name) > 3 and name in word) for word in command)
 
 
 class History:
-    """
-    wrong   the calls that failed or were refused, oldest first
-    shell   for each project, all its finished shell calls
-    paths   for each project, the files and folders that are known to have existed
+    """All but `wrong` and `harmless` are by project.
+
+    wrong     the calls that failed or were refused, oldest first
     harmless  the marks of lines that commands also print when they succeed
-    starts  for each project, when each of its conversations began
+    shell     all finished shell calls
+    uses      how often each other tool, or kind of tool, was used on each path
+    paths     the files and folders that are known to have existed
+    folders   those in which calls ran
+    starts    when each conversation began
     """
 
     def __init__(self, digests: Iterable[Digest]) -> None:
@@ -71,40 +94,56 @@ class History:
         )
         self.wrong: list[Call] = []
         self.shell: dict[str, list[Step]] = defaultdict(list)
-        self.others: dict[str, list[Step]] = defaultdict(list)
+        self.uses: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
         self.paths: dict[str, set[str]] = defaultdict(set)
         self.folders: dict[str, set[str]] = defaultdict(set)
         self.starts: dict[str, dict[str, int]] = defaultdict(dict)
-        self._seen: set[tuple[str, int, str, str]] = set()
         self._errors, self.harmless = _learn_marks(self.digests)
+        seen: set[tuple[str, int, str, str]] = set()
         for digest in self.digests:
-            self._add(digest)
+            self._add(digest, seen)
         self.wrong.sort(key=lambda call: call.step.at)
-        for project, folders in self.folders.items():
-            places = {resolved(each) for each in self.paths[project] | folders}
-            self.paths[project] = {above for place in places for above in ancestors(place)}
+        for project in self.folders:
+            self.paths[project] = self._known_paths(project)
 
-    def _add(self, digest: Digest) -> None:
+    def _add(self, digest: Digest, seen: set[tuple[str, int, str, str]]) -> None:
         threads: dict[str, list[Step]] = defaultdict(list)
         project = digest.project
+        shell, uses, paths = self.shell[project], self.uses[project], self.paths[project]
+        self.folders[project].update(step.folder for step in digest.steps)
         for step in digest.steps:
             # A forked conversation repeats its past, and a subagent's calls may stand in two files.
             identity = (step.id, step.at, step.text, step.path)
-            if step.how == "cancelled" or (step.id and identity in self._seen):
+            if step.how == "cancelled" or (identity in seen and step.id and step.at):
                 continue
-            self._seen.add(identity)
+            seen.add(identity)
             if step.unsure:
                 step = self._unmasked(step)
             thread = threads[step.agent]
             thread.append(step)
-            if step.how in ("failed", "refused"):
+            if step.how != "fine" and (step.how != "slip" or step.errors):
                 self.wrong.append(Call(step, digest, thread, len(thread) - 1))
-            elif step.kind in ("read", "write") and step.how == "fine":
-                self.paths[project].add(step.path)
-            (self.shell if step.kind == "shell" else self.others)[project].append(step)
-            self.folders[project].add(step.folder)
+            elif step.how == "fine" and step.kind in ("read", "write"):
+                paths.add(step.path)
+            if step.kind == "shell":
+                shell.append(step)
+            else:
+                uses[step.kind or step.tool, step.path.replace("\\", "/")] += 1
         if threads:
             self.starts[project].setdefault(digest.conversation or digest.transcript, digest.steps[0].at)
+
+    def _known_paths(self, project: str) -> set[str]:
+        """Some agents read every file through the shell, so commands that went well count too."""
+        places = {resolved(each) for each in self.paths[project] | self.folders[project]}
+        said = {
+            (word, step.folder)
+            for step in self.shell[project]
+            if step.how == "fine" and step.text.startswith(_READING) and not _MAY_BE_A_GUESS.search(step.text)
+            for word in step.text.split()
+            if "/" in word
+        }
+        places |= {resolved(word, folder) for word, folder in said if _PLAIN_PATH.fullmatch(word)}
+        return {above for place in places for above in ancestors(place)}
 
     def _unmasked(self, step: Step) -> Step:
         """A call that printed what is an error of the same program elsewhere has failed as well."""

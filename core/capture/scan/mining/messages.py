@@ -5,13 +5,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lessonloop.core.clients.past.commands import word_set
-from lessonloop.core.clients.past.judge import LOCATION, SHELL_PREFIX
+from lessonloop.core.clients.past.judge import LOCATION, SHELL_PREFIX, TROUBLE
 
 SLOT = "…"
 """Stands in a template for what differs from one time to the next."""
 
 _LONGEST_TEMPLATE = 12
-_LABEL = re.compile(r"^\[[^\]]{1,40}\] ")
+_LABEL = re.compile(r"^(?:\[[^\]]{1,40}\]|[\w@/-]+:[a-z][\w:-]*:) +")
+"""What a task runner puts before each line of a task."""
+_PLACE = re.compile(r"[:,]\d")
+_RULE_START = re.compile(r"[=×]|[A-Z]+\d")
+_BARE_CAUSE = re.compile(r"[A-Za-z_-]+")
+_LAYOUT = re.compile(r"(?i)formatt|reformat|code style")
 _VARIABLE = re.compile(
     r"""(?<!\w)(?:'([^']*)'|"([^"]*)"|`([^`]*)`|‘([^’]*)’)(?!\w)"""  # quoted
     r"""|(?<![^\s(\[=])([^\s'"`(\[]*?(?:[/\\]|\w\.[A-Za-z]|::)[^\s'"`]*?|--?[A-Za-z][\w=-]*|\.\w+)"""
@@ -42,9 +47,10 @@ _RULES = [
     re.compile(pattern)
     for pattern in (
         r"\S+\.\w+:\d.*\s[(\[]([a-z][\w/:-]{2,})[)\]]$",  # file:12: message (rule)
-        r"\d+:\d+\s+error\s.*\s\s([@\w/-]+)$",  # 12:5  error  message  rule
+        r"\d+:\d+\s+[Ee]rror:?\s.*\s\s([@\w/-]+)$",  # 12:5  error  message  rule
         r"\S+:\d+:? (?:error |[A-Z]: (?:\[\w+\] )?)?((?:[A-Za-z]+\d*/)+[\w-]+)(?::? |$)",  # group/rule
         r"(?:\S+:\d+: )?([A-Z]{1,4}\d{3,4}):? ",  # file:12: X123 message
+        r"× ([\w-]+\([\w/-]+\)):",  # × group(rule): message
         r"= note: `(?:-D |#\[\w+\()([\w:-]+)",  # a note under the message
     )
 ]
@@ -52,37 +58,61 @@ _RULES = [
 
 class Message(NamedTuple):
     """
-    template    the line with SLOT for each name, path and number
-    names       what stood in the slots, numbers aside
-    rule        the linter's rule that it cites
-    is_located  it points at a place in a source file
-    is_missing  it says that a file or a folder is not there
+    template         the start of the line, with SLOT for each name, path and number
+    names            what stood in the slots, numbers aside
+    words            those of the template that tell of a cause
+    rule             the linter's rule that it cites
+    is_located       it points at a place in a source file
+    is_from_shell    the shell said it, and not a program
     """
 
     line: str
     template: str
     names: tuple[str, ...]
+    words: tuple[str, ...]
     rule: str
     is_located: bool
-    is_missing: bool
+    is_from_shell: bool
+
+    @property
+    def is_missing(self) -> bool:
+        """Whether it says that a file or a folder is not there."""
+        return _says(_MISSING, self.line)
 
     @property
     def is_report(self) -> bool:
         """Whether it tells of a failing test, a failing build or a conflict, which are ordinary work."""
-        is_bare = not (self.names or self.words or self.line[0].isdigit())
-        return self.is_located or (not is_bare and bool(_REPORT.search(self.line)))
+        is_bare = not (self.names or self.words or self.line[:1].isdigit())
+        return self.is_located or (not is_bare and _says(_REPORT, self.line))
 
     @property
-    def words(self) -> list[str]:
-        """Those that tell of a cause."""
-        return [word for word in _WORD.findall(self.template.lower()) if word not in _EMPTY_WORDS]
+    def is_about_layout(self) -> bool:
+        return _says(_LAYOUT, self.line)
+
+    @property
+    def is_about_conflict(self) -> bool:
+        return "conflict" in self.line.lower()
+
+    @property
+    def is_about_time(self) -> bool:
+        return "timed out" in self.line
+
+    @property
+    def says_trouble(self) -> bool:
+        return _says(TROUBLE, self.line.lower())
+
+
+@lru_cache(maxsize=8192)
+def _says(pattern: re.Pattern[str], line: str) -> bool:
+    return bool(pattern.search(line))
 
 
 @lru_cache(maxsize=8192)
 def read_message(line: str) -> Message:
     text = _LABEL.sub("", line)
-    located = LOCATION.search(text)
-    rule = next((found[1] for each in _RULES if (found := each.match(text))), "")
+    located = LOCATION.search(text) if _PLACE.search(text) else None
+    may_cite_rule = located or _RULE_START.match(text)
+    rule = next((found[1] for each in _RULES if (found := each.match(text))), "") if may_cite_rule else ""
     if shell := SHELL_PREFIX.match(text):
         text, located = ": " + text[shell.end() :], None
     if located:
@@ -98,11 +128,8 @@ def read_message(line: str) -> Message:
     template = _NUMBER.sub(SLOT, _VARIABLE.sub(slot, text)).removeprefix(": ")
     # What follows the first sentence is advice, or a copy of the call.
     sentence = _FIRST_SENTENCE.match(template)
-    return Message(
-        line,
-        " ".join((sentence[0] if sentence else template).split()[:_LONGEST_TEMPLATE]),
-        tuple(names),
-        rule,
-        is_located=bool(located),
-        is_missing=bool(_MISSING.search(text)),
-    )
+    template = " ".join((sentence[0] if sentence else template).split()[:_LONGEST_TEMPLATE])
+    words = [word for word in _WORD.findall(template.lower()) if word not in _EMPTY_WORDS]
+    if not words and names and _BARE_CAUSE.fullmatch(names[-1]) and template.lower() == f"error: {SLOT}":
+        template, words, names = text, [names[-1]], []
+    return Message(line, template, tuple(names), tuple(words), rule, bool(located), bool(shell))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from lessonloop.core.capture.scan.mining.digest import Step
@@ -17,7 +18,7 @@ _START = r"(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*"
 _GAP = r"[^;&|\n]*"
 _END = r"(?![\w.-])"
 _SUBCOMMAND = re.compile(r"[a-z][a-z:-]*")
-_MENTION = re.compile(r"""(['"])(?:(?!\1)\S)*\s(?:(?!\1)[\s\S])*\1|(['"])(?:(?!\2)\S)*\2""")
+_QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
 _SPECIAL = re.compile(r"[\\.^$*+?{}\[\]|()]")
 
 
@@ -69,8 +70,20 @@ class Predictor(NamedTuple):
     def matches(self, text: str) -> bool:
         if self.head[0] not in text or (self.feature and self.feature.literal not in text):
             return False
-        seen = text if self.raw else _MENTION.sub(lambda found: "''" if found[1] else found[0], text)
-        return bool(re.search(self.pattern, seen)) and not (self.cure and re.search(self.unless, seen))
+        pattern, unless = _compiled(self)
+        seen = text if self.raw else _without_mentions(text)
+        return bool(pattern.search(seen)) and not (unless and unless.search(seen))
+
+
+@lru_cache(maxsize=1024)
+def _compiled(predictor: Predictor) -> tuple[re.Pattern[str], re.Pattern[str] | None]:
+    return re.compile(predictor.pattern), re.compile(predictor.unless) if predictor.cure else None
+
+
+@lru_cache(maxsize=8192)
+def _without_mentions(text: str) -> str:
+    """A trigger does not see several words in quotes."""
+    return _QUOTED.sub(lambda found: "''" if " " in found[0] else found[0], text)
 
 
 _TWO_OPERANDS = Feature("two arguments", r"(?: +-\w)*(?: +[\w.:/]{2}[^\s;&|]*){2}")
@@ -99,6 +112,7 @@ def common_head(commands: Sequence[Command]) -> Command:
     return max((head for head in counts if counts[head] >= 0.7 * most), key=len, default=())
 
 
+@lru_cache(maxsize=2048)
 def features_of(words: Command) -> list[Feature]:
     """Of the words after a command's head."""
     features: list[Feature] = []
@@ -129,6 +143,7 @@ def _word_features(word: str) -> Iterator[Feature]:
             yield _literal(part)
 
 
+@lru_cache(maxsize=4096)
 def _literal(word: str) -> Feature:
     """Numbers, such as that of an issue, differ each time."""
     parts = re.split(r"\b\d+\b", word)

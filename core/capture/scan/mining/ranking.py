@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 
-from lessonloop.core.capture.scan.mining.grouping import Group
+from lessonloop.core.capture.scan.mining.groups import DAY, Group
 from lessonloop.core.capture.scan.mining.history import History
 from lessonloop.core.store.findings import Cost
 
-_DAY = 86_400
 _LEAST_EXPECTED = 3
 _FOR_A_CONVERSATION = 3.0
 _FOR_A_FURTHER_CALL = 0.3
@@ -14,6 +13,10 @@ _MOST_CALLS_COUNTED = 10
 _FOR_A_PERSON = 7.0
 _FOR_A_MINUTE = 0.3
 _IF_NO_LONGER_SEEN = 0.5
+_WITH_A_SOURCE = 2.0
+_WITH_A_KNOWN_CAUSE = 1.5
+_WITH_NO_KNOWN_CAUSE = 0.5
+_FOR_A_SLIP = 0.05
 
 
 def cost_of(group: Group) -> Cost:
@@ -39,12 +42,32 @@ def is_no_longer_seen(group: Group, history: History) -> bool:
     last = max(case.call.step.at for case in group.cases)
     starts = [at for project in group.projects for at in history.starts[project].values()]
     before, after = [at for at in starts if at <= last], [at for at in starts if at > last]
-    days = len({case.call.step.at // _DAY for case in group.cases})
     if not (last and before and after):
         return False
     expected = len(after) * group.conversations / len(before)
-    days_before, days_after = (len({at // _DAY for at in each}) for each in (before, after))
-    return min(expected, days_after * min(1, days / days_before)) >= _LEAST_EXPECTED
+    days_before, days_after = (len({at // DAY for at in each}) for each in (before, after))
+    return min(expected, days_after * min(1, group.days / days_before)) >= _LEAST_EXPECTED
+
+
+def weight_of(group: Group, has_fix: bool, has_source: bool) -> float:
+    """The surer the cause, the more of the cost can be saved."""
+    if group.cases[0].call.step.how == "slip":
+        return _FOR_A_SLIP
+    if has_source:
+        return _WITH_A_SOURCE
+    if group.cause in ("rule", "folder", "refusal"):
+        return 1
+    is_named = (
+        group.share(lambda case: group.subject and group.subject in case.call.step.text + case.call.step.path)
+        > 0.5
+    )
+    if has_fix or group.predictor or is_named:
+        return _WITH_A_KNOWN_CAUSE
+    return (
+        1
+        if group.cause == "path" or group.share(lambda case: case.was_reworded) >= 0.5
+        else _WITH_NO_KNOWN_CAUSE
+    )
 
 
 def score_of(group: Group, cost: Cost, no_longer_seen: bool) -> float:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from lessonloop.core.capture.scan.mining.digest import Step
@@ -14,7 +15,8 @@ from lessonloop.core.clients.past.commands import Command, commands_of, only_vie
 _CALLS_LOOKED_AT = 15
 _LONGEST_WAIT = 600
 _ALIKE = 0.4
-_EDITS = re.compile(r"\bsed -i|\bperl -\w*i|<<|\b(?:cat|echo|printf)\b[^|;&]*[^2]> ?[^&/ ]")
+_EDITS = re.compile(r"\bsed -i|\bperl -\w*i|\bpython3? (?:- )?<<|\b(?:cat|echo|printf)\b[^|;&]*[^2]> ?[^&/ ]")
+_ASSIGNMENT = re.compile(r"(?<![^\s;&])[A-Z][A-Z0-9_]*=[^\s;&]*")
 _TASK = re.compile(r"[a-z]+(?:[:-][a-z]+)*")
 _PIECE = re.compile(r"[\w.]+")
 
@@ -49,6 +51,8 @@ class Change(NamedTuple):
     def was_made(self, failed: Command, recovery: Recovery) -> bool:
         if recovery.how == "prepared":
             return _start(recovery.command) in self.prepared
+        if recovery.how != "changed":
+            return False
         before, after = _words(failed), _words(recovery.command)
         return bool((before - after) & set(self.removed) or (after - before) & set(self.added))
 
@@ -95,7 +99,18 @@ def folder_of(step: Step, command: Command = ()) -> str:
     return resolved(folder)
 
 
-def recovery_of_command(call: Call, failed: Command) -> Recovery:
+def recovery_of(call: Call, command: Command, missing: str) -> Recovery:
+    if (command, missing) not in call.recoveries:
+        if missing:
+            found = _recovery_of_path(call, missing)
+        else:
+            found = _recovery_of_command(call, command) if command else _recovery_of_tool(call)
+        call.recoveries[command, missing] = found
+    recovery: Recovery = call.recoveries[command, missing]
+    return recovery
+
+
+def _recovery_of_command(call: Call, failed: Command) -> Recovery:
     edited, between = False, []
     for step in _later(call):
         edited = edited or _edits(step)
@@ -110,6 +125,9 @@ def recovery_of_command(call: Call, failed: Command) -> Recovery:
         between += [each for each in commands[: commands.index(alike)] if not only_views(each)]
         folder = folder_of(step, alike)
         options = " ".join(sorted(set(step.options.split()) - set(call.step.options.split())))
+        settings = [each for each in _ASSIGNMENT.findall(step.text) if each not in call.step.text]
+        if alike == failed and settings:
+            alike = (*settings, *alike)
         if alike != failed:
             found = Recovery("changed", alike, folder, edited=edited)
         elif edited:
@@ -119,7 +137,11 @@ def recovery_of_command(call: Call, failed: Command) -> Recovery:
         elif options:
             found = Recovery("switched", alike, options=options)
         else:
-            found = Recovery("prepared", between[-1]) if between else Recovery("repeated")
+            found = (
+                Recovery("prepared", between[-1])
+                if between and "stash" not in between[-1]
+                else Recovery("repeated")
+            )
         return _with_cost(found, call, step)
     return Recovery("unknown", edited=edited, seconds=min(call.step.seconds, _LONGEST_WAIT))
 
@@ -141,7 +163,7 @@ def _got_further(call: Call, step: Step) -> bool:
     return any(each.is_report for each in messages) and all(each.template != first for each in messages)
 
 
-def recovery_of_path(call: Call, missing: str) -> Recovery:
+def _recovery_of_path(call: Call, missing: str) -> Recovery:
     """Looks for a file of the same name in another place, or with another ending."""
     stem = _stem(missing)
     for step in _later(call):
@@ -158,7 +180,7 @@ def recovery_of_path(call: Call, missing: str) -> Recovery:
     return Recovery("unknown")
 
 
-def recovery_of_tool(call: Call) -> Recovery:
+def _recovery_of_tool(call: Call) -> Recovery:
     for step in _later(call):
         if step.how == "fine" and (step.tool, step.path) == (call.step.tool, call.step.path):
             return _with_cost(Recovery("repeated"), call, step)
@@ -169,10 +191,21 @@ def likeness(first: Command, second: Command) -> float:
     """From 0 to 1: the share of their words that they have in common, where the first two count most."""
     if not first or not second:
         return 0.0
-    one, other = (set(_PIECE.findall(" ".join(each))) for each in (first, second))
+    one, other = _pieces(first), _pieces(second)
     shared = len(one & other) / (len(one | other) or 1)
-    same_start = program(first) == program(second) and first[1:2] == second[1:2]
-    return 0.3 + 0.7 * shared if same_start else shared
+    if program(first) == program(second):
+        return 0.3 + 0.7 * shared if first[1:2] == second[1:2] else shared
+    # Another program may stand in for the first, or start it.
+    has_all_arguments = (
+        len(first) > 1 and set(first[1:]) <= set(second) and only_views(first) == only_views(second)
+    )
+    is_wrapped = first[0] in second and not only_views(second)
+    return 0.3 + 0.7 * shared if has_all_arguments or is_wrapped else 0.0
+
+
+@lru_cache(maxsize=4096)
+def _pieces(command: Command) -> frozenset[str]:
+    return frozenset(_PIECE.findall(" ".join(command)))
 
 
 def _later(call: Call) -> list[Step]:

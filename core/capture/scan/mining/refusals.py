@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from lessonloop.core.capture.scan.mining.grouping import LEAST_CONVERSATIONS, Case, Entry, Group, candidates
+from lessonloop.core.capture.scan.mining.groups import LEAST_CONVERSATIONS, Case, Entry, Group, candidates
 from lessonloop.core.capture.scan.mining.history import Call, History
 from lessonloop.core.capture.scan.mining.messages import read_message
 from lessonloop.core.capture.scan.mining.paths import ancestors, resolved
@@ -40,7 +40,7 @@ def refusal_groups(history: History, trials: Trials) -> Iterator[Group]:
 
 def _by_reason(call: Call) -> Iterator[Entry]:
     """A hook gives the same words each time, and so may a person."""
-    if call.step.errors and call.step.by != "permission":
+    if call.step.errors:
         message = read_message(re.split(r"(?<=[.!?]) ", call.step.errors[0])[0])
         if len(message.words) > 1:
             for command in call.suspects() or [()]:
@@ -66,13 +66,18 @@ def _by_call(call: Call) -> Iterator[Entry]:
 def _refused_share(group: Group, history: History, trials: Trials) -> float:
     assert isinstance(group.key, tuple)
     _, what = group.key
+    least = _LEAST_SHARE_FOR_ONE_REASON if _has_one_reason(group) else _LEAST_SHARE
     if isinstance(what, Predictor):
-        total = len(trials.matched(what, group.projects))
+        total = len(trials.matched(what, group.projects, most_fine=len(group.cases) / least))
+        if not total:
+            return 0
     else:
         tool, place = what
-        steps = [step for project in group.projects for step in history.others[project]]
         total = sum(
-            (step.kind or step.tool) == tool and place in step.path.replace("\\", "/") for step in steps
+            count
+            for project in group.projects
+            for (used, path), count in history.uses[project].items()
+            if used == tool and place in path
         )
     return len(group.cases) / max(total, len(group.cases))
 

@@ -5,14 +5,14 @@ from collections import Counter
 from typing import NamedTuple
 
 from lessonloop.core.capture.scan.mining.drafts import error_of
-from lessonloop.core.capture.scan.mining.grouping import Case, Group
+from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.paths import shown
 from lessonloop.core.capture.scan.mining.predictors import Predictor, common_head
 from lessonloop.core.clients.past.judge import LOCATION, SHELL_PREFIX
 
 _LONGEST_IN_TITLE = 70
 _LONGEST_QUOTE = 160
-_ERROR_LABEL = re.compile(r"(?i)^(?:error|fatal):")
+_ERROR_LABEL = re.compile(r"^(?:(?i:error|fatal):|error (?=[A-Z]))")
 _REFUSERS = {"person": "The person", "permission": "A permission rule", "hook": "A hook"}
 
 
@@ -66,8 +66,10 @@ def sentences_of(group: Group, predictor: Predictor | None) -> Sentences:
             "There was no such file or folder.",
             f"Have you checked that `{group.subject}` exists?",
         )
+    is_mixed = group.share(lambda other: _template(other) == _template(case)) < 0.6
+    fails = "fails in several ways, such as" if is_mixed and not predictor else "fails"
     return Sentences(
-        f"{call[0].upper()}{call[1:]} fails: {_cut(error, _LONGEST_IN_TITLE)}",
+        f"{call[0].upper()}{call[1:]} {fails}: {_cut(error, _LONGEST_IN_TITLE)}",
         f"The agent expected {_whole_call(case, call)} to work.",
         f"It failed with “{_cut(error, _LONGEST_QUOTE)}”.",
         f"{call[0].upper()}{call[1:]} has failed here before. Is this call free of that mistake?",
@@ -76,20 +78,17 @@ def sentences_of(group: Group, predictor: Predictor | None) -> Sentences:
 
 def typical_case(group: Group) -> Case:
     """A short one with the most common message."""
-    templates = Counter(case.message and case.message.template for case in group.cases)
-    usual = [
-        case
-        for case in group.cases
-        if templates[case.message and case.message.template] == max(templates.values())
-    ]
-    return min(
-        usual,
-        key=lambda case: (
-            group.subject not in error_of(case),
-            not case.call.step.errors,
-            len(error_of(case)),
-        ),
-    )
+    templates = Counter(map(_template, group.cases))
+
+    def order(case: Case) -> tuple[int, bool, bool, int]:
+        error = error_of(case)
+        return -templates[_template(case)], not error, group.subject not in error, len(error)
+
+    return min(group.cases, key=order)
+
+
+def _template(case: Case) -> str:
+    return case.message.template if case.message else ""
 
 
 def _refusal(case: Case, call: str, reason: str) -> Sentences:
@@ -140,7 +139,7 @@ def _plain(error: str) -> str:
     if shell := SHELL_PREFIX.match(error):
         error = error[shell.end() :]
     elif located := LOCATION.search(error):
-        error = error[located.end() :].removeprefix("error ")
+        error = error[located.end() :]
     return " ".join(_ERROR_LABEL.sub("", error).split()).rstrip(".:")
 
 

@@ -15,6 +15,8 @@ _INSTRUCTION_FILE = re.compile(
     r"|[/\\](?:skills|agents|commands|rules)[/\\].*\.mdc?$"
 )
 _OF_NOTE = re.compile(r"`|\w/|\w\.\w\w|\s--?\w")
+_DATA = re.compile(r"[A-Za-z0-9+/]{60}")
+"""Such as a line of a private key, which cannot be told for a secret on its own."""
 _FENCE = re.compile(r"(?: *\d+(?:→|\t|: |\| ))?\s*(?:```|~~~)")
 _SPAN = re.compile(r"`([^`]+)`")
 _LIST_MARK = re.compile(r"^\s*(?:[-*$>]|\d+\.)?\s*")
@@ -48,7 +50,9 @@ def citing_lines(text: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(text.removeprefix("\ufeff").split("\n"), 1):
         if ("```" in line or "~~~" in line) and _FENCE.match(line):
             is_code = not is_code
-        elif len(line) < _LONGEST_LINE and (_OF_NOTE.search(line) or (is_code and line.strip())):
+        elif len(line) < _LONGEST_LINE and (is_code or _OF_NOTE.search(line)) and not _DATA.search(line):
+            if not line.strip():
+                continue
             yield number, line.rstrip("\r")
 
 
@@ -61,7 +65,11 @@ def source_of_path(lines: Iterable[Line], missing: str, known: set[str], right: 
             tail = cited[0].removeprefix("./").rstrip("/*.")
             fits = f"/{missing}".endswith(f"/{tail}") or tail.startswith(f"{missing}/")
             # `util.py` alone may well mean a file that is somewhere else.
-            is_elsewhere = fits and tail != missing and any(each.endswith(f"/{tail}") for each in known)
+            is_elsewhere = (
+                fits
+                and tail != missing
+                and any(each.endswith(f"/{tail}") and each != missing for each in known)
+            )
             if tail and fits and not is_elsewhere and not _FORBIDS.search(line.text[: cited.start()]):
                 found.append((line, cited, tail))
     if not found:

@@ -17,7 +17,7 @@ def tool_cue(tools: ToolNames) -> re.Pattern[str]:
         re.escape(name) + (r"(?! (?!calls|tools)[a-z]+s\b)" if tools.kinds.get(name) == "agent" else "")
         for name in (*tools.kinds, *tools.others)
     ]
-    names += [rf"{re.escape(prefix)}[\w-]+" for prefix in tools.prefixes]
+    names += [rf"{re.escape(prefix)}[\w*-]+" for prefix in tools.prefixes]
     return words(f"(?-i:{'|'.join(names) or '(?!)'})")
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from lessonloop.catalog.dates import find_date
 from lessonloop.catalog.drafting.cues import words
+from lessonloop.catalog.drafting.origin import status_before_arming
 from lessonloop.catalog.drafting.prose import PROSE_LIMIT, Clause, Prose, Span
 from lessonloop.catalog.keys import KEY, Key, keys_of
 from lessonloop.catalog.measures import Measure, measures_of
@@ -156,7 +157,8 @@ def _scope(error_class: ErrorClass, prose: Prose, statements: list[Clause], draf
         for found in _claims(prose, statement, cue)
     ]
     if not claims:
-        return "class" if error_class.status == "COVERED-class" else "narrow"
+        status = status_before_arming(error_class) or error_class.status
+        return "class" if status == "COVERED-class" else "narrow"
     # A word in capitals is the writer's own verdict.
     found, scope = min(claims, key=lambda claim: (not claim[0][0].isupper(), claim[0].start()))
     draft.evidence.append(found.span())

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from lessonloop.catalog.drafting import cues, history
 from lessonloop.catalog.drafting.coverage import Dropped, dropped_from
 from lessonloop.catalog.drafting.examples import with_examples
+from lessonloop.catalog.drafting.harm import WRITES_A_FILE, only_reads, pausing_harm
 from lessonloop.catalog.drafting.prose import PROSE_LIMIT, Clause, Prose
 from lessonloop.catalog.drafting.sketch import Sketch
 from lessonloop.catalog.drafting.subjects import Subjects
@@ -38,8 +39,15 @@ def draft_signature(error_class: ErrorClass, tools: ToolNames) -> SignatureDraft
     mode = usual_mode(error_class, prose.masked)
     triggers: list[Trigger] = []
     used = []
-    for sketch in _sketches(prose) if has_signature(error_class) and not is_implemented else []:
+    sketches = _sketches(prose) if has_signature(error_class) and not is_implemented else []
+    if mode == "pause":
+        unsure = _with_dropped_conditions(prose, sketches)
+        sketches = [
+            part for each in sketches for part in (_sparing_reads(each) if each in unsure else [each])
+        ]
+    for sketch in [part for each in sketches for part in (each, *_in_the_background(each, tools))]:
         trigger = sketch.trigger(mode)
+        trigger = trigger and pausing_harm(trigger)
         if trigger and len(triggers) < MOST_TRIGGERS and _join(triggers, trigger, tools):
             used += [span for key, span in sketch.sources if key in trigger]
             notes += [note for key, note in sketch.assumed if key in trigger]
@@ -55,6 +63,43 @@ def usual_mode(error_class: ErrorClass, signature: str = "") -> str:
     """Never `block`: that is for the operator to choose, and for a second incident to earn."""
     is_grave = is_irreversible(error_class) or cues.IRREVERSIBLE.search(f"{error_class.title} {signature}")
     return "pause" if is_grave or cues.STOPS_THE_CALL.search(signature) else "ask"
+
+
+def _with_dropped_conditions(prose: Prose, sketches: list[Sketch]) -> list[Sketch]:
+    used = [span for sketch in sketches for _, span in sketch.sources]
+    dropped = [each.span[0] for each in dropped_from(prose, used) if each.widens]
+    unsure = [each for each in prose.statements() if any(each.start <= at < each.end for at in dropped)]
+    return [
+        sketch
+        for sketch in sketches
+        if any(each.start <= span[0] < each.end for each in unsure for _, span in sketch.sources)
+    ]
+
+
+def _sparing_reads(sketch: Sketch) -> list[Sketch]:
+    """A command that only reads was named for the dropped condition's sake. Alone, it earns no pause."""
+    groups = sketch.all_of.get("pattern", [])
+    readers = [regex for regex in groups[0] if only_reads(regex)] if len(groups) == 1 else []
+    if not readers or sketch.tool != "shell" or sketch.on not in ("", "before_tool"):
+        return [sketch]
+    note = "A condition was dropped, so a command that only reads is paused only if its line writes a file."
+    writing = sketch.with_patterns([readers, [WRITES_A_FILE]], note)
+    others = [regex for regex in groups[0] if regex not in readers]
+    return [sketch.with_patterns([others]), writing] if others else [writing]
+
+
+def _in_the_background(sketch: Sketch, tools: ToolNames) -> list[Sketch]:
+    """A regex sees the command alone, so it cannot find a switch in the tool's input that it names."""
+    groups = sketch.all_of.get("pattern", [])
+    others = [
+        each for each in groups if not any(name in regex for regex in each for name in tools.background)
+    ]
+    if others == groups or sketch.tool not in ("shell", "agent") or sketch.on not in ("", "before_tool"):
+        return []
+    note = f"`{', '.join(tools.background)}` is a part of the tool's input, so it has a trigger of its own."
+    switched = sketch.with_patterns(others, note)
+    switched.keys["input"] = dict(tools.background)
+    return [switched]
 
 
 def _join(triggers: list[Trigger], new: Trigger, tools: ToolNames) -> bool:

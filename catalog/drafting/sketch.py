@@ -1,5 +1,6 @@
 """A trigger while it is being read, with the words that each of its keys came from."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -64,6 +65,16 @@ class Sketch:
             groups.append([])
         groups[-1].append(regex)
         self.cite(span, key)
+
+    def with_patterns(self, groups: list[list[str]], note: str = "") -> "Sketch":
+        """A copy that searches the text for these instead."""
+        copy = deepcopy(self)
+        del copy.all_of["pattern"]
+        if groups:
+            copy.all_of["pattern"] = groups
+        if note:
+            copy.assumed.append(("on", note))
+        return copy
 
     def act_on(self, event: str) -> None:
         """After a call `pattern` searches its output, so the command that was named moves to its own key."""

@@ -107,6 +107,15 @@ class Subjects:
         sketch.named, self._is_alternative = True, False
         sketch.cite(span)
 
+    def _unlisted_tool(self, span: Span, name: str) -> None:
+        """A client puts the server's name before the name of a plugged-in tool."""
+        if name.islower() and name not in self.prose.tools.own_names:
+            self._tool(span, f"*{name}")
+            self.sketches[-1].assumed.append(("on", f"`{name}` is taken as the end of a tool's name."))
+        else:
+            self._tool(span, name)
+            self.sketches[-1].assumed.append(("on", f"`{name}` is taken as a tool's exact name."))
+
     def _hinted(self, hint: str, span: Span) -> None:
         sketch, is_event = self.sketches[-1], hint in EVENTS
         is_known = any(hint in (each.tool, each.on) for each in self.sharing)
@@ -176,8 +185,7 @@ class Subjects:
             and _TOOL_NAME.fullmatch(atom.text)
             and _TOOL_COMES.search(self.prose.masked[: atom.start])
         ):
-            self._tool(span, atom.text)
-            self.sketches[-1].assumed.append(("on", f"`{atom.text}` is taken as a tool's exact name."))
+            self._unlisted_tool(span, atom.text)
             return
         is_other_tool = all(each.tool not in ("", "shell") for each in self._targets)
         if atom.is_command and self._is_alternative and is_other_tool and "pattern" not in last.all_of:

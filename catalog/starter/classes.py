@@ -15,6 +15,8 @@ from lessonloop.catalog.model import ErrorClass
 _DATA = Path(__file__).with_name("data")
 _DIVIDER = "\n# ---\n"
 _MARK = "# starter: "
+_VERSION = 2
+"""Stands after the name in the mark. Release 0.1.0 wrote none."""
 _MEASURE = {"en": "The trigger asks the question.", "ru": "Триггер задаёт вопрос."}
 
 
@@ -26,7 +28,7 @@ def starter_classes(language: Language = "en") -> dict[str, ErrorClass]:
         name = path.stem.partition("-")[2]
         prose, _, machine = path.read_text(encoding="utf-8").partition(_DIVIDER)
         fields = {"measure": _MEASURE[language], **tomllib.loads(prose)[language]}
-        drafts[name] = ErrorClass.draft(language, **fields, machine=f"{_MARK}{name}\n{machine}")
+        drafts[name] = ErrorClass.draft(language, **fields, machine=f"{_MARK}{name} {_VERSION}\n{machine}")
     return drafts
 
 
@@ -37,17 +39,22 @@ def starter_mark(error_class: ErrorClass) -> str:
 
 
 def marked_as(error_class: ErrorClass, name: str) -> ErrorClass:
-    if starter_mark(error_class) == name:
-        return error_class
-    return error_class.with_value("machine", f"{_MARK}{name}\n{error_class.value('machine')}")
+    """As today's version of that starter class."""
+    mark = f"{_MARK}{name} {_VERSION}"
+    machine, replaced = re.subn(rf"(?m)^{_MARK}{re.escape(name)}(?!\S).*", mark, error_class.value("machine"))
+    return error_class.with_value("machine", machine if replaced else f"{mark}\n{machine}")
 
 
-def missing_from(catalog: Catalog, language: Language = "en") -> list[ErrorClass]:
+def is_from_first_release(error_class: ErrorClass) -> bool:
+    return re.search(rf"^{_MARK}\S+\s*$", error_class.value("machine"), re.MULTILINE) is not None
+
+
+def missing_from(catalog: Catalog, language: Language = "en") -> dict[str, ErrorClass]:
     """One that was reworded or retired is still there: its mark, or else its title, tells."""
     marks = set(re.findall(rf"^{_MARK}(\S+)", catalog.text, re.MULTILINE))
     titles = {known.title.casefold() for known in catalog.classes}
-    return [
-        draft
+    return {
+        name: draft
         for name, draft in starter_classes(catalog.language(language)).items()
         if name not in marks and draft.title.casefold() not in titles
-    ]
+    }

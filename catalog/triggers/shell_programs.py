@@ -71,6 +71,11 @@ def with_verb_first(words: list[str]) -> list[str]:
     return verbs + rest + options
 
 
+def command_name(words: list[str]) -> str:
+    """The program, with its verb if it is one that has verbs. `words` have the verb first."""
+    return " ".join(words[:2] if words[0] in _LEADING_BY_NAME else words[:1])
+
+
 def wrapped_command(words: list[str]) -> list[str]:
     """The command that a wrapper such as `sudo` or `npx` runs. Empty if `words` run no other command."""
     ordered = with_verb_first(words)

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.drafting.measures import rests_on_own_hook
+from lessonloop.catalog.drafting.origin import is_signature_edited
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import Protection, protection_of
+from lessonloop.catalog.starter.updating import updates_for
 from lessonloop.catalog.triggers.registry import compile_class
 from lessonloop.catalog.validation import defects_of
 from lessonloop.core.base.faults import Fault, recent_faults
@@ -28,6 +30,10 @@ def catalog_diagnoses(workspace: Workspace) -> Iterator[Diagnosis]:
             "catalog", f"{repeated}: duplicate id, on more than one class.", "Renumber all but one.", repeated
         )
     yield from _uncounted_incidents(catalog)
+    if outdated := [each.old.id for each in updates_for(catalog)]:
+        problem = f"{', '.join(outdated)}: starter classes with a newer version, which interrupts less."
+        fix = "Accept or decline it: run `lessonloop starters`, or press `S` in the Catalog."
+        yield Diagnosis("catalog", problem, fix, outdated[0])
     states, faults = verifications(workspace), recent_faults(places_of(workspace))
     for each in catalog.classes:
         problems = [*_defects(each), *_slow_triggers(each, faults), *_unproven(states.get(each.id))]
@@ -59,6 +65,11 @@ def _defects(error_class: ErrorClass) -> Iterator[tuple[str, str]]:
     for defect in defects_of(error_class):
         if defect.message not in broken:
             yield defect.message, "Edit the class, in the workbench or in the catalog file."
+    if protection_of(error_class) is Protection.ARMED and is_signature_edited(error_class):
+        yield (
+            "its signature was edited after it was armed.",
+            "Run `lessonloop arm`, or press `a` in the Catalog.",
+        )
     if not broken and protection_of(error_class) is Protection.UNARMED and not rests_on_own_hook(error_class):
         yield f"unarmed: {Protection.UNARMED.value}.", "Run `lessonloop arm`, or press `a` in the Catalog."
 

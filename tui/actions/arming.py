@@ -25,5 +25,15 @@ SCOPES = [
         ("other_draft", "o", "other draft", "Show the prose's, a starter's or the advisor's draft.", 5),
         ("advise", "v", "ask again", "Ask the advisor for a new draft."),
     ),
+    scope(
+        "redrafting", "In the arming queue, on a signature that was edited after arming",
+        ("keep", "m", "keep mine", "Keep the triggers that the class has.", 1),
+    ),
+    scope(
+        "starters", "Among the starter classes",
+        ("confirm", "enter", "go ahead", "Add or update the ticked classes, as one decision.", 1),
+        ("toggle_row", "space x", "tick", "Tick the class under the cursor, or untick it.", 1),
+        ("decline", "n", "keep mine", "Keep your version, and do not offer this update again.", 2),
+    ),
 ]
 # fmt: on

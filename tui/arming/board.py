@@ -43,6 +43,7 @@ class Board(Dialog[None]):
         super().__init__("Arm my catalog")
         self.catalog = catalog
         self._start = start
+        self._to_select: tuple[str, str] | None = None
         self._noticed = catalog.text
         self.rows: Rows[Task] = Rows(views.task_row, self.moved, id="list", classes="framed")
         self.prose = Pane(id="prose", classes="framed")
@@ -51,7 +52,9 @@ class Board(Dialog[None]):
         self.backtest = LiveBacktest(self.bench, self.show)
         self.advising = Advising(self.bench, self.show)
         self.answered: set[tuple[str, str]] = set()
-        """Tasks whose answer is on its way to the disk."""
+        """Tasks that were answered since `catalog` was read."""
+        self.saving = 0
+        """How many answers are on their way to the disk."""
         self.made: dict[tuple[str, str], Chosen] = {}
 
     def body(self) -> ComposeResult:
@@ -89,10 +92,16 @@ class Board(Dialog[None]):
             self.reload()
 
     def reload(self, select: tuple[str, str] | None = None) -> None:
-        if self.is_attached and not self.answered:
-            self.bench.background.read(
-                "arming", self.bench.workspace.catalog, partial(self.load, select=select)
-            )
+        """A new answer calls the read off, so a catalog that arrives has every answer in it."""
+
+        def arrived(catalog: Catalog) -> None:
+            self.answered.clear()
+            selected, self._to_select = self._to_select, None
+            self.load(catalog, selected)
+
+        self._to_select = select or self._to_select
+        if self.is_attached and not self.saving:
+            self.bench.background.read("arming", self.bench.workspace.catalog, arrived)
 
     def load(self, catalog: Catalog, select: tuple[str, str] | None = None) -> None:
         self.catalog, kept = catalog, select or (self.rows.current and self.rows.current.key)
@@ -149,7 +158,9 @@ class Board(Dialog[None]):
             )
             other = ink(self.key("drafts.other_draft"), " other draft") if choices.offers[1:] else None
             self.draft.caption(views.source_tabs(choices), other)
-            self.draft.show(views.trigger_blocks(choices, self.results, self.is_roomy), keep_place=True)
+            seen_tools = self.backtest.report.tools if self.backtest.report else ()
+            blocks = views.trigger_blocks(choices, self.results, seen_tools, self.is_roomy)
+            self.draft.show(blocks, keep_place=True)
         elif choices:
             self.prose.caption(ink("Current measure"))
             self.prose.show(

@@ -12,7 +12,12 @@ from lessonloop.catalog.triggers.editing import is_irreversible, with_irreversib
 from lessonloop.catalog.triggers.typed import blank_trigger
 from lessonloop.core.advisor.advisor import NO_ADVISOR, configured_advisor
 from lessonloop.core.classes.measures import Recording
-from lessonloop.core.guard.arming.answers import accept_triggers, confirm_measures, declare_no_signature
+from lessonloop.core.guard.arming.answers import (
+    accept_triggers,
+    confirm_measures,
+    declare_no_signature,
+    keep_triggers,
+)
 from lessonloop.core.guard.arming.choices import TriggerChoices
 from lessonloop.core.guard.arming.trial import require_quiet
 from lessonloop.core.store.decision_log import Decision
@@ -54,7 +59,9 @@ class ArmingQueue(Board):
     @property
     def scopes(self) -> tuple[str, ...]:
         task = self.rows.current
-        of_task = ("arming", "drafts") if task and task.need == "trigger" else ("arming",)
+        of_task: tuple[str, ...] = ("arming", "drafts") if task and task.need == "trigger" else ("arming",)
+        if task and task.need == "trigger" and triggers_of(task.error_class):
+            of_task += ("redrafting",)
         return (*of_task, "list", "detail", "dialog")
 
     async def perform(self, action: Action, key_index: int = 0) -> None:
@@ -84,11 +91,12 @@ class ArmingQueue(Board):
         key = choices.task.key
 
         def settled(result: Decision | Exception) -> None:
-            self.answered.discard(key)
+            self.saving -= 1
             choices.is_edited &= isinstance(result, Exception)
             self.reload(key if isinstance(result, Exception) else None)
 
         self.answered.add(key)
+        self.saving += 1
         self.bench.background.cancel("arming")
         self.bench.decide(job, settled, settled)
         self.load(self.catalog)
@@ -108,6 +116,9 @@ class ArmingQueue(Board):
 
     def action_no_signature(self) -> None:
         self._answer(partial(declare_no_signature, self.bench.workspace, self._current.task.error_class))
+
+    def action_keep(self) -> None:
+        self._answer(partial(keep_triggers, self.bench.workspace, self._current.task.error_class))
 
     def action_skip(self) -> None:
         self.rows.move_to((self.rows.cursor + 1) % max(1, len(self.rows.items)))

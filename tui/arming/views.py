@@ -1,6 +1,6 @@
 """How the queue draws a class's prose, the draft beside it, and what the draft would cost."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from rich.text import Text
 
@@ -11,7 +11,7 @@ from lessonloop.catalog.wording import counted
 from lessonloop.core.guard.arming.choices import Choices, MeasureChoices, TriggerChoices
 from lessonloop.core.guard.arming.offers import Offer
 from lessonloop.core.guard.arming.queue import Task
-from lessonloop.core.guard.arming.wording import keys_in_words
+from lessonloop.core.guard.arming.wording import cautions_about, keys_in_words
 from lessonloop.core.guard.backtest.report import TriggerResult, population_of
 from lessonloop.tui.classes.views import named
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, prose
@@ -61,7 +61,9 @@ def _heading(choices: Choices, index: int, words: str) -> Block:
     return Hang(ink(mark, f"{index + 1} "), ink((words, "strong")))
 
 
-def trigger_blocks(choices: TriggerChoices, results: Sequence[TriggerResult], roomy: bool) -> Iterator[Block]:
+def trigger_blocks(
+    choices: TriggerChoices, results: Sequence[TriggerResult], seen_tools: Collection[str], roomy: bool
+) -> Iterator[Block]:
     """Where room is short, only the marked trigger's long values are shown whole."""
     offer, tried = choices.offer, dict(zip(choices.numbers, results, strict=False))
     if not offer.triggers:
@@ -72,6 +74,7 @@ def trigger_blocks(choices: TriggerChoices, results: Sequence[TriggerResult], ro
         yield _heading(choices, index, heading)
         if index in choices.left_out:
             continue
+        yield from (Hang(ink("   "), prose(each, "warn")) for each in cautions_about(trigger, seen_tools))
         if result := tried.get(index + 1):
             yield Hang(ink("   "), _rate(result))
         for key, value in keys:
@@ -81,7 +84,7 @@ def trigger_blocks(choices: TriggerChoices, results: Sequence[TriggerResult], ro
         if missing := missing_examples(trigger):
             yield Hang(ink("   "), ink((f"It has no `{missing[0]}` example to verify.", "warn")))
         elif roomy and isinstance(example := as_list(trigger["fires"])[0], str):
-            yield Hang(ink("   "), ink(("example ", "muted"), example), 1)
+            yield Hang(ink("   "), ink(("invented example ", "muted"), example), 1)
         for sample in result.samples[:3] if result and is_marked else []:
             yield Hang(ink(("   ↺ ", "muted")), ink((sample, "muted")), 1)
     yield from _notes(offer.notes)

@@ -10,9 +10,7 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import Protection, protection_of
 from lessonloop.catalog.wording import counted
-from lessonloop.core.classes.starter import add_starter
 from lessonloop.core.guard.verify.running import Run, verify
-from lessonloop.core.store.decision_log import Decision
 from lessonloop.tui.classes.rehearsing import BacktestReader
 from lessonloop.tui.classes.saving import open_editor
 from lessonloop.tui.classes.views import class_blocks, class_row
@@ -91,7 +89,7 @@ class CatalogPage(Page):
                         self.key("catalog.new_class"),
                         " founds one; ",
                         self.key("catalog.starter"),
-                        " adds a dozen general ones, with triggers.",
+                        " offers a dozen general ones, with triggers.",
                     ),
                 ]
             )
@@ -132,7 +130,10 @@ class CatalogPage(Page):
 
         def finished(run: Run) -> None:
             failed = [each.class_id for each in run.results if not each.ok]
-            passed = f"{counted(len(run.results), 'class', 'classes')} verified."
+            proven = sum(each.is_proven for each in run.results)
+            passed = (
+                f"{counted(len(run.results), 'class', 'classes')} verified, {proven} proven on real calls."
+            )
             verdict = (f"✗ Not verified: {', '.join(failed)}.", "bad") if failed else (f"✓ {passed}", "good")
             bench.call_later(bench.say, verdict, (f" {run.note}", "warn"))
             bench.reload()
@@ -142,11 +143,3 @@ class CatalogPage(Page):
 
     async def action_backtest(self) -> None:
         await self.app.push_screen(BacktestReader(self.bench.workspace.catalog().classes))
-
-    def action_starter(self) -> None:
-        def add() -> Decision:
-            if decision := add_starter(self.bench.workspace):
-                return decision
-            raise Refusal("The catalog already has every starter class.")
-
-        self.bench.decide(add)

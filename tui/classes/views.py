@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from lessonloop.core.triage.suggestions import Match
 
 _STRENGTHS = {"strong": (1, "good"), "fair": (2 / 3, "warn"), "weak": (1 / 3, "muted"), "none": (0, "muted")}
-_VERIFICATIONS = {"verified": "good", "unverified": "warn", "failed": "bad"}
-_VERIFIED = {True: "its examples passed through the hook", False: "not since its triggers were last edited"}
+_VERIFICATIONS = {"proven": "good", "examples only": "muted", "unverified": "warn", "failed": "bad"}
 _PROTECTIONS = {
     Protection.ARMED: ("●", "good"),
     Protection.EXTERNAL: ("●", "good"),
@@ -55,7 +54,7 @@ def _standing(error_class: ErrorClass, verification: "Verification | None") -> t
     if error_class.heir:
         return f"→ {error_class.heir}", tone
     if protection is Protection.ARMED and verification:
-        return f"{mark} {verification.state}", _VERIFICATIONS[verification.state]
+        return f"{mark} {verification.label.removesuffix(' only')}", _VERIFICATIONS[verification.label]
     return f"{mark} {protection.name.lower()}", tone
 
 
@@ -79,8 +78,9 @@ def class_blocks(error_class: ErrorClass, verification: "Verification | None" = 
     yield field("Question", prose(error_class.question, "warn"))
     yield field("Protection", ink((protection.value, _PROTECTIONS[protection][1])))
     if verification:
-        said = "\n".join(verification.problems) or _VERIFIED[verification.ok]
-        yield field("Verified", prose(said, _VERIFICATIONS[verification.state]))
+        said = "\n".join(verification.problems) or f"{verification.label}: {verification.meaning}"
+        yield field("Verified", prose(said, _VERIFICATIONS[verification.label]))
+        yield from (field("", prose(warning, "warn")) for warning in verification.warnings)
     for label, name in (("Status", "status"), ("Signature", "signature"), ("Measure", "measure")):
         yield field(label, markdown(error_class.value(name)))
     for measure in measures_of(error_class):

@@ -1,6 +1,6 @@
 """What `arm` prints."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from lessonloop.catalog.drafting.measures import MeasureDraft
@@ -8,7 +8,12 @@ from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.wording import counted
 from lessonloop.core.guard.arming.offers import Offer
 from lessonloop.core.guard.arming.queue import needs_of
-from lessonloop.core.guard.arming.wording import dropped_in_words, keys_in_words, measure_in_words
+from lessonloop.core.guard.arming.wording import (
+    cautions_about,
+    dropped_in_words,
+    keys_in_words,
+    measure_in_words,
+)
 from lessonloop.core.guard.backtest.report import TriggerResult
 from lessonloop.core.guard.backtest.wording import rate_sentence
 
@@ -21,7 +26,7 @@ class Entry:
     measures: MeasureDraft | None
 
 
-def as_json(entry: Entry, results: Sequence[TriggerResult]) -> dict[str, object]:
+def as_json(entry: Entry, results: Sequence[TriggerResult], seen_tools: Collection[str]) -> dict[str, object]:
     error_class, shown = entry.error_class, entry.shown
     figures = ("fired", "spoke", "interrupted", "rate", "noisy", "samples")
     return {
@@ -33,6 +38,7 @@ def as_json(entry: Entry, results: Sequence[TriggerResult]) -> dict[str, object]
         "source": shown.source if shown else None,
         "signature": shown.prose if shown else None,
         "triggers": shown.triggers if shown else [],
+        "cautions": [cautions_about(each, seen_tools) for each in shown.triggers] if shown else [],
         "dropped": [{"text": each.text, "widens": each.widens} for each in shown.dropped] if shown else [],
         "backtest": [{name: getattr(result, name) for name in figures} for result in results] or None,
         "measures": [
@@ -44,7 +50,7 @@ def as_json(entry: Entry, results: Sequence[TriggerResult]) -> dict[str, object]
     }
 
 
-def as_lines(entry: Entry, results: Sequence[TriggerResult]) -> Iterator[str]:
+def as_lines(entry: Entry, results: Sequence[TriggerResult], seen_tools: Collection[str]) -> Iterator[str]:
     error_class, shown = entry.error_class, entry.shown
     count = len(error_class.incidents)
     yield f"{error_class.id}  {error_class.title}  ({counted(count, 'incident')})"
@@ -54,6 +60,7 @@ def as_lines(entry: Entry, results: Sequence[TriggerResult]) -> Iterator[str]:
             heading, keys = keys_in_words(trigger)
             yield f"  Trigger {number}: {heading}"
             yield from (f"      {key} {value}" for key, value in keys)
+            yield from (f"      {each}" for each in cautions_about(trigger, seen_tools))
             yield from (
                 f"      It {rate_sentence(each)}." for each in results[number - 1 : number] if each.among_tool
             )

@@ -14,11 +14,16 @@ from lessonloop.catalog.triggers.schema import Trigger
 from lessonloop.core.advisor.advisor import require_advisor
 from lessonloop.core.classes.measures import read_day
 from lessonloop.core.guard.arming.advice import ask_advisor, offers_for
-from lessonloop.core.guard.arming.answers import accept_triggers, confirm_measures, declare_no_signature
+from lessonloop.core.guard.arming.answers import (
+    accept_triggers,
+    confirm_measures,
+    declare_no_signature,
+    keep_triggers,
+)
 from lessonloop.core.guard.arming.offers import Offer, first_usable, in_mode
 from lessonloop.core.guard.arming.queue import needs_of, tasks_of
 from lessonloop.core.guard.arming.trial import classes_to_replay, require_quiet, results_of
-from lessonloop.core.guard.arming.wording import NO_HISTORY, cost_of, dropped_in_words
+from lessonloop.core.guard.arming.wording import NO_HISTORY, cautions_about, cost_of, dropped_in_words
 from lessonloop.core.guard.backtest.report import Report
 from lessonloop.core.guard.backtest.run import backtest
 from lessonloop.tui.cli.arming import Entry, as_json, as_lines
@@ -59,10 +64,14 @@ def show(
     ]
     total = f"With these drafts, the catalog would have cost {cost_of(report)}."
     ending = [total if report.conversations else NO_HISTORY] if drafts else []
-    lines = [line for entry, tried in zip(entries, results, strict=True) for line in as_lines(entry, tried)]
+    lines = [
+        line
+        for entry, tried in zip(entries, results, strict=True)
+        for line in as_lines(entry, tried, report.tools)
+    ]
     ending.append("Answer with `lessonloop arm ID` and --accept, --no-signature or --measure.")
     call.report(
-        list(map(as_json, entries, results)),
+        [as_json(entry, tried, report.tools) for entry, tried in zip(entries, results, strict=True)],
         [*lines, *ending] if entries else ["No class is waiting for a trigger or for a measure."],
     )
 
@@ -83,8 +92,14 @@ def accept(
     require_quiet(results_of(report, chosen.id), kept)
     decision = accept_triggers(call.workspace, chosen, triggers, offer.starter)
     call.warn(*(f"{dropped_in_words(each)}: {each.text}" for each in offer.dropped), *offer.notes)
+    for number, trigger in kept.items():
+        call.warn(*(f"Trigger {number}: {each}" for each in cautions_about(trigger, report.tools)))
     call.warn(f"The catalog would now have cost {cost_of(report)}." if report.conversations else NO_HISTORY)
     call.report_decision(decision, source=offer.source, triggers=triggers)
+
+
+def keep(call: Invocation, chosen: ErrorClass) -> None:
+    call.report_decision(keep_triggers(call.workspace, chosen))
 
 
 def no_signature(call: Invocation, chosen: ErrorClass) -> None:

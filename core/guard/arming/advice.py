@@ -10,6 +10,7 @@ from typing import Any
 
 from lessonloop.catalog.drafting.coverage import dropped_from
 from lessonloop.catalog.drafting.examples import with_examples
+from lessonloop.catalog.drafting.harm import pausing_harm
 from lessonloop.catalog.drafting.prose import PROSE_LIMIT, Prose, Span
 from lessonloop.catalog.drafting.signature import MOST_TRIGGERS, usual_mode
 from lessonloop.catalog.errors import Refusal
@@ -121,7 +122,7 @@ def _checked(table: Any, prose: Prose, mode: str) -> tuple[Trigger, list[Span]]:
         raise Refusal("it has no condition.")
     if "fires" not in (trigger := with_examples(trigger, known_tools())):
         raise Refusal("no example makes it fire.")
-    return trigger, quoted
+    return pausing_harm(trigger), quoted
 
 
 def _strings(value: Any) -> Iterator[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from lessonloop.catalog.drafting.coverage import Dropped
+from lessonloop.catalog.drafting.origin import conditions_digest, is_signature_edited
 from lessonloop.catalog.drafting.signature import draft_signature
 from lessonloop.catalog.drafting.starters import fitting_starter
 from lessonloop.catalog.model import ErrorClass
@@ -29,7 +30,16 @@ class Offer:
 
 def prose_offer(error_class: ErrorClass) -> Offer:
     draft = draft_signature(error_class, known_tools())
-    return Offer("prose", draft.prose, draft.triggers, draft.dropped, draft.notes)
+    if not is_signature_edited(error_class):
+        return Offer("prose", draft.prose, draft.triggers, draft.dropped, draft.notes)
+    # What the edit did not touch keeps the mode and the examples that it was given.
+    present = {conditions_digest(each): each for each in triggers_of(error_class)}
+    triggers = [present.get(conditions_digest(each), each) for each in draft.triggers]
+    note = (
+        "The signature was edited after the class was armed. A new draft replaces the triggers that were "
+        "drafted from the old one. Those that you wrote or changed stay."
+    )
+    return Offer("prose", draft.prose, triggers, draft.dropped, [note, *draft.notes])
 
 
 def starter_offer(error_class: ErrorClass) -> Offer | None:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.drafting.measures import rests_on_own_hook, tells_of_a_measure
+from lessonloop.catalog.drafting.origin import is_signature_edited, status_before_arming
 from lessonloop.catalog.measures import measures_of
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import Protection, protection_of
@@ -30,8 +31,10 @@ def needs_of(error_class: ErrorClass) -> list[Need]:
     is_blank = protection is Protection.WEAK and not error_class.value("signature")
     if rests_on_own_hook(error_class):
         return ["measure"]
-    needs: list[Need] = ["trigger"] if protection is Protection.UNARMED or is_blank else []
-    if error_class.incidents and tells_of_a_measure(error_class) and not measures_of(error_class):
+    is_outdated = protection is Protection.ARMED and is_signature_edited(error_class)
+    needs: list[Need] = ["trigger"] if protection is Protection.UNARMED or is_blank or is_outdated else []
+    is_unrecorded = status_before_arming(error_class) or not measures_of(error_class)
+    if error_class.incidents and tells_of_a_measure(error_class) and is_unrecorded:
         needs.append("measure")
     return needs
 

@@ -1,12 +1,16 @@
 """Drafts in words, for every front end."""
 
 import json
+from collections.abc import Collection
 
 from lessonloop.catalog.drafting.coverage import Dropped
+from lessonloop.catalog.drafting.harm import harmful_words
 from lessonloop.catalog.measures import Measure
 from lessonloop.catalog.triggers.schema import Trigger, as_list
 from lessonloop.catalog.wording import counted
+from lessonloop.core.clients import known_tools
 from lessonloop.core.guard.backtest.report import Report
+from lessonloop.core.guard.verify.tool_names import unknown_tools
 
 NO_HISTORY = "No past conversations to try it on."
 _SHOWN_APART = ("on", "mode", "tools", "fires", "quiet")
@@ -22,6 +26,16 @@ def keys_in_words(trigger: Trigger) -> tuple[str, list[tuple[str, str]]]:
         for value in as_list(values)
     ]
     return f"{trigger.get('mode', 'ask')} on {trigger['on']} {tools}".strip(), keys
+
+
+def cautions_about(trigger: Trigger, seen_tools: Collection[str] = ()) -> list[str]:
+    """What the operator must know before accepting it."""
+    cautions = [each.message for each in unknown_tools(trigger, known_tools(), seen_tools)]
+    if trigger["on"] == "before_tool" and trigger["mode"] == "ask":
+        harmful = ", ".join(f"`{word}`" for word in dict.fromkeys(harmful_words(trigger)))
+        runs = f"The call runs first, even with {harmful}" if harmful else "The call runs first"
+        cautions.append(f"{runs}: the question comes with its result.")
+    return cautions
 
 
 def dropped_in_words(dropped: Dropped) -> str:

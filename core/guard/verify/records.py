@@ -1,5 +1,6 @@
 """Which triggers have passed. Results are kept by fingerprint, so any edit makes a trigger unverified."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -10,6 +11,7 @@ from lessonloop.catalog.dates import now
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import acting_triggers
+from lessonloop.catalog.starter.classes import starter_classes, starter_mark
 from lessonloop.catalog.triggers.registry import fingerprint
 from lessonloop.core.base.files import read_state, write_state
 from lessonloop.core.store.workspace import Workspace
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
     from lessonloop.core.guard.checks.listing import Check
 
 Records = dict[str, dict[str, Any]]
-"""By fingerprint: `at`, and `problems`, which is empty for a pass; for a check, also its `seals`."""
+"""By fingerprint: `at`; `problems`, which is empty for a pass; `warnings`; `proven`; for a check, `seals`."""
 
 
 @dataclass(frozen=True)
@@ -28,10 +30,34 @@ class Verification:
     problems: tuple[str, ...] = ()
     """Why it failed; in any other state, what waits for the operator's consent."""
     at: datetime | None = None
+    warnings: tuple[str, ...] = ()
+    proven: tuple[bool, ...] = ()
+    """For each trigger: it fired on a real call, and stayed quiet on a real near miss."""
 
     @property
     def ok(self) -> bool:
         return self.state == "verified"
+
+    @property
+    def is_proven(self) -> bool:
+        return self.ok and all(self.proven)
+
+    @property
+    def label(self) -> str:
+        return "proven" if self.is_proven else "examples only" if self.ok else self.state
+
+    @property
+    def meaning(self) -> str:
+        if self.state == "failed":
+            return "it does not act as it should"
+        if self.state == "unverified":
+            return "not verified since its triggers were last edited"
+        if self.is_proven:
+            return "it fired on a real call, and stayed quiet on a real near miss"
+        if not any(self.proven):
+            return "its examples pass, but no real call and near miss have proven it"
+        numbers = ", ".join(str(number) for number, is_proven in enumerate(self.proven, 1) if not is_proven)
+        return f"its examples pass, but no real call and near miss have proven trigger {numbers}"
 
 
 def fingerprints_of(error_class: ErrorClass) -> list[str]:
@@ -50,6 +76,7 @@ def verifications(workspace: Workspace) -> dict[str, Verification]:
         checks = checks_in(workspace)
     seals = seals_of(checks)
     records = {mark: each for mark, each in _read(workspace).items() if each.get("seals") == seals.get(mark)}
+    records = _shipped(catalog.classes, records) | records
     found = {
         each.id: verification_of(each, records) for each in reversed(catalog.classes) if acting_triggers(each)
     }
@@ -59,6 +86,13 @@ def verifications(workspace: Workspace) -> dict[str, Verification]:
         if (known := found[class_id]).state != "failed":
             found[class_id] = replace(known, problems=(*known.problems, f"Trigger {index + 1}: {words}"))
     return found
+
+
+def _shipped(classes: Iterable[ErrorClass], records: Records) -> Records:
+    """A starter class's own triggers have passed their examples before the release."""
+    names = [starter_mark(each) for each in classes if not records.keys() >= set(fingerprints_of(each))]
+    starters = [starter_classes()[name] for name in names if name and name in starter_classes()]
+    return {mark: {"problems": []} for each in starters for mark in fingerprints_of(each)}
 
 
 def seals_of(checks: "list[Check]") -> dict[str, list[str]]:
@@ -71,15 +105,17 @@ def seals_of(checks: "list[Check]") -> dict[str, list[str]]:
 
 def verification_of(error_class: ErrorClass, records: Records) -> Verification:
     found = [records.get(mark, {}) for mark in fingerprints_of(error_class)]
-    problems = tuple(
-        f"Trigger {number}: {problem}"
-        for number, record in enumerate(found, 1)
-        for problem in record.get("problems", ())
+    problems, warnings = (
+        tuple(
+            f"Trigger {number}: {text}" for number, each in enumerate(found, 1) for text in each.get(key, ())
+        )
+        for key in ("problems", "warnings")
     )
     if not (problems or all(found)):
         return Verification(error_class.id, "unverified")
-    at = min((record["at"] for record in found if record), default=None)
-    return Verification(error_class.id, "failed" if problems else "verified", problems, at)
+    at = min((record["at"] for record in found if "at" in record), default=None)
+    proven = tuple(record.get("proven") is True for record in found)
+    return Verification(error_class.id, "failed" if problems else "verified", problems, at, warnings, proven)
 
 
 def _path(workspace: Workspace) -> Path:
@@ -97,15 +133,16 @@ def _records(stored: Any) -> Records:
     }
 
 
-def store(
-    workspace: Workspace, problems: dict[str, list[str]], seals: dict[str, list[str]] | None = None
-) -> Records:
+def proven_before(workspace: Workspace) -> set[str]:
+    """By fingerprint. A proof outlasts the transcripts that gave it."""
+    return {mark for mark, record in _read(workspace).items() if record.get("proven")}
+
+
+def store(workspace: Workspace, results: Records) -> Records:
     """Adds results by fingerprint, drops those of triggers that are gone, and gives all that are kept."""
     with workspace.locked():
         in_use = {mark for each in workspace.catalog().classes for mark in fingerprints_of(each)}
         records = {mark: record for mark, record in _read(workspace).items() if mark in in_use}
-        records |= {mark: {"at": now(), "problems": found} for mark, found in problems.items()}
-        for mark, sealed in (seals or {}).items():
-            records[mark]["seals"] = sealed
+        records |= {mark: result | {"at": now()} for mark, result in results.items()}
         write_state(_path(workspace), records)
     return records

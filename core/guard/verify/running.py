@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
@@ -12,13 +13,25 @@ from lessonloop.catalog.protection import acting_triggers
 from lessonloop.catalog.triggers.examples import missing_examples
 from lessonloop.catalog.triggers.registry import compile_class, fingerprint
 from lessonloop.catalog.triggers.schema import Trigger, trigger_problems
+from lessonloop.core.clients import known_tools
+from lessonloop.core.guard.backtest.run import backtest
 from lessonloop.core.guard.checks.listing import checks_of
 from lessonloop.core.guard.install.installer import hook_command
 from lessonloop.core.guard.install.stage import HookFailure, probe
 from lessonloop.core.guard.install.status import install_status
 from lessonloop.core.guard.verify.cases import Case, cases_of, try_case
 from lessonloop.core.guard.verify.checks import obstacles
-from lessonloop.core.guard.verify.records import Verification, seals_of, store, verification_of
+from lessonloop.core.guard.verify.proof import Proof
+from lessonloop.core.guard.verify.records import (
+    Records,
+    Verification,
+    fingerprints_of,
+    proven_before,
+    seals_of,
+    store,
+    verification_of,
+)
+from lessonloop.core.guard.verify.tool_names import unknown_tools
 from lessonloop.core.store.workspace import Workspace
 
 Progress = Callable[[int, int], object]
@@ -32,8 +45,16 @@ class Run:
     """What the operator must know besides: that the hook is not installed, is off, or is dead."""
 
 
-def verify(workspace: Workspace, ids: Sequence[str] = (), progress: Progress | None = None) -> Run:
-    """Those classes, or all that have triggers. The results are stored, unless the hook is dead."""
+def verify(
+    workspace: Workspace,
+    ids: Sequence[str] = (),
+    progress: Progress | None = None,
+    history: Sequence[Path] = (),
+) -> Run:
+    """Those classes, or all that have triggers. The results are stored, unless the hook is dead.
+
+    The proof is looked for in `history`, or else in all of the user's transcripts.
+    """
     classes = _chosen(workspace, ids)
     status = install_status(workspace)
     command = list(status.command) or hook_command(workspace)
@@ -53,13 +74,40 @@ def verify(workspace: Workspace, ids: Sequence[str] = (), progress: Progress | N
     except HookFailure as dead:
         failed = [Verification(known.id, "failed", ("The hook is dead.",)) for known in classes]
         return Run(failed, f"The hook is dead: {dead}. Run `lessonloop hooks install`.")
-    records = store(workspace, problems, seals_of(checks)) if classes else {}
+    results = _with_proof(workspace, classes, problems, history)
+    for mark, seals in seals_of(checks).items():
+        results[mark]["seals"] = seals
+    records = store(workspace, results) if classes else {}
     note = status.obstacle
     if note and not status.installed:
         note += " The examples went through the command that `lessonloop hooks install` would write."
     elif note:
         note += " The examples went through its command all the same."
     return Run([_broken(known) or verification_of(known, records) for known in classes], note)
+
+
+def _with_proof(
+    workspace: Workspace, classes: list[ErrorClass], problems: dict[str, list[str]], history: Sequence[Path]
+) -> Records:
+    triggers = {fingerprint(each): each for known in classes for each in acting_triggers(known)}
+    proven, seen_tools = proven_before(workspace), set[str]()
+    unproven = {
+        mark: each for mark, each in triggers.items() if mark not in proven and not trigger_problems(each)
+    }
+    if unproven:
+        proof = Proof(unproven.values())
+        tried = [known for known in classes if unproven.keys() & fingerprints_of(known)]
+        seen_tools = backtest(workspace, tried, history, watch=proof).tools
+        proven |= proof.proven
+    results: Records = {}
+    for mark, trigger in triggers.items():
+        unknown = list(unknown_tools(trigger, known_tools(), seen_tools)) if mark in unproven else []
+        results[mark] = {
+            "problems": problems[mark] + [each.message for each in unknown if each.meant],
+            "warnings": [each.message for each in unknown if not each.meant],
+            "proven": mark in proven and not any(each.meant for each in unknown),
+        }
+    return results
 
 
 def _chosen(workspace: Workspace, ids: Sequence[str]) -> list[ErrorClass]:

@@ -4,9 +4,11 @@ import pytest
 
 from lessonloop.catalog.drafting.signature import draft_signature
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.triggers.event import Event
 from lessonloop.catalog.triggers.examples import missing_examples, try_examples
 from lessonloop.catalog.triggers.schema import trigger_problems
 from lessonloop.core.clients import known_tools
+from support.triggers import Agent, shell
 
 
 def drafted(signature, **fields):
@@ -112,8 +114,8 @@ def test_the_draft_means_what_the_prose_says(prose, event, hit, misses):
     [
         ("When the agent runs `alembic upgrade` against production.", [("against production", True)]),
         (r"Edit of `*.py` matching `except\s*:`, except in `tests/`.", [("except in `tests/`", True)]),
-        ("Bash with `rm -r`. A tired agent does this too.", [("A tired agent does this too", False)]),
-        ("Bash with `rm -r`. Only when the disk is shared.", [("Only when the disk is shared", True)]),
+        ("Bash with `cp -r`. A tired agent does this too.", [("A tired agent does this too", False)]),
+        ("Bash with `cp -r`. Only when the disk is shared.", [("Only when the disk is shared", True)]),
         ("Команда `git push`, если ветка чужая.", [("ветка чужая", True)]),
     ],
 )
@@ -211,9 +213,9 @@ def test_no_trigger_is_invented(prose):
 
 
 def test_a_draft_never_blocks_and_pauses_only_for_a_reason():
-    assert drafted("Bash with `rm -r`.").triggers[0]["mode"] == "ask"
-    assert drafted("Block any Bash with `rm -r`.").triggers[0]["mode"] == "pause"
-    assert drafted("Bash with `rm -r`.", machine="irreversible = true").triggers[0]["mode"] == "pause"
+    assert drafted("Bash with `cp -r`.").triggers[0]["mode"] == "ask"
+    assert drafted("Block any Bash with `cp -r`.").triggers[0]["mode"] == "pause"
+    assert drafted("Bash with `cp -r`.", machine="irreversible = true").triggers[0]["mode"] == "pause"
 
 
 def test_an_assumed_window_is_said():
@@ -243,3 +245,43 @@ def test_any_jumble_gives_only_valid_triggers_whose_examples_pass():
             assert trigger_problems(trigger) == [] and all(
                 trial.ok for trial in try_examples(trigger, known_tools())
             )
+
+
+def acts_on(draft, event):
+    verdict = Agent(*draft.triggers).send(event)
+    return "pause" if verdict.deny else "ask" if verdict.text else "quiet"
+
+
+@pytest.mark.parametrize(
+    ("signature", "mode"),
+    [
+        (r"PreToolUse on Bash, if the command contains `(?i)(--force|--all|--purge)`.", "pause"),
+        (r"PreToolUse on `(git\s+push|npm\s+publish)`.", "pause"),
+        ("PreToolUse on `send_mail`.", "pause"),
+        ("PreToolUse on Bash with `pytest|make|taskkill`.", "ask"),
+        ("PreToolUse on Write with `delete`.", "ask"),
+    ],
+)
+def test_harm_is_paused(signature, mode):
+    assert [each["mode"] for each in drafted(signature).triggers] == [mode]
+
+
+def test_a_command_that_only_reads_is_not_paused_for_a_dropped_condition():
+    unsure = drafted("Bash with `grep -v` or `sed -i` as a filter of records.", machine="irreversible = true")
+    lines = ("grep -v a b 2>/dev/null | head", "grep -v a b > b", "sed -i /a/d b")
+    assert [acts_on(unsure, shell(line)) for line in lines] == ["quiet", "pause", "pause"]
+    sure = drafted("Bash with `grep -v`.", machine="irreversible = true")
+    assert acts_on(sure, shell("grep -v a b")) == "pause"
+
+
+def test_a_switch_of_the_input_in_a_regex_is_looked_for_in_the_input():
+    draft = drafted("PreToolUse on Bash with `(nohup|run_in_background)`.")
+    calls = (shell("train", input={"run_in_background": True}), shell("nohup train"), shell("train"))
+    assert [acts_on(draft, call) for call in calls] == ["ask", "ask", "quiet"]
+
+
+@pytest.mark.parametrize("name", ["send_mail", "mcp__post__*"])
+def test_a_plugged_in_tool_is_found_under_its_servers_name(name):
+    draft = drafted(f"PreToolUse on `{name}`.")
+    assert acts_on(draft, Event("before_tool", tool="mcp__post__send_mail")) != "quiet"
+    assert acts_on(draft, Event("before_tool", tool="mcp__disk__read_mail")) == "quiet"

@@ -55,5 +55,4 @@ def test_they_seldom_speak_on_real_commands():
     files = [shared_file(f"samples/commands-{number}.jsonl") for number in (1, 2)]
     add_starter(Workspace())
     report = backtest(Workspace(), files=files)
-    assert 0 < report.interrupted < 0.01 * report.calls
-    assert report.fired < 0.05 * report.calls
+    assert 0 < report.spoke < 0.2 * report.conversations

@@ -1,4 +1,6 @@
+import asyncio
 import json
+import threading
 
 import pytest
 
@@ -7,7 +9,7 @@ from lessonloop.catalog.protection import Protection, protection_of, triggers_of
 from lessonloop.tui.arming import advising
 from support.advisor import scripted_advisor
 from support.operator import LARGE, SMALL, workbench
-from support.site import Site
+from support.site import Site, run_json
 from support.transcripts import Conversation
 
 
@@ -82,7 +84,7 @@ async def test_the_advisors_draft_waits_to_be_looked_at(site, monkeypatch):
     async with workbench() as operator:
         await operator.press("C", "a")
         assert "draft is in" in operator.reads("#cost") and "pg_dump" in operator.reads("#detail")
-        await operator.press("o", "y")
+        await operator.press("o", "o", "y")
     assert [each["pattern"] for each in triggers_of(known(site, "C-001"))] == ["alembic"]
 
 
@@ -132,3 +134,39 @@ async def test_the_queue_opens_on_the_class_that_was_moved_to(site):
     async with workbench() as operator:
         await operator.press("C", "j", "a")
         assert in_sight(operator) == ("C-002", "trigger")
+
+
+async def test_an_answered_task_does_not_return_while_the_catalog_is_read_again(site, monkeypatch):
+    async with workbench() as operator:
+        await operator.press("C", "a")
+        board, may_read = operator.app.screen, threading.Event()
+        read = board.bench.background.read
+
+        def slow_read(lane, job, *rest, **options):
+            read(lane, (lambda: may_read.wait(10) and job()) if lane == "arming" else job, *rest, **options)
+
+        monkeypatch.setattr(board.bench.background, "read", slow_read)
+        waiting = [task.key for task in board.rows.items]
+        for answered in (1, 2, 3):
+            await board.bench.background.finished("drafts")
+            board.action_accept()
+            while board.saving:
+                await asyncio.sleep(0.01)
+            assert [task.key for task in board.rows.items] == waiting[answered:]
+        may_read.set()
+
+
+async def test_an_edited_signature_returns_and_its_triggers_can_be_kept(site):
+    run_json("arm", "C-001", "--accept")
+    armed = triggers_of(known(site, "C-001"))
+    site.catalog_path.write_bytes(
+        site.catalog_path.read_bytes().replace(b"`alembic upgrade`", b"`flyway migrate`")
+    )
+    async with workbench() as operator:
+        await operator.press("C", "a")
+        assert in_sight(operator) == ("C-001", "trigger") and "The call runs first" in operator.reads(
+            "#detail"
+        )
+        await operator.press("m")
+        assert in_sight(operator) != ("C-001", "trigger")
+    assert triggers_of(known(site, "C-001")) == armed

@@ -57,7 +57,7 @@ async def test_a_trigger_is_saved_shown_as_unverified_and_verified(site, past):
         await operator.press("ctrl+s")
         assert "unverified" in operator.reads("#list").split("\n")[0]
         await operator.press("v")
-        assert "● verified" in operator.reads("#list").split("\n")[0]
+        assert "● proven" in operator.reads("#list").split("\n")[0]
     assert triggers_of(site.workspace.catalog().get("C-001")) == [
         {
             "on": "before_tool",
@@ -121,7 +121,7 @@ async def test_a_matching_trigger_or_a_recent_firing_raises_its_class(site):
 
 def test_the_whole_catalog_is_backtested(site, past, picture):
     async def story(operator):
-        await operator.press("C", "S", "b")
+        await operator.press("C", "S", "enter", "b")
         assert "10 calls" in operator.reads("#list")
         assert len(site.workspace.catalog().classes) > 12
 

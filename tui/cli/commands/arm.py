@@ -7,7 +7,7 @@ from lessonloop.tui.cli.completion import CLASSES
 from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.parameters import PATH, one_of
 
-_ANSWERS = ("accept", "no_signature", "measure")
+_ANSWERS = ("accept", "no_signature", "measure", "keep")
 _GOES_WITH = {
     "only": ("accept", "measure"),
     "mode": ("", "accept"),
@@ -27,6 +27,7 @@ def _flag(name: str) -> str:
 @click.option("--accept", is_flag=True, help="Give the class its drafted triggers.")
 @click.option("--no-signature", is_flag=True, help="Record that no machine can tell this class's moment.")
 @click.option("--measure", is_flag=True, help="Record the class's drafted measures.")
+@click.option("--keep", is_flag=True, help="Keep the class's triggers, though its signature was edited.")
 @click.option("--only", metavar="N", type=click.IntRange(1), multiple=True, help="Just this one. Repeatable.")
 @click.option(
     "--from",
@@ -52,8 +53,8 @@ def _flag(name: str) -> str:
 def command(call: Invocation, class_id: str | None, **options: Any) -> None:
     """Draft missing triggers and measures from the classes' prose.
 
-    Lists the queue, most incidents first, with a backtest; or one class. With --accept, --no-signature
-    or --measure it makes one decision about that class, without prompting.
+    Lists the queue, most incidents first, with a backtest; or one class. With --accept, --no-signature,
+    --keep or --measure it makes one decision about that class, without prompting.
     """
     from lessonloop.tui.cli import arming_steps
 

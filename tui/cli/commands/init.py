@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from lessonloop.catalog.starter.updating import updates_for
 from lessonloop.core.classes.starter import add_starter, similar_class_notes
 from lessonloop.core.store.projects import register
 from lessonloop.tui.cli.invocation import Invocation, common_options
@@ -32,6 +33,9 @@ def command(call: Invocation, folder: Path, name: str | None, starter: bool) -> 
             lines.append("They act once the hook is in place: `lessonloop hooks install`.")
         else:
             lines.append("The catalog already has the starter classes.")
+        data["updates"] = updates = [each.old.id for each in updates_for(call.workspace.catalog())]
+        if updates:
+            lines.append(f"{', '.join(updates)}: there is a newer version. See `lessonloop starters`.")
     set_import_prompt_pending(call.workspace)
     found = first_steps(call.workspace, [project], whole=False).found
     data["importable"] = [{"path": str(batch.path), "lessons": len(batch.lessons)} for batch in found]

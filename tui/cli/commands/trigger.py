@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
 import click
 
@@ -7,7 +8,7 @@ from lessonloop.core.guard.checks import holding
 from lessonloop.core.guard.verify import running
 from lessonloop.tui.cli.backtest import backtest
 from lessonloop.tui.cli.invocation import Invocation, common_options
-from lessonloop.tui.cli.parameters import classes_argument
+from lessonloop.tui.cli.parameters import PATH, classes_argument
 
 
 @click.group("trigger", commands=[backtest])
@@ -18,20 +19,41 @@ def command(call: Invocation) -> None:
 
 @command.command()
 @classes_argument
+@click.option(
+    "--history",
+    metavar="FILE",
+    type=PATH,
+    multiple=True,
+    help="Look for real calls in this, not in your transcripts. Repeatable.",
+)
 @common_options
-def verify(call: Invocation, ids: tuple[str, ...]) -> None:
+def verify(call: Invocation, ids: tuple[str, ...], history: tuple[Path, ...]) -> None:
     """Send each trigger's examples through the installed hook command. Real logs are left alone.
 
+    A class is proven if each trigger also fired on a real call, and stayed quiet on a real near miss.
     A trusted check is really run, and must go red on each `fires` example. Exits with 1 if a class fails.
     """
-    run = running.verify(call.workspace, ids, _show_progress if sys.stderr.isatty() else None)
+    run = running.verify(call.workspace, ids, _show_progress if sys.stderr.isatty() else None, history)
     lines = [
         line
         for each in run.results
-        for line in (f"{each.class_id}  {each.state}", *(f"  {problem}" for problem in each.problems))
+        for line in (
+            f"{each.class_id}  {each.label}: {each.meaning}",
+            *(f"  {problem}" for problem in each.problems + each.warnings),
+        )
     ]
     call.report(
-        [{"id": each.class_id, "ok": each.ok, "problems": list(each.problems)} for each in run.results],
+        [
+            {
+                "id": each.class_id,
+                "ok": each.ok,
+                "proven": each.is_proven,
+                "state": each.label,
+                "problems": list(each.problems),
+                "warnings": list(each.warnings),
+            }
+            for each in run.results
+        ],
         lines or ["No class has a trigger."],
     )
     call.warn(*filter(None, [run.note]))

@@ -9,11 +9,15 @@ from lessonloop.catalog.protection import Protection, protection_of, triggers_of
 from lessonloop.catalog.triggers.examples import missing_examples
 from lessonloop.core.clients import known_tools
 from lessonloop.core.doctor.classes import catalog_diagnoses
-from lessonloop.core.doctor.subjects.coverage import findings
+from lessonloop.core.doctor.subjects.coverage import diagnoses
 from lessonloop.core.guard.arming.answers import accept_triggers
 from support.advisor import scripted_advisor
 from support.shared import shared_file
 from support.site import Site, run, run_json
+
+OWN_TRIGGER = (
+    """[[trigger]]\non = "stop"\npattern = "mine"\n\n[[trigger]]\non = "before_tool"\ntools = ["shell"]"""
+)
 
 
 @pytest.fixture
@@ -36,7 +40,7 @@ def queue():
 
 
 def problems(site):
-    return [each.problem for each in (*findings(site.workspace), *catalog_diagnoses(site.workspace))]
+    return [each.problem for each in (*diagnoses(site.workspace), *catalog_diagnoses(site.workspace))]
 
 
 def commands(site, *texts):
@@ -135,7 +139,7 @@ def test_a_measure_can_be_changed_and_never_raises_the_status(site):
         ("C-001 --scope class", 2, "goes with --measure"),
         ("C-009", 1, "no class C-009"),
         ("C-001 --accept --only 3", 1, "no trigger 3"),
-        ("C-001 --accept --from starter", 1, "No starter class"),
+        ("C-002 --accept --from starter", 1, "No starter class"),
         ("C-001 --advise", 1, "No advisor"),
         ("C-001 --measure --date 21.08", 1, "full date"),
         ("C-001 --measure --date 2999-01-01", 1, "in the future"),
@@ -155,17 +159,17 @@ def test_a_fitting_starter_lends_its_trigger_and_gets_no_twin(site):
 
 
 def test_init_names_a_twin_and_accepting_its_trigger_retires_it(site):
-    assert "C-014 reads like your C-003." in run("init", site.shop, "--starter").stdout
-    assert run_json("arm", "C-003", "--accept")["classes"] == ["C-003", "C-014"]
-    assert known(site, "C-014").status == "RETIRED"
+    assert "C-015 reads like your C-003." in run("init", site.shop, "--starter").stdout
+    assert run_json("arm", "C-003", "--accept")["classes"] == ["C-003", "C-015"]
+    assert known(site, "C-015").status == "RETIRED"
     run("undo")
-    assert known(site, "C-014").status == "OPEN" and not triggers_of(known(site, "C-003"))
+    assert known(site, "C-015").status == "OPEN" and not triggers_of(known(site, "C-003"))
 
 
 def test_doctor_names_empty_claims_and_rows_that_disagree(site):
     rewrite(site, "| C-002 | 1 | yes | OPEN |", "| C-002 | 4 | no | COVERED-narrow |")
     rewrite(site, "| C-003 |", "| C-030 |")
-    assert [each.problem for each in findings(site.workspace) if each.class_id != "C-004"] == [
+    assert [each.problem for each in diagnoses(site.workspace) if each.class_id != "C-004"] == [
         "C-001: claims to be COVERED-class, but nothing mechanical guards it.",
         "C-002: its summary row counts 4 incidents, but the class lists 1.",
         "C-002: its summary row says COVERED-narrow, but the class says OPEN.",
@@ -226,3 +230,25 @@ def test_most_classes_of_a_real_catalog_get_a_usable_draft(site):
     }
     assert len(usable) >= 15 and not usable.keys() & {"C-007", "C-015", "C-020", "C-021", "C-022"}
     assert usable["C-011"]["backtest"][0]["rate"] < 0.02
+
+
+def test_an_edited_signature_returns_to_the_queue_and_only_its_old_drafts_are_replaced(site):
+    run_json("arm", "C-001", "--accept", "--mode", "pause")
+    rewrite(site, '[[trigger]]\non = "before_tool"\ntools = ["shell"]', OWN_TRIGGER)
+    own, _, of_files = triggers_of(known(site, "C-001"))
+    assert ("C-001", "measure") in queue()
+    rewrite(site, "`alembic upgrade`", "`flyway migrate`")
+    assert ("C-001", "trigger", "measure") in queue() and "signature was edited" in str(problems(site))
+    run_json("arm", "C-001", "--accept")
+    *kept, new = triggers_of(known(site, "C-001"))
+    assert kept == [own, of_files] and "flyway" in new["pattern"]
+    assert ("C-001", "measure") in queue()
+    rewrite(site, "`flyway migrate`", "`goose up`")
+    run_json("arm", "C-001", "--keep")
+    assert triggers_of(known(site, "C-001")) == [*kept, new] and ("C-001", "measure") in queue()
+
+
+def test_the_queue_says_when_the_call_runs_first(site):
+    assert "The call runs first" in run("arm", "C-001").stdout
+    assert "The call runs first" not in run("arm", "C-001", "--mode", "pause").stdout
+    assert "Trigger 1: The call runs first" in run("arm", "C-001", "--accept").stderr

@@ -7,6 +7,7 @@ from lessonloop.core.guard.verify.records import verifications
 from lessonloop.core.guard.verify.running import verify
 from support.hook import Agent, armed_class, write_catalog
 from support.site import run, run_json
+from support.transcripts import Conversation
 
 GOOD = {"pattern": "dropdb", "fires": ["dropdb x"], "quiet": ["createdb x"]}
 
@@ -106,3 +107,54 @@ def test_the_trigger_group_also_backtests(site, tmp_path):
     (tmp_path / "calls.jsonl").write_text('{"command": "dropdb x"}\n{"command": "ls"}\n')
     report = run_json("trigger", "backtest", tmp_path / "calls.jsonl")
     assert (report["calls"], report["fired"]) == (2, 1)
+
+
+def history(site, *commands, tool="Bash"):
+    past = Conversation()
+    for command in commands:
+        past.call(tool, {"command": command})
+    path = site.root / "past.jsonl"
+    past.save(path)
+    return "--history", path
+
+
+@pytest.mark.parametrize(
+    ("commands", "state"),
+    [
+        (["cd a && git push -f", "git -C b push"], "proven"),
+        (["cd a && git push -f", "cd a && git status"], "examples only"),
+        (["git push", "git push origin"], "examples only"),
+    ],
+)
+def test_a_proof_takes_a_real_call_and_a_real_near_miss(site, commands, state):
+    pushing = {"pattern": "git push -f", "fires": ["git push -f"], "quiet": ["git push"]}
+    write_catalog(site.catalog_path, armed_class(1, **pushing))
+    [result] = run_json("trigger", "verify", *history(site, *commands))
+    assert (result["ok"], result["state"], result["proven"]) == (True, state, state == "proven")
+
+
+def test_a_proof_outlasts_the_history_but_not_an_edit(site):
+    write_catalog(site.catalog_path, armed_class(1, **GOOD, unless_text="--help"))
+    run_json("trigger", "verify", *history(site, "dropdb a", "dropdb --help"))
+    assert "C-001  proven" in run("trigger", "verify").stdout
+    write_catalog(site.catalog_path, armed_class(1, **GOOD))
+    assert "C-001  examples only" in run("trigger", "verify").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "ok", "said"),
+    [
+        ("send_mail", False, "Did you mean `mcp__post__send_mail`?"),
+        ("WebFetsh", False, "Did you mean `WebFetch`?"),
+        ("Teleport", True, "No client is known to have a tool `Teleport`"),
+        ("mcp__db__*", True, "never used one"),
+        ("mcp__post__*", True, ""),
+        ("Bash|Edit", True, ""),
+    ],
+)
+def test_a_tool_that_nothing_has_is_flagged(site, name, ok, said):
+    write_catalog(site.catalog_path, armed_class(1, **GOOD, tools=[name]))
+    past = history(site, "hello", tool="mcp__post__send_mail")
+    [result] = json.loads(run("trigger", "verify", "--json", *past).stdout)
+    flagged = " ".join(result["problems"] + result["warnings"])
+    assert (result["ok"], bool(flagged)) == (ok, bool(said)) and said in flagged

@@ -48,7 +48,8 @@ class Body(TriggerId, total=False):
     unless_read: list[Regex]
     unless_tool: list[str]
     unless_ran: list[str]
-    """The names of watches, as in `after_ran` and `after_output`."""
+    """The names of watches, as in the next three."""
+    unless_all_ran: list[str]
     after_ran: list[str]
     after_output: list[str]
     unless_prompt: list[str]
@@ -60,7 +61,7 @@ class Body(TriggerId, total=False):
     within: int | str
     edited: Regex
     in_same_line: dict[str, Regex]
-    """With `within = "edit"`: the regexes of `unless_ran` and `after_ran`, by the names of their watches."""
+    """With `within = "edit"`: the regexes over earlier commands, by the names of their watches."""
     last_edit: int
     """With `within = "edit"`: the number of that call, or 0 if there was none. Set during an evaluation."""
     check: CheckCommand

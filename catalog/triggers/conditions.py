@@ -11,8 +11,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from lessonloop.catalog.triggers.compiled import Body, Regex
 
-_OWED_SINCE_AN_EDIT = ("unless_ran", "unless_tool", "unless_wrote")
-
 
 class Conditions:
     def __init__(self, memory: Memory, own_marks: dict[str, Moment | None], call: Subject) -> None:
@@ -30,6 +28,8 @@ class Conditions:
             return False
         if trigger.get("within") == "edit":
             last_edit = self._last_write(trigger.get("edited"))
+            if last_edit is None and "edited" in trigger:
+                return False
             trigger["last_edit"] = last_edit[0] if last_edit else 0
         return self._is_nth(trigger) and self._fits_history(trigger) and self._fits_writes(trigger)
 
@@ -113,14 +113,13 @@ class Conditions:
                 for mark in marks
             )
 
-        # With no edit yet, nothing is owed since one.
-        if trigger.get("last_edit") == 0 and any(map(trigger.get, _OWED_SINCE_AN_EDIT)):
-            return False
+        required = trigger.get("unless_all_ran")
         return (
             (not trigger.get("after_block") or happened([DENIAL]))
             and ("after_ran" not in trigger or happened(trigger["after_ran"]))
             and ("after_output" not in trigger or happened(trigger["after_output"]))
             and not happened(trigger.get("unless_ran", []))
+            and not (required and all(happened([each]) for each in required))
             and not (trigger["unless_tool"] and fits_tools(trigger["unless_tool"], self._marks(trigger)))
             and not any(self._is_of_this_turn(mark) for mark in trigger.get("unless_prompt", ()))
             and ("unless_read" not in trigger or self._names_unread_file(trigger))

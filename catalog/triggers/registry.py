@@ -35,6 +35,7 @@ _SEARCHED = (*_MUST_MATCH, "unless_text", "unless_read")
 _GLOBS = ("path", "edited", "after_wrote", "unless_wrote")
 _WATCHED = {
     "unless_ran": "command",
+    "unless_all_ran": "command",
     "after_ran": "command",
     "after_output": "output",
     "unless_prompt": "prompt",

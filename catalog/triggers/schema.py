@@ -153,6 +153,7 @@ KEYS: dict[str, Check] = {
     "unless_text": _regexes,
     "unless_read": _regexes,
     "unless_ran": _regexes,
+    "unless_all_ran": _regexes,
     "unless_tool": _tools,
     "unless_prompt": _regexes,
     "unless_wrote": _globs,

@@ -49,8 +49,17 @@ def test_a_check_is_owed_from_an_edit_until_it_runs(trigger, steps, fires):
     assert play(Agent(trigger), *steps) == fires
 
 
-def test_without_edited_every_file_counts():
-    assert play(Agent(before("git commit", unless_ran="make", within="edit")), edit("a.md"), "git commit")
+def test_without_edited_every_file_counts_and_no_edit_is_needed():
+    trigger = before("git commit", unless_ran="make", within="edit")
+    assert play(Agent(trigger), "make", edit("a.md"), "git commit")
+    assert play(Agent(trigger), "git commit")
+    assert not play(Agent(trigger), "make", "git commit")
+
+
+def test_several_checks_can_all_be_required():
+    trigger = before(command="git commit", unless_all_ran=["make lint", "make test"], within="edit")
+    assert play(Agent(trigger), "make lint", edit("a.go"), "make test", "git commit")
+    assert not play(Agent(trigger), edit("a.go"), "make lint", "make test && git commit")
 
 
 @pytest.mark.parametrize("ending", ["failed", "denied"])

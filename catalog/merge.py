@@ -3,8 +3,9 @@
 from collections import Counter
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.keys import find_keys
 from lessonloop.catalog.language import LABELS
-from lessonloop.catalog.manifestations import is_empty, with_entries, without_entries
+from lessonloop.catalog.manifestations import NONE_YET, is_empty, with_entries, without_entries
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.section import ORDER, join_parts, split_parts
 
@@ -43,11 +44,14 @@ def _entries(error_class: ErrorClass) -> Counter[str]:
 def _merge_entries(base: ErrorClass, ours: ErrorClass, current: str) -> str | None:
     """Whole entries come and go independently; any other edit of the field is a conflict."""
     added, removed = _entries(ours) - _entries(base), _entries(base) - _entries(ours)
+    # What the other side has removed too is no conflict.
+    theirs = base.with_value("manifestations", current)
+    removed = Counter(each for each in removed if any(map(theirs.lists, find_keys(each)[:1])))
     rest = without_entries(current, removed) if _prose(base) == _prose(ours) else None
     if rest is None:
         return None
     present = _entries(base.with_value("manifestations", rest))
-    return with_entries(rest, list(added - present))
+    return with_entries(rest, list(added - present)) or NONE_YET[base.language]
 
 
 def _prose(error_class: ErrorClass) -> list[str]:

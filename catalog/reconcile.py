@@ -10,7 +10,7 @@ from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import CLASS_ID, class_id
 from lessonloop.catalog.merge import Conflict, merge
-from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.model import STATUSES, ErrorClass
 
 _Hunk = tuple[int, int, tuple[str, ...]]
 """The lines of the base from one index to another, and what stands in their place."""
@@ -39,6 +39,9 @@ def merge_lines(base: str, ours: str, theirs: str) -> str:
     title = ours.partition("\n")[0]
     if not base and title == theirs.partition("\n")[0]:
         base = title
+    # Undoing a topic's only rule removes its file. What the other side added still needs the title.
+    if base.startswith("# "):
+        ours, theirs = (text or base.partition("\n")[0] for text in (ours, theirs))
     lines, mine, others = (
         text.removesuffix("\n").split("\n") if text else [] for text in (base, ours, theirs)
     )
@@ -112,22 +115,29 @@ def _merge_class(base: ErrorClass, ours: ErrorClass, theirs: ErrorClass) -> Erro
     if len(set(blocks)) == len(blocks):
         # One may have added a measure and the other a trigger.
         try:
-            joined = merge_lines(*blocks).strip() if blocks[0] else _stacked(blocks[2], blocks[1])
+            joined = _merge_blocks(*blocks)
             theirs.with_value("machine", joined).machine()
         except Refusal:
             raise Disagreement(f"the machine block of {base.id}") from None
         ours, theirs = ours.with_value("machine", blocks[0]), theirs.with_value("machine", joined)
+    if len({base.status, ours.status, theirs.status}) == 3:
+        # Retiring wins over a new measure, and of two measures the wider one counts.
+        status = max(ours, theirs, key=lambda each: ("", *STATUSES).index(each.status)).value("status")
+        ours, theirs = ours.with_value("status", base.value("status")), theirs.with_value("status", status)
     try:
         return merge(base, ours, theirs)
     except Conflict as conflict:
         raise Disagreement(f"the {conflict.part} of {base.id}") from None
 
 
-def _stacked(*blocks: str) -> str:
-    """Two machine blocks as one. Keys that belong to no table have to stay above all tables."""
-    halves = [re.split(r"(?m)^(?=\[\[)", block, maxsplit=1) for block in blocks]
-    pieces = [
-        *dict.fromkeys(half[0].strip() for half in halves),
-        *(half[1].strip() for half in halves if half[1:]),
-    ]
-    return "\n\n".join(filter(None, pieces))
+def _merge_blocks(*blocks: str) -> str:
+    """The base's, our and their machine block, table by table. Line by line if both changed one table."""
+    pieces = [[piece.strip() for piece in re.split(r"(?m)^(?=\[\[)", block)] for block in blocks]
+    (top, *base), (our_top, *ours), (their_top, *theirs) = pieces
+    if any(table not in ours and table not in theirs for table in base):
+        return merge_lines(*blocks).strip()
+    tables = [table for table in theirs if table in ours or table not in base]
+    tables += [table for table in ours if table not in base and table not in theirs]
+    # Keys that belong to no table have to stay above all tables.
+    tops = [merge_lines(top, our_top, their_top).strip()] if top else dict.fromkeys((their_top, our_top))
+    return "\n\n".join(filter(None, [*tops, *tables]))

@@ -90,9 +90,9 @@ class Workbench(Bench, inherit_bindings=False):
         ask_about_recurrences(self, decision)
 
     def _settle(self) -> list[str]:
-        from lessonloop.core.store.decisions.engine import settle
+        from lessonloop.core.workbench.settling import settle_all
 
-        return settle(self.workspace, retry=True)
+        return settle_all(self.workspace, retry=True)
 
     def _settled(self, notes: list[str]) -> None:
         if notes:
@@ -129,6 +129,11 @@ class Workbench(Bench, inherit_bindings=False):
             self._settled(notes)
 
         self.background.write(self._settle, tried)
+
+    def action_restore(self) -> None:
+        from lessonloop.core.store.decisions.lost import restore
+
+        self.decide(partial(restore, self.workspace))
 
     async def action_problems(self) -> None:
         from lessonloop.tui.dialogs.problems import Problems

@@ -65,3 +65,17 @@ def _line_of(path: str) -> str:
         return storage.read(path, 4096).decode(errors="replace").strip()
     except (OSError, ValueError):
         return ""
+
+
+def linked_worktrees(folder: str) -> list[str]:
+    """The same folder in each linked worktree of the repository around it."""
+    folder = root = comparable(folder)
+    while not os.path.exists(root + ".git"):
+        root, inner = os.path.join(os.path.dirname(os.path.dirname(root)), ""), root
+        if root == inner:
+            return []
+    links = storage.files_in(os.path.join(root, ".git", "worktrees"))
+    markers = ((link, _line_of(os.path.join(link, "gitdir"))) for link in links)
+    return [
+        os.path.join(link, os.path.dirname(marker), folder[len(root) :]) for link, marker in markers if marker
+    ]

@@ -13,6 +13,7 @@ from lessonloop.core.session.context import Context
 from lessonloop.core.session.conversation import Lock
 from lessonloop.core.store.inbox.file import Inbox
 from lessonloop.core.store.inbox.lesson import LESSON_LIMIT, is_nothing, stamp
+from lessonloop.core.store.strays import keep_copies
 
 LONGEST = LESSON_LIMIT // 10
 
@@ -56,7 +57,9 @@ def _append(context: Context, inbox: Inbox, texts: list[str], **details: str) ->
     details = {"session": call.session, "agent": call.reporter, **details}
     source = "subagent" if call.reporter else "agent"
     stamped = stamp(source, None, **{name: printable(value) for name, value in details.items()})
-    inbox.append((text, stamped) for text in texts if _comparable_text(text) not in known)
+    new = [(text, stamped) for text in texts if _comparable_text(text) not in known]
+    inbox.append(new)
+    keep_copies(context.workspace, inbox.project, new)
 
 
 def _comparable_text(text: str) -> str:

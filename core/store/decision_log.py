@@ -21,6 +21,7 @@ from lessonloop.core.store.logged_steps import LoggedSteps, renumbered_in
 from lessonloop.core.store.steps import Step, read_step
 
 UNDO = "undo"
+RESTORE = "restore"
 FORMAT = 1
 _CHECKPOINT_EVERY = 256 * 2**10
 """Bytes of the log. A start reads only what follows the checkpoint."""
@@ -68,6 +69,8 @@ class Decision(Plan):
     """By class, the manifestations that a teammate added too, word for word."""
     is_shared: bool = False
     """A teammate made the same change, and a merge kept it once."""
+    is_given_up: bool = False
+    """The files no longer show it, and the operator or a teammate meant that."""
 
     @cached_property
     def file_steps(self) -> list[Step]:
@@ -97,7 +100,7 @@ class Decision(Plan):
 
     @property
     def can_be_undone(self) -> bool:
-        return self.state == "done" and not self.undone and self.action != UNDO
+        return self.state == "done" and not self.undone and self.action not in (UNDO, RESTORE)
 
     def renumber(self, new_ids: Mapping[str, str]) -> None:
         """As `sync` did in the files: all over the references, and in projects' text on these classes."""
@@ -235,6 +238,8 @@ class DecisionLog:
             decision.commit, decision.commit_note = record["commit"], record["note"]
             if decision.commit is not None:
                 self.uncommitted.pop(number, None)
+        elif event == "given up":
+            decision.is_given_up = True
         elif event == "shared":
             decision.shared_entries |= record["entries"]
             decision.is_shared |= record["whole"]

@@ -1,6 +1,7 @@
 """The git repository that keeps the references. Everything goes through the user's own git."""
 
 import os
+import re
 import subprocess
 import time
 from collections.abc import Sequence
@@ -14,6 +15,8 @@ from lessonloop.core.base import processes
 from lessonloop.core.base.secrets import mask
 
 GIT_SECONDS = 120
+OLDEST_GIT = (2, 27)
+"""Older ones cannot pull as we do, or tell our commits from others'."""
 NO_IDENTITY = "git has no user.name or user.email, so the commit is by `lessonloop`."
 
 _FALLBACK_IDENTITY = {"user.name": "lessonloop", "user.email": "lessonloop@localhost"}
@@ -23,6 +26,7 @@ _REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
 _SETTINGS = (
     "core.quotePath=false",
     "core.safecrlf=false",
+    "status.showUntrackedFiles=all",
     "i18n.commitEncoding=UTF-8",
     "i18n.logOutputEncoding=UTF-8",
 )
@@ -43,6 +47,9 @@ class Repository:
         """The repository that already tracks a file in `folder`, else a new one in `folder` itself."""
         repository = cls(folder.resolve())
         if not (folder / ".git").exists() and not repository.tracks("."):
+            # git will not look into a repository of another user. That is no reason to nest one in it.
+            if "safe.directory" in repository.attempt("rev-parse", "--git-dir")[2]:
+                repository.run("rev-parse", "--git-dir")
             repository.run("init", "--quiet")
         return repository
 
@@ -72,6 +79,21 @@ class Repository:
             said = shorten(mask(errors or output), 500) or f"exit status {status}, perhaps from a git hook"
             raise GitFailure(f"git refused: {said}")
         return output
+
+    def require_recent_git(self) -> None:
+        version = self.run("--version")
+        if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_GIT:
+            oldest = ".".join(map(str, OLDEST_GIT))
+            raise GitFailure(f"lessonloop needs git {oldest} or later, and this is {version}. Upgrade git.")
+
+    def require_no_rebase(self) -> None:
+        """Aborting a rebase would take back whatever was written during it."""
+        status, folder, _ = self.attempt("rev-parse", "--absolute-git-dir")
+        if not status and any(Path(folder, name).exists() for name in ("rebase-merge", "rebase-apply")):
+            raise Refusal(
+                f"git is in the middle of a rebase in {self.folder}, so nothing was changed. "
+                "Finish or abort it, then try again."
+            )
 
     def tracks(self, name: str) -> bool:
         status, listed, _ = self.attempt("ls-files", "--", *_literal([name]))

@@ -46,6 +46,7 @@ class Workspace:
         self.catalog_path = self.home / home.CATALOG
         self.config_path = self.home / home.CONFIG
         self.first_start = self.state / "first-start"
+        self.unfinished_sync = self.state / "unfinished-sync.json"
         self.log = DecisionLog(self.state / "decisions.jsonl")
         self._inboxes: dict[Project, Inbox] = {}
         self._catalog: tuple[bytes | None, Catalog] = (None, Catalog())

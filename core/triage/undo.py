@@ -3,10 +3,12 @@
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import find_keys
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.core.classes.inherited import drop_from_heirs
 from lessonloop.core.classes.recurrence import reopen_if_recurred
-from lessonloop.core.store.decision_log import UNDO, Decision, Plan
+from lessonloop.core.store.decision_log import RESTORE, UNDO, Decision, Plan
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.decisions.engine import decide
+from lessonloop.core.store.decisions.lost import lost_steps
 from lessonloop.core.store.steps import ChangeClass
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.triage.dependents import dependent_decision
@@ -53,8 +55,10 @@ def _take_back(draft: Draft, target: Decision) -> None:
             f"Decision {later.number} ({later.summary}) depends on it: "
             f"`lessonloop undo {later.number}` first."
         )
+    lost = lost_steps(draft.workspace, given_up_too=True).get(target.number, [])
     for step in reversed(target.file_steps):
-        draft.add(step.inverse())
+        if step not in lost:
+            draft.add(step.inverse())
     for step in target.file_steps:
         if isinstance(step, ChangeClass) and step.before and (left := draft.catalog.find(step.class_id)):
             if theirs := target.shared_entries.get(left.id):
@@ -64,6 +68,8 @@ def _take_back(draft: Draft, target: Decision) -> None:
                 # It gave back the old status, but other recurrences may have come since.
                 left = reopen_if_recurred(draft, ErrorClass(step.before), left)
             draft.save_class(left)
+    for remark in drop_from_heirs(draft, target):
+        draft.remark(remark)
 
 
 def _last(workspace: Workspace, project: str | None) -> Decision:
@@ -80,6 +86,8 @@ def _numbered(workspace: Workspace, number: int) -> Decision:
         raise Refusal(f"There is no decision {number}. `lessonloop history` lists them.")
     if decision.action == UNDO:
         raise Refusal("An undo cannot be undone. Make the decision again.")
+    if decision.action == RESTORE:
+        raise Refusal("A restore cannot be undone. Undo the decision that it restored.")
     if decision.undone:
         raise Refusal(f"Decision {number} is already undone.")
     return decision

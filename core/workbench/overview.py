@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.base.files import stamp_of
-from lessonloop.core.base.home import INBOX
+from lessonloop.core.base.home import INBOX, JOURNALS, LOCAL_LESSONS
 from lessonloop.core.store.decision_log import Decision
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.store.open_lessons import open_lessons, waiting_in
@@ -16,6 +16,8 @@ from lessonloop.core.store.workspace import Project, Workspace
 
 if TYPE_CHECKING:
     from lessonloop.core.guard.verify.records import Verification
+
+_WATCHED = (INBOX, LOCAL_LESSONS, *JOURNALS.values())
 
 
 @dataclass
@@ -28,6 +30,8 @@ class Overview:
     verified: "dict[str, Verification]" = field(default_factory=dict)
     history: list[Decision] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    lost: str = ""
+    """The one of `problems` about decisions that the files no longer show."""
     upkeep: str = ""
     """A word, overdue or failed; empty while all is well."""
 
@@ -38,7 +42,8 @@ def fingerprint(workspace: Workspace) -> object:
 
     paths = [workspace.config_path, workspace.catalog_path, workspace.log.path, record_path(workspace)]
     try:
-        paths += [project.folder / INBOX for project in workspace.projects()]
+        paths += [project.folder / name for project in workspace.projects() for name in _WATCHED]
+        paths += [workspace.references]
     except Refusal as refusal:
         return str(refusal)
     # Upkeep falls overdue with no file changing.
@@ -60,6 +65,7 @@ def first_overview(workspace: Workspace) -> Overview:
 def read_overview(workspace: Workspace) -> Overview:
     """A file that cannot be read becomes a problem, and the rest is still there."""
     from lessonloop.core.guard.verify.records import verifications
+    from lessonloop.core.store.decisions.lost import describe_lost, lost_steps
     from lessonloop.core.store.upkeep_record import standing
 
     overview = Overview(fingerprint(workspace), upkeep=standing(workspace).state)
@@ -73,6 +79,9 @@ def read_overview(workspace: Workspace) -> Overview:
         overview.verified = verifications(workspace)
         overview.problems += overview.catalog.duplicates_in_words
         overview.problems += workspace.config().unknown_settings()
+        if lost := lost_steps(workspace):
+            overview.lost = describe_lost(workspace, lost)
+            overview.problems.append(overview.lost)
     except Refusal as refusal:
         overview.problems.append(str(refusal))
     waiting = [decision for decision in list(workspace.log.uncommitted.values()) if decision.commit_note]

@@ -44,10 +44,10 @@ class Invocation:
         return workspace
 
     def settle(self, workspace: Workspace) -> None:
-        from lessonloop.core.store.decisions.engine import settle
+        from lessonloop.core.workbench.settling import settle_all
 
         try:
-            self.warn(*settle(workspace))
+            self.warn(*settle_all(workspace))
         except Refusal as refusal:
             self.warn(str(refusal))
 

@@ -22,7 +22,11 @@ class Problems(Reader):
     def _blocks(self, examination: Examination | None) -> Iterator[Block]:
         known = self.bench.problems
         for problem in known:
-            yield from (field("✗", prose(problem), 2, "bad"), BLANK)
+            yield field("✗", prose(problem), 2, "bad")
+            if problem == self.bench.overview.lost:
+                reopen = ink(self.key("page.history"), " lists them, and an undo there reopens the lesson.")
+                yield field("", ink(self.key("app.restore"), " on any page writes them again. ", reopen), 2)
+            yield BLANK
         if examination is None:
             yield ink(("Examining the hook and the catalog …", "muted"))
             return

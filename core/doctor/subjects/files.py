@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.doctor.diagnosis import Diagnosis
+from lessonloop.core.store.decisions.lost import describe_lost, lost_steps
+from lessonloop.core.store.git import Repository
 from lessonloop.core.store.open_lessons import open_lessons
 from lessonloop.core.store.workspace import Workspace
 
@@ -19,3 +21,15 @@ def diagnoses(workspace: Workspace) -> Iterator[Diagnosis]:
             yield Diagnosis(
                 "workspace", f"Decisions not committed yet: {pending}.", "Run `lessonloop commit`."
             )
+        if lost := lost_steps(workspace):
+            yield Diagnosis(
+                "workspace",
+                describe_lost(workspace, lost),
+                "`lessonloop restore` writes them again, and `lessonloop undo NUMBER` reopens a lesson. "
+                "If you removed them on purpose, run `lessonloop restore --give-up`.",
+            )
+    if workspace.references.is_dir():
+        try:
+            Repository(workspace.references).require_recent_git()
+        except Refusal as refusal:
+            yield Diagnosis("workspace", str(refusal), "Until then the references cannot be synced.")

@@ -7,6 +7,7 @@ from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.classes.dates import Dates
 from lessonloop.core.classes.editing import Unchanged
 from lessonloop.core.classes.history import history_of
+from lessonloop.core.classes.inherited import drop_from_heirs
 from lessonloop.core.store.decision_log import Plan
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.decisions.engine import decide
@@ -15,14 +16,18 @@ from lessonloop.core.store.workspace import Workspace
 
 
 def follow_merge(workspace: Workspace, sides: list[Catalog]) -> list[str]:
-    """One decision, if any is needed. Gives what the operator should know."""
+    """One decision, if any is needed. Gives what the operator should know. `sides` are a merge's two."""
     remarks: list[str] = []
 
     def plan(draft: Draft) -> Plan:
         for each in [each for each in draft.catalog.classes if each.heir]:
             remarks.extend(_move_to_heir(draft, each, sides))
+        kept = {key for decision in workspace.log.standing() for key in decision.keys}
+        for decision in workspace.log.history():
+            if decision.undone and kept.isdisjoint(decision.keys):
+                remarks.extend(drop_from_heirs(draft, decision))
         dates = Dates(workspace, draft.catalog)
-        for each in [each for each in draft.catalog.classes if each.status.startswith("COVERED")]:
+        for each in [each for each in draft.catalog.classes if sides and each.status.startswith("COVERED")]:
             remarks.extend(_reopen(draft, each, sides, dates))
         classes = list(dict.fromkeys(step.class_id for step in draft.steps if isinstance(step, ChangeClass)))
         if not classes:

@@ -1,5 +1,6 @@
 """Making the merge commit in a scratch work tree, so that a conflict or a kill never touches the real one."""
 
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,8 @@ from lessonloop.core.base.files import TextFile, with_lf, write_bytes
 from lessonloop.core.spread.sync.remote import Remote
 from lessonloop.core.store.decisions.commits import TRAILER
 from lessonloop.core.store.git import Repository
+
+_SCRATCH = "lessonloop-sync-"
 
 
 class NumberClash(Refusal):
@@ -38,7 +41,7 @@ def text_at(repository: Repository, commit: str, name: str) -> str:
 @contextmanager
 def _scratch_copy(repository: Repository) -> Iterator[Repository]:
     below_root = repository.run("rev-parse", "--show-prefix")
-    with tempfile.TemporaryDirectory(prefix="lessonloop-sync-", ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(prefix=_SCRATCH, ignore_cleanup_errors=True) as folder:
         tree = Path(folder).resolve() / "references"
         repository.run("worktree", "add", "--quiet", "--detach", str(tree), "HEAD")
         try:
@@ -46,6 +49,15 @@ def _scratch_copy(repository: Repository) -> Iterator[Repository]:
             yield Repository(tree / below_root)
         finally:
             repository.attempt("worktree", "remove", "--force", str(tree))
+
+
+def remove_scratch_copies(repository: Repository) -> None:
+    """Those that a killed sync left behind."""
+    for line in repository.run("worktree", "list", "--porcelain").splitlines():
+        tree = Path(line.removeprefix("worktree "))
+        if line.startswith("worktree ") and tree.parent.name.startswith(_SCRATCH):
+            repository.attempt("worktree", "remove", "--force", "--force", str(tree))
+            shutil.rmtree(tree.parent, ignore_errors=True)
 
 
 def merge_commit(
@@ -86,7 +98,7 @@ def _renumber(scratch: Repository, new_ids: dict[str, str]) -> None:
 
 
 def _changed_since(scratch: Repository, base: str, commit: str) -> set[str]:
-    since = ("diff", "--relative", "--no-renames", "--diff-filter=d", base) if base else ("ls-tree", "-r")
+    since = ("diff", "--relative", "--no-renames", base) if base else ("ls-tree", "-r")
     names = scratch.run(since[0], "--name-only", "-z", *since[1:], commit).split("\0")
     return {name for name in names if name.endswith(".md") and "/" not in name}
 
@@ -97,6 +109,8 @@ def _merge(scratch: Repository, remote: Remote, catalog_name: str, base: str) ->
     for name in sorted(_changed_since(scratch, base, "HEAD") & _changed_since(scratch, base, remote.tip)):
         file = TextFile.read(scratch.folder / name)
         texts = text_at(scratch, base, name), file.text, text_at(scratch, remote.tip, name)
+        if not (texts[1] or texts[2]):
+            continue
         try:
             text = merge_catalogs(*map(Catalog, texts)) if name == catalog_name else merge_lines(*texts)
         except Disagreement as disagreement:

@@ -9,13 +9,12 @@ from lessonloop.catalog.protection import acting_triggers
 from lessonloop.catalog.triggers.registry import fingerprint
 from lessonloop.core.guard.checks.holding import hold_blocks
 from lessonloop.core.spread.doctrine.notices import write_owed_notices
-from lessonloop.core.spread.sync.following import follow_merge
+from lessonloop.core.spread.sync.finishing import Pull, finish_interrupted_sync, forget_pull
 from lessonloop.core.spread.sync.merging import merge_commit, text_at
-from lessonloop.core.spread.sync.overlaps import Overlaps
 from lessonloop.core.spread.sync.remote import Remote
-from lessonloop.core.spread.sync.renumbering import renumber_in_projects
 from lessonloop.core.store.decisions.commits import commit_hand_edits, locate
 from lessonloop.core.store.decisions.engine import settle
+from lessonloop.core.store.decisions.lost import lost_steps
 from lessonloop.core.store.git import GitFailure, Repository
 from lessonloop.core.store.workspace import Workspace
 
@@ -57,10 +56,12 @@ def sync(workspace: Workspace, *, renumber: bool = False, push_all: bool = False
             f"There are no references yet. To join a team's, `git clone URL` into {workspace.references}."
         )
     repository, catalog_name = locate(workspace, workspace.catalog_path)
+    repository.require_recent_git()
     # The network is slow, so decisions go on meanwhile: the lock is held for the merge alone.
     remote = Remote.fetch(repository)
     synced = Synced(f"{remote.name}/{remote.branch}")
     with workspace.locked():
+        finish_interrupted_sync(workspace)
         synced.left_out = _commit_ours(workspace)
         _pull(workspace, remote, catalog_name, synced, renumber)
         head = _head(repository)
@@ -109,10 +110,23 @@ def _pull(workspace: Workspace, remote: Remote, catalog_name: str, synced: Synce
     base = repository.attempt("merge-base", head, remote.tip)[1] if head and remote.tip else ""
     if base == remote.tip:
         return
-    target = remote.tip
-    if base != head:
-        target, synced.renumbered = merge_commit(remote, catalog_name, base, renumber=renumber)
-    before = workspace.catalog()
+    pull = Pull(head, is_merge=base != head, lost_before=list(lost_steps(workspace)))
+    try:
+        pull.note(workspace)
+        pull.target = remote.tip
+        if pull.is_merge:
+            pull.target, pull.renumbered = merge_commit(remote, catalog_name, base, renumber=renumber)
+        pull.note(workspace)
+        _move_to(pull.target, workspace, remote, catalog_name, synced)
+    except Refusal:
+        forget_pull(workspace)
+        raise
+    synced.renumbered = pull.renumbered
+    synced.shared_keys, synced.remarks = pull.finish(workspace)
+
+
+def _move_to(target: str, workspace: Workspace, remote: Remote, catalog_name: str, synced: Synced) -> None:
+    repository, head, before = remote.repository, _head(remote.repository), workspace.catalog()
     known, arriving = _blocks(before), _blocks(Catalog(text_at(repository, target, catalog_name)))
     new_blocks = {mark: owner for mark, owner in arriving.items() if mark not in known}
     if new_blocks:
@@ -127,16 +141,6 @@ def _pull(workspace: Workspace, remote: Remote, catalog_name: str, synced: Synce
         raise Refusal(
             f"Nothing was changed. Commit or undo what is in the way, then sync. {failure}"
         ) from None
-    if synced.renumbered:
-        workspace.log.renumber(synced.renumbered)
-    renumber_in_projects(workspace, before, synced.renumbered)
-    if head:
-        overlaps = Overlaps(workspace, repository, catalog_name)
-        overlaps.note(head, target, merged_here=base != head)
-        synced.shared_keys, synced.remarks = list(overlaps.keys), list(overlaps.remarks)
-    if base != head:
-        sides = [Catalog(text_at(repository, f"{target}^{parent}", catalog_name)) for parent in (1, 2)]
-        synced.remarks += follow_merge(workspace, sides)
 
 
 def _blocks(catalog: Catalog) -> dict[str, str]:

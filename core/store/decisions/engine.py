@@ -8,6 +8,7 @@ from lessonloop.core.base.files import TextFile, discard_draft, require_writable
 from lessonloop.core.store.decision_log import Decision, Plan
 from lessonloop.core.store.decisions.commits import commit_hand_edits, commit_pending
 from lessonloop.core.store.decisions.draft import Draft
+from lessonloop.core.store.git import GitFailure, Repository
 from lessonloop.core.store.open_lessons import open_in
 from lessonloop.core.store.steps import Step
 from lessonloop.core.store.workspace import Workspace
@@ -36,9 +37,12 @@ def decide(workspace: Workspace, planner: Callable[[Draft], Plan]) -> Decision:
                 each._replace(twins=workspace.inbox(workspace.project(each.project)).twins_of(each.id))
                 for each in plan.lessons
             ]
-        commit_hand_edits(
-            workspace, [path for path in draft.results if path.is_relative_to(workspace.references)]
-        )
+        shared = [path for path in draft.results if path.is_relative_to(workspace.references)]
+        if shared:
+            # Without git the decision still stands, and its commit waits.
+            with suppress(GitFailure):
+                Repository(shared[0].resolve().parent).require_no_rebase()
+        commit_hand_edits(workspace, shared)
         decision = workspace.log.begin(plan)
         _carry_out(workspace, decision, draft)
         _recount(workspace, decision)

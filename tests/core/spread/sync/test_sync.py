@@ -49,7 +49,7 @@ def test_both_keys_are_kept_and_counted_when_both_add_to_one_class(site):
         ["shop:W-002", "web:W-001", "shop:W-003"],
         "Did you read the flag?",
     )
-    assert "| 3 (one script) |" in ours.catalog().text
+    assert "| 3 (was 1: one script) |" in ours.catalog().text
     assert ours.catalog() == mate.catalog()
     assert git(bare, "rev-parse", "main") == git(ours.references, "rev-parse", "HEAD")
     assert run("sync").stdout == "In step with origin/main.\n"

@@ -85,8 +85,10 @@ class Transcript:
         return ()
 
     def __iter__(self) -> "Iterator[Record]":
+        read = self.read
         for row in self.rows():
-            yield from self.read(row)
+            if records := read(row):
+                yield from records
         yield from self.answer()
 
     def rows(self) -> "Iterable[Row]":

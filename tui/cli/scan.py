@@ -63,13 +63,14 @@ def _lines(report: ScanReport, everything: bool, dry_run: bool) -> Iterator[str]
         yield from _wrapped("No mistake repeats in several conversations. Scan again after more work.")
     shown = report.findings if everything else report.findings[:_TOP]
     if shown:
-        yield click.style("The mistakes that your agents keep making, the costliest first", bold=True)
+        heading = "The mistakes that your agents keep making, the costliest first"
+        yield from (click.style(line, bold=True) for line in _wrapped(heading))
     days = [day for finding in report.findings for day in _days(finding)]
     for number, finding in enumerate(shown, 1):
         yield ""
         yield from _finding(number, finding, report.projects, (min(days), max(days)) if days else None)
     yield ""
-    for line in (*report.notes, *_next_steps(report, len(shown), dry_run)):
+    for line in (*report.notes.values(), *_next_steps(report, len(shown), dry_run)):
         yield from _wrapped(line)
 
 

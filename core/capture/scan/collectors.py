@@ -1,21 +1,23 @@
 """Reading one transcript, once, for everything that wants its records."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.core.capture.claims.checks import NamedChecks
+from lessonloop.core.capture.claims.proposing import note_checks
 from lessonloop.core.capture.scan.corrections.remarks import REMARKS_FORMAT, Remarks
 from lessonloop.core.capture.scan.mining.digest import DIGEST_FORMAT, Digest
 from lessonloop.core.capture.scan.projects import ProjectNames, root_of
 from lessonloop.core.clients.past.reading import damage_in, open_transcript, records_in
-from lessonloop.core.clients.records import Record, ToolCall
+from lessonloop.core.clients.records import Record, ToolCall, ToolResult
 from lessonloop.core.clients.transcript import Source
 from lessonloop.core.store.scanned import Scanned
 from lessonloop.core.store.workspace import Workspace
 
-DIGEST, REMARKS = "digest", "remarks"
+DIGEST, REMARKS, CHECKS = "digest", "remarks", "checks"
 _RECORDS_PER_STEP = 500
 
 
@@ -35,10 +37,25 @@ class Part(NamedTuple):
     """Gets the transcript's address and the project's name."""
 
 
+class _Checks:
+    """The commands with which the agent checked its work."""
+
+    def __init__(self) -> None:
+        self._seen = NamedChecks()
+
+    def add(self, record: Record) -> None:
+        if isinstance(record, ToolResult):
+            note_checks(self._seen, record)
+
+    def to_stored(self) -> object:
+        return self._seen
+
+
 def parts_of(workspace: Workspace) -> dict[str, Part]:
     return {
         DIGEST: Part(str(DIGEST_FORMAT), Digest),
         REMARKS: Part(str(REMARKS_FORMAT), lambda address, project: Remarks()),
+        CHECKS: Part("1", lambda address, project: _Checks()),
     }
 
 
@@ -46,30 +63,48 @@ def _encoded(collector: Collector) -> bytes:
     return json.dumps(collector.to_stored(), separators=(",", ":")).encode()
 
 
+class Job(NamedTuple):
+    source: Source
+    parts: list[str]
+    """The names of those to make."""
+    given_folder: str
+    """Of the project for which the transcript was given by hand."""
+    earlier: Scanned | None
+
+
+Kept = dict[str, tuple[str, bytes]]
+"""The version and the JSON of each part."""
+
+
 class Collecting:
     """`step` hears how many of a transcript's bytes are done, and may raise to stop."""
 
-    def __init__(self, names: ProjectNames, step: Callable[[int], None]) -> None:
-        self._names = names
+    def __init__(self, workspace: Workspace, known: Iterable[Scanned], step: Callable[[int], None]) -> None:
+        self._parts = parts_of(workspace)
+        self._names = ProjectNames(workspace, known)
         self._step = step
         self._root_of = lru_cache(maxsize=None)(root_of)
 
-    def read(
-        self, source: Source, parts: Mapping[str, Part], given_folder: str, earlier: Scanned | None
-    ) -> tuple[Scanned, dict[str, tuple[str, bytes]]]:
+    def read(self, job: Job) -> tuple[Scanned, Kept]:
         """What was kept of a transcript stays if it can no longer be read."""
+        source, stamp = job.source, job.source.stamp
         try:
-            scanned, collectors = self._collect(source, parts, given_folder)
-            if collectors or not earlier:
-                return scanned, {name: (parts[name].version, _encoded(each)) for name, each in collectors}
-            return earlier._replace(stamp=source.stamp, problem=scanned.problem), {}
+            scanned, collectors = self._collect(
+                source, {name: self._parts[name] for name in job.parts}, job.given_folder
+            )
+            if collectors:
+                return scanned, {
+                    name: (self._parts[name].version, _encoded(each)) for name, each in collectors
+                }
+            problem = scanned.problem
         except Refusal as refusal:
-            # The system's error may pass, so that file is tried again next time.
-            stamp = "" if isinstance(refusal.__cause__, OSError) else source.stamp
-            return (earlier or Scanned(source.address))._replace(stamp=stamp, problem=str(refusal)), {}
+            problem = str(refusal)
+            if isinstance(refusal.__cause__, OSError):
+                # The system's error may pass, so that file is tried again next time.
+                stamp = ""
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
             problem = f"{source.address} was passed over: its content caused a {type(error).__name__}."
-            return (earlier or Scanned(source.address))._replace(stamp=source.stamp, problem=problem), {}
+        return (job.earlier or Scanned(source.address))._replace(stamp=stamp, problem=problem), {}
 
     def _collect(
         self, source: Source, parts: Mapping[str, Part], given_folder: str

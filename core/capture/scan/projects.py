@@ -12,7 +12,7 @@ from lessonloop.core.store.scanned import Scanned, ScannedProject
 from lessonloop.core.store.workspace import UNREGISTERED, Workspace
 
 _HIDDEN_FOLDER = re.compile(r"[/\\]\.(?=\w)")
-_USER_FOLDER = re.compile(r"(?:[A-Za-z]:)?(?:[/\\][^/\\]+){0,2}")
+_USER_FOLDER = re.compile(r"(?:[A-Za-z]:)?(?:[/\\](?:Users|home)[/\\][^/\\]+|/root)?")
 
 
 def root_of(folder: str) -> str:

@@ -1,10 +1,13 @@
 """Making the findings from all that is stored."""
 
 import os
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from lessonloop.core.capture.scan.collectors import DIGEST, REMARKS
+from lessonloop.core.capture.claims.checks import NamedChecks
+from lessonloop.core.capture.claims.proposing import propose_checks
+from lessonloop.core.capture.scan.collectors import CHECKS, DIGEST, REMARKS
 from lessonloop.core.capture.scan.corrections.findings import Cause, find_corrections
 from lessonloop.core.capture.scan.corrections.remarks import REMARKS_FORMAT, Remark
 from lessonloop.core.capture.scan.mining.digest import DIGEST_FORMAT, Digest
@@ -13,6 +16,7 @@ from lessonloop.core.capture.scan.mining.sources import InstructionFile
 from lessonloop.core.clients.instruction_files import project_files, text_of
 from lessonloop.core.store.findings import Finding
 from lessonloop.core.store.scanned import ADVISED, ScannedProject, ScanStore
+from lessonloop.core.store.workspace import Workspace
 
 
 def instruction_files(projects: Sequence[ScannedProject]) -> dict[ScannedProject, list[Path]]:
@@ -33,6 +37,15 @@ def find_all(
         [each for each in earlier if each.kind == "correction"],
     )
     return sorted([*mistakes, *corrections], key=lambda finding: -finding.score)
+
+
+def proposed_checks(workspace: Workspace, store: ScanStore, save: bool) -> dict[str, str]:
+    """For each registered project whose usual checks are news, a line about them."""
+    seen: dict[str, list[NamedChecks]] = defaultdict(list)
+    for scanned, checks in store.parts(CHECKS):
+        seen[scanned.project].append(checks)
+    names = [project.name for project in workspace.registered()]
+    return {name: line for name in names if (line := propose_checks(workspace, name, seen[name], save))}
 
 
 def _digests(store: ScanStore) -> list[Digest]:

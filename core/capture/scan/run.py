@@ -3,9 +3,11 @@
 With nothing new it only compares stamps, so whatever reads or mines is imported when it is needed.
 """
 
+import gc
 import os
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
@@ -15,7 +17,7 @@ from lessonloop.catalog.wording import counted
 from lessonloop.core.base.files import stamp_of
 from lessonloop.core.capture.scan.projects import ProjectNames, root_of
 from lessonloop.core.clients.past.sources import own_sources, sources_at
-from lessonloop.core.clients.transcript import Source
+from lessonloop.core.clients.transcript import Source, files_under
 from lessonloop.core.store.findings import Finding
 from lessonloop.core.store.scanned import (
     ADVISED,
@@ -33,6 +35,7 @@ _PLACES, _VERSIONS = "places", "versions"
 _OWN = ""
 """Among the places that were scanned, it stands for the clients' own folders."""
 _SAVE_SECONDS = 1.0
+_OBJECTS_PER_COLLECTION = 500_000
 
 
 class Progress(NamedTuple):
@@ -51,7 +54,8 @@ class ScanReport:
     projects: list[ScannedProject] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     """What was passed over."""
-    notes: list[str] = field(default_factory=list)
+    notes: dict[str, str] = field(default_factory=dict)
+    """What else was noticed, by project."""
     faulty_advice: list[str] = field(default_factory=list)
     read: int = 0
     """How many transcripts were read this time."""
@@ -93,7 +97,12 @@ def scan(
         return Scan(workspace, store, progress, cancelled, dry_run).of(paths, project)
 
 
-def keep_current(workspace: Workspace) -> ScanReport | None:
+def keep_current(
+    workspace: Workspace,
+    *,
+    progress: Callable[[Progress], None] = lambda progress: None,
+    cancelled: Callable[[], bool] = lambda: False,
+) -> ScanReport | None:
     """Scans again what the user has scanned. None if that is nothing: the first scan is theirs to start."""
     if not (places := stored_fact(workspace, _PLACES)):
         return None
@@ -101,7 +110,7 @@ def keep_current(workspace: Workspace) -> ScanReport | None:
         present = {
             place: folder for place, folder in places.items() if place == _OWN or os.path.exists(place)
         }
-        return Scan(workspace, store).run(present)
+        return Scan(workspace, store, progress, cancelled).run(present)
 
 
 @dataclass
@@ -111,6 +120,8 @@ class Scan:
     progress: Callable[[Progress], None] = lambda progress: None
     cancelled: Callable[[], bool] = lambda: False
     dry_run: bool = False
+    workers: int = 1
+    """How many processes may read at once. More than one only where no other thread is running."""
 
     def of(self, paths: Sequence[Path], project: str | None) -> ScanReport:
         if not paths:
@@ -145,13 +156,13 @@ class Scan:
         self.store.set_fact(_PLACES, {**(self.store.fact(_PLACES) or {}), **places})
         earlier = stored_results(self.workspace)
         report.findings, report.projects = earlier.findings, earlier.projects
-        try:
+        with suppress(_Cancelled), _fewer_collections():
+            report.is_cancelled = True
             known = self._bring_up_to_date(sources.values(), report)
             report.problems += [known[address].problem for address in sources if known[address].problem]
             if self._basis(known, earlier.watched) != earlier.basis:
                 self._find(known, earlier, report)
-        except _Cancelled:
-            report.is_cancelled = True
+            report.is_cancelled = False
         return report
 
     def _bring_up_to_date(
@@ -199,32 +210,36 @@ class Scan:
     def _read(
         self, due: list[tuple[Source, str, list[str]]], known: dict[str, Scanned], report: ScanReport
     ) -> None:
-        from lessonloop.core.capture.scan.collectors import Collecting, parts_of
+        from lessonloop.core.capture.scan.collectors import Job
+        from lessonloop.core.capture.scan.workers import read_all
 
-        total, done = sum(source.size for source, _, _ in due), 0
+        jobs = [Job(source, parts, folder, known.get(source.address)) for source, folder, parts in due]
+        total, done = sum(job.source.size for job in jobs), 0
         seen: dict[str, None] = {}
 
         def step(within: int) -> None:
             self._report(Progress(done + within, total, tuple(seen)))
 
-        parts = parts_of(self.workspace)
-        collecting = Collecting(ProjectNames(self.workspace, known.values()), step)
+        step(0)
+        names = ProjectNames(self.workspace, known.values())
         unsaved, saved_at = [], time.monotonic()
+        results = read_all(self.workspace, jobs, list(known.values()), self.workers, step)
         try:
-            for source, folder, names in due:
-                step(0)
-                wanted = {name: parts[name] for name in names}
-                scanned, kept = collecting.read(source, wanted, folder, known.get(source.address))
-                known[source.address] = scanned
-                unsaved.append((scanned, kept))
-                done += source.size
+            for job, (scanned, kept) in zip(jobs, results, strict=True):
                 if kept:
+                    # Two workers may each have given one name to another folder.
+                    scanned = scanned._replace(project=names.name_of(scanned.folder, scanned.root))
                     report.read += 1
                     seen[scanned.project] = None
+                known[scanned.address] = scanned
+                unsaved.append((scanned, kept))
                 if time.monotonic() - saved_at > _SAVE_SECONDS:
                     self.store.put(unsaved)
                     unsaved, saved_at = [], time.monotonic()
+                done += job.source.size
+                step(0)
         finally:
+            results.close()
             self.store.put(unsaved)
 
     def _report(self, progress: Progress) -> None:
@@ -241,7 +256,7 @@ class Scan:
         return _checksum(_own_code(), config, read, guidance, self.store.fact(ADVISED))
 
     def _find(self, known: Mapping[str, Scanned], earlier: Results, report: ScanReport) -> None:
-        from lessonloop.core.capture.scan.results import find_all, instruction_files
+        from lessonloop.core.capture.scan.results import find_all, instruction_files, proposed_checks
 
         projects = ProjectNames(self.workspace, known.values()).summarize(known.values())
         self._report(Progress(1, 1, tuple(project.name for project in projects), is_mining=True))
@@ -251,7 +266,20 @@ class Scan:
         basis = self._basis(known, sorted(watched))
         report.findings, report.projects = find_all(self.store, files, earlier.findings), projects
         report.new = len({each.id for each in report.findings} - {each.id for each in earlier.findings})
+        report.notes = proposed_checks(self.workspace, self.store, save=not self.dry_run)
         self.store.save(Results(report.findings, projects, basis, tuple(sorted(watched))))
+
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """A scan makes millions of objects and next to no cycles. Looking for those took a fifth of its time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    try:
+        yield
+    finally:
+        if usual[0] != _OBJECTS_PER_COLLECTION:
+            gc.set_threshold(*usual)
 
 
 def _has_moved(last: Scanned, given_folder: str) -> bool:
@@ -262,17 +290,14 @@ def _has_moved(last: Scanned, given_folder: str) -> bool:
 def _narrowed(report: ScanReport, project: str) -> ScanReport:
     report.findings = [each for each in report.findings if project in each.projects]
     report.projects = [each for each in report.projects if each.name == project]
+    report.notes = {name: note for name, note in report.notes.items() if name == project}
     report.new = min(report.new, len(report.findings))
     return report
 
 
 def _own_code() -> object:
     """Changes when we are upgraded."""
-    folder = os.path.dirname(__file__)
-    return [
-        stamp_of(__file__),
-        *(stamp_of(entry.path) for entry in os.scandir(os.path.join(folder, "mining")) if entry.is_file()),
-    ]
+    return [stamp_of(path) for path in files_under(os.path.dirname(__file__), ".py")]
 
 
 def _checksum(*values: object) -> str:

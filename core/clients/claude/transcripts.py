@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 _INTERRUPTED = "[Request interrupted"
 _NOT_TYPED = ("<command-", "<local-command-", "<bash-", "Operation stopped by hook", _INTERRUPTED)
 _ADDED_TO_A_PROMPT = r"(?s)\A(?:\s*<(system-reminder|ide_\w+)>.*?(?:</\1>|\Z))+\s*"
+_PLAN = "Implement the following plan:"
 _SKILL = "Base directory for this skill: "
 
 _BY_THE_PERSON = ("The user doesn't want to ", "Permission for this tool use was denied")
@@ -78,7 +79,7 @@ class ClaudeTranscript(Transcript):
     }
     shape = (
         *_MESSAGE,
-        *("sessionId", "cwd", "isSidechain", "agentId", "origin", "hookFeedback", "planContent"),
+        *("sessionId", "cwd", "isSidechain", "agentId", "origin", "hookFeedback"),
         ("attachment", ("type", "prompt", "path", "content")),
         ("data", ("agentId", ("message", _MESSAGE))),
     )
@@ -108,28 +109,29 @@ class ClaudeTranscript(Transcript):
 
     def read(self, row: Row) -> "Iterable[Record]":
         kind = row.get("type")
+        if kind == "progress":
+            return self._progress(row)
         if kind == "assistant":
             return self._assistant(row)
         if kind == "user":
             return self._user(row)
-        if kind == "progress":
-            return self._progress(row)
         return self._attachment(row) if kind == "attachment" else ()
 
     def _enter(self, row: Row) -> str:
         """Gives the row's id."""
-        self.conversation = string(row.get("sessionId"))
-        self.agent = str(row.get("agentId") or "sidechain") if row.get("isSidechain") else ""
-        self.cwd = string(row.get("cwd"))
-        self.at = string(row.get("timestamp"))
-        return string(row.get("uuid"))
+        get = row.get
+        self.conversation = f"{get('sessionId') or ''}"
+        self.agent = f"{get('agentId') or 'sidechain'}" if get("isSidechain") else ""
+        self.cwd = f"{get('cwd') or ''}"
+        self.at = f"{get('timestamp') or ''}"
+        return f"{get('uuid') or ''}"
 
     def _progress(self, row: Row) -> "Iterable[Record]":
         """Older versions keep a subagent's rows in its parent's file, each inside a row of progress."""
-        data = table(row.get("data"))
-        inner, agent = table(data.get("message")), string(data.get("agentId")) or "sidechain"
-        if not inner:
+        data = row.get("data")
+        if not isinstance(data, dict) or not isinstance(inner := data.get("message"), dict):
             return ()
+        agent = string(data.get("agentId")) or "sidechain"
         if agent not in self._subagents:
             self._subagents[agent] = ClaudeTranscript(self.lines.path)
         place = {"sessionId": row.get("sessionId"), "cwd": row.get("cwd"), "timestamp": row.get("timestamp")}
@@ -153,19 +155,25 @@ class ClaudeTranscript(Transcript):
             return
         if self.said and self._reply != message.get("id"):
             yield from self.answer()
-        content, identifier, has_calls = message.get("content"), self._enter(row), False
-        for block in tables(content):
-            if block.get("type") == "tool_use":
-                call_id, tool, has_calls = string(block.get("id")), string(block.get("name")), True
-                event = tool_event(tool, block.get("input"), cwd=self.cwd, call_id=call_id)
-                self._invoked = _command_file(string(event.input.get("skill"))) if tool == "Skill" else ""
-                call = self.call(event, identifier and f"{identifier} {call_id}")
-                if tool == HANDBACK:
-                    call.report = string(event.input.get("message"))
-                yield call
-        if not has_calls and message.get("stop_reason") != "tool_use" and (text := _text(content)):
-            self.say(f"{self.said.text}\n{text}" if self.said else text, identifier)
+        blocks, said = _blocks(message), []
+        for block in blocks:
+            kind = block.get("type")
+            if kind == "tool_use":
+                yield self._call(block, self._enter(row))
+            elif kind == "text" and (text := string(block.get("text"))):
+                said.append(text)
+        if said and message.get("stop_reason") != "tool_use" and blocks[-1].get("type") != "tool_use":
+            self.say("\n".join([self.said.text, *said] if self.said else said), self._enter(row))
             self._reply = message.get("id")
+
+    def _call(self, block: Row, identifier: str) -> ToolCall:
+        call_id, tool = string(block.get("id")), string(block.get("name"))
+        event = tool_event(tool, block.get("input"), cwd=self.cwd, call_id=call_id)
+        self._invoked = _command_file(string(event.input.get("skill"))) if tool == "Skill" else ""
+        call = self.call(event, identifier and f"{identifier} {call_id}")
+        if tool == HANDBACK:
+            call.report = string(event.input.get("message"))
+        return call
 
     def _user(self, row: Row) -> "Iterator[Record]":
         content, identifier, has_results = table(row.get("message")).get("content"), self._enter(row), False
@@ -207,7 +215,7 @@ class ClaudeTranscript(Transcript):
 
     def _prompt(self, text: str, row: Row, identifier: str) -> Record:
         if not text.startswith(NOTIFICATION) and table(row.get("origin")).get("kind") != "task-notification":
-            return self.prompt(text, identifier, "command" if "planContent" in row else "person")
+            return self.prompt(text, identifier, "command" if text.startswith(_PLAN) else "person")
         self.is_continued = False
         status = re.search(r"<summary>Background command [^<]*exit code (\d{1,10})\)?</summary>", text)
         end = TaskEnd(text, between(text, "tool-use-id"), int(status[1]) if status else None)
@@ -223,8 +231,13 @@ def _command_file(name: str) -> str:
     return f".claude/commands/{name.replace(':', '/')}.md"
 
 
+def _blocks(message: Row) -> list[Row]:
+    content = message.get("content")
+    return [{"type": "text", "text": content}] if isinstance(content, str) else tables(content)
+
+
 def _text(content: object) -> str:
-    return "\n".join(filter(None, texts(content)))
+    return content if isinstance(content, str) else "\n".join(filter(None, texts(content)))
 
 
 def _result(call: ToolCall, block: Row, row: Row) -> ToolResult:

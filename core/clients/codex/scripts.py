@@ -13,8 +13,15 @@ from lessonloop.core.clients.tools import string, table, tables
 
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`"""
 _TOKEN = re.compile(rf"{_STRING}|//[^\n]*|[\w$.]+|\S", re.DOTALL)
+_FIELD = r"""\s*"?(\w+)"?\s*:\s*("(?:[^"\\\n]++|\\.)*+"|\d+|true|false)\s*,?"""
+_PLAIN_FIELD = re.compile(_FIELD)
+_ONE_PLAIN_CALL = re.compile(
+    rf"[\w\s=(]*?\btools\.(?P<tool>\w+)\(\{{(?P<fields>(?:{_FIELD})*+)\s*\}}\)(?P<rest>.*)", re.DOTALL
+)
+"""Most scripts are such, and one match is much quicker than reading them word by word."""
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
+_BOOLEANS = {"true": True, "false": False}
 _QUOTES = "\"'`"
 _DEEPEST = 20
 
@@ -39,6 +46,10 @@ class Printed:
 
 def calls_in(script: str) -> list[tuple[str, object]]:
     """Each tool's name and argument. A value that is computed when the script runs is None."""
+    if (plain := _ONE_PLAIN_CALL.fullmatch(script)) and "tools." not in plain["rest"]:
+        with suppress(ValueError):
+            fields = _PLAIN_FIELD.findall(plain["fields"])
+            return [(plain["tool"], {name: _plain_value(text) for name, text in fields})]
     reader = _Reader([token for token in _TOKEN.findall(script) if not token.startswith("//")])
     calls: list[tuple[str, object]] = []
     while token := reader.take():
@@ -54,10 +65,17 @@ def calls_in(script: str) -> list[tuple[str, object]]:
     return calls
 
 
+def _plain_value(text: str) -> object:
+    """A number stays as it is written, since it is only ever an id to us."""
+    if text[0] != '"':
+        return _BOOLEANS.get(text, text)
+    return json.loads(text, strict=False) if "\\" in text else text[1:-1]
+
+
 class _Reader:
     def __init__(self, tokens: list[str]) -> None:
         self._tokens, self._at = tokens, 0
-        self.constants: dict[str, object] = {}
+        self.constants: dict[str, object] = dict(_BOOLEANS)
 
     def peek(self, ahead: int = 0) -> str:
         at = self._at + ahead
@@ -92,7 +110,7 @@ class _Reader:
     def _string(self, token: str) -> str:
         if token[0] == '"':
             with suppress(ValueError):
-                return string(json.loads(token)).encode(errors="replace").decode()
+                return string(json.loads(token))
         text = _ESCAPE.sub(lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1])
         if token[0] == "`":
             return re.sub(
@@ -172,7 +190,7 @@ def _exact_results(text: str) -> list[Printed]:
 def _exact_result(row: Row) -> Printed:
     output, status = row.get("output"), row.get("exit_code")
     return Printed(
-        output.encode(errors="replace").decode() if isinstance(output, str) else None,
+        output if isinstance(output, str) else None,
         status if isinstance(status, int) else None,
         str(row.get("session_id") or ""),
         is_exact=True,

@@ -32,6 +32,8 @@ _SHELLS = ("exec_command", "shell_command", "shell", "container.exec", "local_sh
 _POLL = "write_stdin"
 _PATCH = "apply_patch"
 _SCRIPT = "exec"
+_OF_NO_USE = ("token_count", "reasoning", "agent_message")
+"""Half of all rows."""
 _STOPPED_BY_CTRL_C = 130
 _LONGEST_POLLED = 2**18
 
@@ -138,6 +140,8 @@ class CodexTranscript(Transcript):
 
     def read(self, row: Row) -> Iterable[Record]:
         kind, payload = row.get("type"), table(row.get("payload"))
+        if payload.get("type") in _OF_NO_USE:
+            return ()
         self.at = string(row.get("timestamp"))
         if kind == "response_item":
             return self._response(payload)
@@ -380,6 +384,9 @@ def _with_outputs(
     calls: list[tuple[str, object]], printed: list[Printed]
 ) -> Iterator[tuple[int, str, object, Printed]]:
     """Each call with its number and its output. Commands whose outputs are mixed become one call."""
+    if len(calls) == len(printed) == 1:
+        yield 0, *calls[0], printed[0]
+        return
     commands = [number for number, (name, _) in enumerate(calls) if name in (*_SHELLS, _POLL)]
     exact = [each for each in printed if each.is_exact]
     outputs: dict[int, Printed] = {}

@@ -43,10 +43,13 @@ def _sources(paths: Iterable[str], named: Sequence[str], problems: list[str]) ->
     sources = []
     for path in dict.fromkeys(paths):
         try:
+            path.encode()
             if os.path.isfile(path):
                 sources += _sources_in(
                     path, may_be_a_database=path in named or path.endswith(_DATABASE_ENDINGS)
                 )
+        except UnicodeError:
+            problems.append(f"{path} was passed over: its name is not UTF-8.")
         except OSError as error:
             problems.append(f"Cannot read {path}: {error.strerror or error}.")
     return sources

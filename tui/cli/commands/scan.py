@@ -1,3 +1,4 @@
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from lessonloop.core.store.workspace import Workspace
 from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.scan import print_report, problem_lines, progress_line
 
+_MOST_WORKERS = 4
 _WHAT_IS_SENT = "What you typed to your agents is sent, with secrets masked."
 
 
@@ -31,7 +33,7 @@ def command(call: Invocation, paths: tuple[Path, ...], everything: bool, advise:
     """
     workspace = Workspace()
     with opened(workspace, dry_run=dry_run) as store, _progress_shown() as show:
-        scan = Scan(workspace, store, show, dry_run=dry_run)
+        scan = Scan(workspace, store, show, dry_run=dry_run, workers=min(_MOST_WORKERS, os.cpu_count() or 1))
         report = _advised(call, scan, paths) if advise else scan.of(paths, call.project)
     if report is None:
         return

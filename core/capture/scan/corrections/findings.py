@@ -14,7 +14,7 @@ from lessonloop.core.store.findings import Cost, Example, Finding, Occurrence
 
 _EXAMPLES = 5
 _QUOTE_WIDTH = 90
-_SCORE_OF_A_CONVERSATION = 6.0
+_SCORE_OF_A_CONVERSATION = 4.0
 _SCORE_WHEN_GONE = 0.3
 _EXPECTED_SINCE = 3
 """A correction is gone once later conversations should have shown it so many times."""

@@ -1,7 +1,7 @@
 """Grouping remarks that share their words, and keeping the groups that are corrections.
 
 A request that is repeated, such as "commit this", is no mistake. What tells a correction from it is what
-happened around it: the person stopped the agent, the agent reworked its edits, or the remark has a negation.
+happened around it: the person stopped the agent, the agent reworked its edits, or the remark insists.
 """
 
 import re
@@ -19,14 +19,18 @@ from lessonloop.core.capture.scan.corrections.remarks import Remark
 FEWEST_CONVERSATIONS = 3
 _MOST_TERMS = 12
 """A longer remark is a new task, or something pasted."""
-_SIMILAR = 0.45
+_SIMILAR = 0.4
+_VERY_SIMILAR = 0.6
+_FEW_REMARKS = 100
 _MOST_COMPARED = 60
 _MANY_SIGNS = 8
 _LINK = re.compile(r"\w+://\S+")
+_INSISTING = ("again", "always", "опять", "снова", "всегда")
+"""With the negations, the words with which a person insists."""
 _FILLER_LIST = """
 please pls let let's lets ok okay yes yeah now hmm think need want maybe still one thing like make go right
-sure see look there's that's what's we're you're get said say told tell always use using here first just
-пожалуйста давай опять снова сколько раз говорил говорила сказал просил просила надо нужно всегда ок
+sure see look there's that's what's we're you're get said say told tell use using here first just
+actually really пожалуйста давай сколько раз говорил говорила сказал просил просила надо нужно ок
 """
 _FILLERS = STOP_WORDS | frozenset(_FILLER_LIST.split())
 
@@ -47,41 +51,43 @@ class _Read(NamedTuple):
 
 def group_by_words(remarks: Iterable[Remark]) -> Iterator[Group]:
     """A group is the remarks that share a pair of terms, and much else with the most typical of them."""
-    with_pair: dict[tuple[str, str], list[_Read]] = defaultdict(list)
     short = [each for each in map(_read, remarks) if 2 <= len(each.terms) <= _MOST_TERMS]
-    uses = Counter(term for each in short for term in each.terms)
-    for each in short:
-        for pair in combinations(
-            sorted(term for term in each.terms if uses[term] >= FEWEST_CONVERSATIONS), 2
-        ):
-            with_pair[pair].append(each)
-    frequent = [
-        (pair, found) for pair, found in with_pair.items() if _conversations(found) >= FEWEST_CONVERSATIONS
-    ]
-    taken: set[str] = set()
-    for pair, found in sorted(frequent, key=lambda item: (-_conversations(item[1]), item[0])):
-        members = _alike([each for each in found if each.remark.id not in taken])
-        if _conversations(members) >= FEWEST_CONVERSATIONS:
-            taken.update(each.remark.id for each in members)
-            if _is_a_correction(members):
-                yield Group([each.remark for each in members], _pattern(pair, members))
+    with_term: dict[str, set[int]] = defaultdict(set)
+    for number, each in enumerate(short):
+        for term in each.terms:
+            with_term[term].add(number)
+    pairs = Counter(pair for each in short if each.corrects for pair in combinations(sorted(each.terms), 2))
+    taken: set[int] = set()
+    # The more remarks there are, the more of them are alike by chance.
+    how_alike = _VERY_SIMILAR if len(short) > _FEW_REMARKS else 0
+    for pair, signs in sorted(pairs.items(), key=lambda item: (-item[1], item[0])):
+        if signs < FEWEST_CONVERSATIONS:
+            return
+        numbers = sorted((with_term[pair[0]] & with_term[pair[1]]) - taken)
+        members = _alike([short[number] for number in numbers])
+        if _is_a_correction(members, how_alike):
+            ids = {each.remark.id for each in members}
+            taken.update(number for number in numbers if short[number].remark.id in ids)
+            yield Group([each.remark for each in members], _pattern(pair, members))
 
 
 def _read(remark: Remark) -> _Read:
-    terms, denies = {}, False
+    terms, insists = {}, False
     for word in written_words(_LINK.sub("", remark.text)):
         term, start = _term_of(word)
-        denies |= term is None
+        insists |= term is None
         if term:
             terms[term] = start
-    return _Read(remark, terms, denies or remark.stops_the_agent or remark.causes_rework)
+    return _Read(
+        remark, terms, (insists and "?" not in remark.text) or remark.stops_the_agent or remark.causes_rework
+    )
 
 
 @lru_cache(maxsize=2**14)
 def _term_of(written: str) -> tuple[str | None, str]:
-    """One for a word's forms and synonyms in both languages. None for a negation, empty for a filler."""
+    """One for a word's forms and synonyms in both languages. None if it insists, empty for a filler."""
     word = plain(written)
-    if is_negation(word):
+    if is_negation(word) or word in _INSISTING:
         return None, ""
     if word in _FILLERS or word.isdigit() or len(word) < 2:
         return "", ""
@@ -108,11 +114,15 @@ def _alike(found: Sequence[_Read]) -> list[_Read]:
     )
 
 
-def _is_a_correction(members: Sequence[_Read]) -> bool:
-    """Any sign also stands by chance beside one remark in four."""
-    signs, conversations = _conversations(each for each in members if each.corrects), _conversations(members)
-    return signs >= (
-        conversations / 3 if signs >= _MANY_SIGNS else max(FEWEST_CONVERSATIONS, conversations / 2)
+def _is_a_correction(members: Sequence[_Read], how_alike: float) -> bool:
+    """A sign also stands by chance beside one remark in three, so a few signs need alike remarks."""
+    signed = [each for each in members if each.corrects]
+    if _conversations(signed) >= _MANY_SIGNS:
+        return _conversations(signed) >= _conversations(members) / 3
+    close = [each for each in signed if _similarity(signed[0], each) >= how_alike]
+    return (
+        _conversations(close) >= FEWEST_CONVERSATIONS
+        and _conversations(signed) >= _conversations(members) / 2
     )
 
 

@@ -1,0 +1,63 @@
+"""Reading many transcripts, in several processes where that is quicker."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+from lessonloop.core.capture.scan.collectors import Collecting, Job, Kept
+from lessonloop.core.store.scanned import Scanned
+from lessonloop.core.store.workspace import Workspace
+
+BYTES_FOR_A_WORKER = 20 * 2**20
+_JOBS_AT_ONCE = 4
+
+_collecting: Collecting
+"""In a worker, its own."""
+
+
+def read_all(
+    workspace: Workspace,
+    jobs: Sequence[Job],
+    known: Sequence[Scanned],
+    most_workers: int,
+    step: Callable[[int], None],
+) -> Generator[tuple[Scanned, Kept], None, None]:
+    """In the order of `jobs`. If the system allows no workers, or ends one, the rest is read here."""
+    done, workers = (
+        0,
+        min(most_workers, len(jobs), sum(job.source.size for job in jobs) // BYTES_FOR_A_WORKER),
+    )
+    if workers > 1:
+        with suppress(BrokenExecutor, OSError, NotImplementedError):
+            pool = ProcessPoolExecutor(workers, initializer=_start, initargs=(workspace.home, known))
+            try:
+                for result in pool.map(_read, jobs, chunksize=_JOBS_AT_ONCE):
+                    done += 1
+                    yield result
+            finally:
+                pool.shutdown(cancel_futures=True)
+    if rest := jobs[done:]:
+        yield from map(Collecting(workspace, known, step).read, rest)
+
+
+def _start(home: Path, known: Sequence[Scanned]) -> None:
+    global _collecting
+    # Ctrl+C is the parent's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _collecting = Collecting(Workspace(home), known, lambda done: None)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _read(job: Job) -> tuple[Scanned, Kept]:
+    return _collecting.read(job)

@@ -1,5 +1,6 @@
 """Carrying a change of a class over to a copy that someone else has changed too, field by field."""
 
+import re
 from collections import Counter
 
 from lessonloop.catalog.errors import Refusal
@@ -8,6 +9,9 @@ from lessonloop.catalog.language import LABELS
 from lessonloop.catalog.manifestations import NONE_YET, is_empty, with_entries, without_entries
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.section import ORDER, join_parts, split_parts
+
+# Any sort may add this to a measure. Where two have, either one's will do.
+_FOLLOWING_INCIDENT = re.compile(r"\nbefore *=.*")
 
 
 class Conflict(Refusal):
@@ -29,11 +33,30 @@ def merge(base: ErrorClass, ours: ErrorClass, theirs: ErrorClass) -> ErrorClass:
             continue
         if current != was:
             combined = _merge_entries(base, ours, current) if name == "manifestations" else None
+            combined = merge_tables(was, wanted, current) if name == "machine" else combined
             if combined is None:
                 raise Conflict(theirs, name)
             wanted = combined
         merged = merged.with_value(name, wanted)
     return _merge_paragraphs(base, ours, merged)
+
+
+def merge_tables(base: str, ours: str, theirs: str) -> str | None:
+    """Machine blocks, table by table. None if both sides changed one table, or the keys above the tables."""
+    was, mine, others = map(_tables, (base, ours, theirs))
+    old_top, our_top, top = (each.pop("") for each in (was, mine, others))
+    if len({old_top, our_top, top}) == 3 or any(name not in mine and name not in others for name in was):
+        return None
+    tables = {name: table for name, table in others.items() if name in mine or name not in was}
+    tables |= {name: table for name, table in mine.items() if was.get(name) == others.get(name)}
+    top = our_top if top == old_top else top
+    return "\n\n".join(filter(None, [top, *tables.values()]))
+
+
+def _tables(block: str) -> dict[str, str]:
+    """Each table's text by what identifies it, and under "" the keys above all tables."""
+    top, *tables = (piece.strip() for piece in re.split(r"(?m)^(?=\[\[)", block))
+    return {"": top} | {_FOLLOWING_INCIDENT.sub("", table): table for table in tables}
 
 
 def _entries(error_class: ErrorClass) -> Counter[str]:

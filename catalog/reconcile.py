@@ -9,7 +9,7 @@ from rapidfuzz.distance import Postfix, Prefix
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import CLASS_ID, class_id
-from lessonloop.catalog.merge import Conflict, merge
+from lessonloop.catalog.merge import Conflict, merge, merge_tables
 from lessonloop.catalog.model import STATUSES, ErrorClass
 
 _Hunk = tuple[int, int, tuple[str, ...]]
@@ -112,10 +112,10 @@ def _with_changes(base: Catalog, ours: Catalog, target: Catalog) -> Catalog:
 
 def _merge_class(base: ErrorClass, ours: ErrorClass, theirs: ErrorClass) -> ErrorClass:
     blocks = [each.value("machine") for each in (base, ours, theirs)]
-    if len(set(blocks)) == len(blocks):
-        # One may have added a measure and the other a trigger.
+    if len(set(blocks)) == len(blocks) and merge_tables(*blocks) is None:
+        # Both changed one table, perhaps in different keys.
         try:
-            joined = _merge_blocks(*blocks)
+            joined = merge_lines(*blocks).strip()
             theirs.with_value("machine", joined).machine()
         except Refusal:
             raise Disagreement(f"the machine block of {base.id}") from None
@@ -128,16 +128,3 @@ def _merge_class(base: ErrorClass, ours: ErrorClass, theirs: ErrorClass) -> Erro
         return merge(base, ours, theirs)
     except Conflict as conflict:
         raise Disagreement(f"the {conflict.part} of {base.id}") from None
-
-
-def _merge_blocks(*blocks: str) -> str:
-    """The base's, our and their machine block, table by table. Line by line if both changed one table."""
-    pieces = [[piece.strip() for piece in re.split(r"(?m)^(?=\[\[)", block)] for block in blocks]
-    (top, *base), (our_top, *ours), (their_top, *theirs) = pieces
-    if any(table not in ours and table not in theirs for table in base):
-        return merge_lines(*blocks).strip()
-    tables = [table for table in theirs if table in ours or table not in base]
-    tables += [table for table in ours if table not in base and table not in theirs]
-    # Keys that belong to no table have to stay above all tables.
-    tops = [merge_lines(top, our_top, their_top).strip()] if top else dict.fromkeys((their_top, our_top))
-    return "\n\n".join(filter(None, [*tops, *tables]))

@@ -1,7 +1,7 @@
 import pytest
 
 from lessonloop.catalog.keys import Key
-from lessonloop.catalog.merge import Conflict, merge
+from lessonloop.catalog.merge import Conflict, merge, merge_tables
 from lessonloop.catalog.model import ErrorClass
 
 BASE = ErrorClass.draft("en", title="T", statement="S.", question="Q?")
@@ -33,3 +33,16 @@ def test_an_entry_that_was_edited_is_not_taken_out():
     joined = BASE.joined_by_all([(ONE, None)])
     with pytest.raises(Conflict):
         merge(joined, BASE, joined.with_value("manifestations", f"{ONE} (a remark)"))
+
+
+def test_machine_blocks_merge_table_by_table():
+    one, two, three = (f"[[trigger]]\non = 'stop'\npattern = '{word}'" for word in ("one", "two", "three"))
+    measure = "[[measure]]\nstrength = 'note'"
+    assert merge_tables(one, f"{one}\n\n{two}", f"irreversible = true\n\n{three}\n\n{one}") == (
+        f"irreversible = true\n\n{three}\n\n{one}\n\n{two}"
+    )
+    assert merge_tables(f"{one}\n\n{two}", one, f"{one}\n\n{two}\n\n{three}") == f"{one}\n\n{three}"
+    assert merge_tables(one, two, three) is None
+    ours, theirs = (f"{measure}\nbefore = '{key}'" for key in ("a:W-001", "b:W-001"))
+    assert merge_tables(measure, ours, theirs) == theirs
+    assert merge_tables(measure, ours, f"{measure}\n\n{one}") == f"{ours}\n\n{one}"

@@ -76,3 +76,9 @@ def test_a_lesson_in_another_language_is_learned_but_does_not_draw_all_of_that_l
 def test_empty_catalog_and_empty_class():
     assert Ranker([]).rank("retry") == []
     assert Ranker([Profile("C-001", "", "")]).rank("retry")[0].score == 0
+
+
+def test_one_rare_word_outweighs_two_that_nearly_every_class_has():
+    common = [Profile(f"C-{number:03}", "script failed", "") for number in range(1, 20)]
+    ranker = Ranker([*common, Profile("C-020", "mutex starved", "")])
+    assert ranker.rank("script failed: mutex")[0].id == "C-020"

@@ -296,3 +296,21 @@ def test_each_file_of_a_patch_is_judged_with_its_own_text():
     assert not agent.send(patch(("a.py", "skip", "", False), ("tests/a.py", "x", "", False))).deny
     both = agent.send(patch(("tests/a.py", "skip", "", False), ("tests/b.py", "skip", "", False)))
     assert outcomes(both) == [("C-001", "asked")]
+
+
+def test_a_call_that_was_paused_before_does_not_pass_a_new_block():
+    agent = Agent(before("deploy"))
+    assert agent.run("deploy").deny and not agent.run("deploy").deny
+    agent.arm(before("deploy", "block"))
+    assert agent.run("deploy").blocked
+
+
+def test_a_blocked_call_has_not_used_up_its_pause():
+    agent = Agent(before("deploy", "block"), before("deploy"))
+    assert agent.run("deploy").blocked
+    agent.arm(before("deploy"))
+    assert agent.run("deploy").deny
+
+
+def test_a_project_is_named_in_any_letter_case():
+    assert Agent(before("deploy", projects=["sHop"])).run("deploy", project="Shop").deny

@@ -22,6 +22,8 @@ if (folder / "refuse").exists():
     sys.exit("crontab: you are not allowed to use this program")
 if sys.argv[1] == "-":
     table.write_bytes(sys.stdin.buffer.read())
+elif (folder / "unreadable").exists():
+    sys.exit("crontab: Input/output error")
 elif table.exists():
     sys.stdout.buffer.write(table.read_bytes())
 else:
@@ -133,3 +135,12 @@ def test_the_scheduled_run_gets_the_installers_path_and_client_folder(programs, 
     assert unattended.main(["tick", "--home", str(home)]) == 0
     assert (os.environ["PATH"], os.environ["CLAUDE_CONFIG_DIR"]) == (str(programs), str(home))
     assert len(json.loads((home / "lessonloop/upkeep.json").read_bytes())["tasks"]) == 6
+
+
+@pytest.mark.parametrize("command", ["install", "uninstall"])
+def test_a_crontab_that_cannot_be_read_is_not_taken_for_an_empty_one(programs, command):
+    (programs / "table").write_bytes(FOREIGN)
+    (programs / "unreadable").touch()
+    result = run("schedule", command)
+    assert result.exit_code == 1 and "Input/output error" in result.stderr
+    assert (programs / "table").read_bytes() == FOREIGN

@@ -117,3 +117,10 @@ def test_an_import_that_an_open_comment_hides_says_so(site):
     site.inbox_path().write_text("<!-- later\n")
     (site.root / "notes.md").write_text("- The arrow points -->\n  at the next line.\n")
     assert "a comment left open" in run("import", "notes.md", "--project", "shop").stderr
+
+
+def test_sorting_leaves_a_box_of_two_bytes_as_it_is(site):
+    written = "- [\xa0] a no-break space in the box\n".encode()
+    site.inbox_path().write_bytes(written)
+    run_json("sort", site.open()[0].id, "trash")
+    assert site.inbox_path().read_bytes() == written and site.texts() == []

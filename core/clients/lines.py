@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 Row = dict[str, "Any"]
 
 LINE_LIMIT = 64 * 2**20
+DOCUMENT_LIMIT = 128 * 2**20
 _BUFFER = 2**18
 _BOM = b"\xef\xbb\xbf"
 
@@ -39,13 +40,17 @@ class JsonLines:
     def __iter__(self) -> "Iterator[Row]":
         parse_line = self.parse
         with open(self.path, "rb", _BUFFER) as file:
-            if self.offset > os.fstat(file.fileno()).st_size:
+            size = os.fstat(file.fileno()).st_size
+            if self.offset > size:
                 self.offset = 0
             if self.offset:
                 file.seek(self.offset)
             while line := file.readline(LINE_LIMIT):
                 if not self.offset and line.removeprefix(_BOM).strip() == b"{":
-                    line += file.read(LINE_LIMIT)
+                    if size > DOCUMENT_LIMIT:
+                        raise OSError(f"one JSON document can have at most {DOCUMENT_LIMIT // 2**20} MB")
+                    file.seek(0)
+                    line = file.read()
                 try:
                     value = parse_line(line)
                 except (ValueError, RecursionError):

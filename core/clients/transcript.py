@@ -78,7 +78,7 @@ class Transcript:
 
     @staticmethod
     def recognizes(row: Row) -> bool:
-        """Whether only this client writes such a row."""
+        """Whether only this client writes such a row. Of its values, only that of `type` is there."""
         return False
 
     def read(self, row: Row) -> "Iterable[Record]":

@@ -3,7 +3,7 @@
 import shutil
 import textwrap
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 
 import click
@@ -45,23 +45,30 @@ def problem_lines(problems: Sequence[str], everything: bool) -> list[str]:
     return [*problems[:_MOST_PROBLEMS], f"{more} could not be read whole. `--all` names them."]
 
 
-def print_report(report: ScanReport, *, everything: bool, dry_run: bool) -> None:
-    click.echo("\n".join(_lines(report, everything, dry_run)))
+def print_no_history(were_paths_given: bool) -> None:
+    titles = [client.title for client in all_clients() if client.has_transcripts]
+    text = f"No past conversations of {_listed(titles, 'or')} were found"
+    if were_paths_given:
+        text += " there."
+    else:
+        text += ". If you keep transcripts elsewhere, run `lessonloop scan PATH`."
+    click.echo("\n".join(_wrapped(text)))
 
 
-def _lines(report: ScanReport, everything: bool, dry_run: bool) -> Iterator[str]:
-    if not report.projects:
-        titles = [client.title for client in all_clients() if client.has_transcripts]
-        yield from _wrapped(
-            f"No past conversations of {_listed(titles, 'or')} were found. If you keep transcripts "
-            "elsewhere, run `lessonloop scan PATH`. `lessonloop demo` shows a scan of a sample history."
-        )
-        return
+def print_report(report: ScanReport, buckets: Mapping[str, str], *, everything: bool, dry_run: bool) -> None:
+    """`buckets` has, by its id, where each finding was sorted."""
+    click.echo("\n".join(_lines(report, buckets, everything, dry_run)))
+
+
+def _lines(report: ScanReport, buckets: Mapping[str, str], everything: bool, dry_run: bool) -> Iterator[str]:
     yield from _wrapped(_scope(report.projects))
     yield ""
     if not report.findings:
         yield from _wrapped("No mistake repeats in several conversations. Scan again after more work.")
-    shown = report.findings if everything else report.findings[:_TOP]
+    kept = [each for each in report.findings if buckets.get(each.id) != "trash"]
+    if report.findings and not kept:
+        yield "You have trashed every finding."
+    shown = report.findings if everything else kept[:_TOP]
     if shown:
         heading = "The mistakes that your agents keep making, the costliest first"
         yield from (click.style(line, bold=True) for line in _wrapped(heading))
@@ -69,6 +76,10 @@ def _lines(report: ScanReport, everything: bool, dry_run: bool) -> Iterator[str]
     for number, finding in enumerate(shown, 1):
         yield ""
         yield from _finding(number, finding, report.projects, (min(days), max(days)) if days else None)
+        if finding.id in buckets:
+            yield from _labelled("sorted", f"as {buckets[finding.id]}")
+        else:
+            yield from _labelled("remedy", _remedy(finding), "cyan")
     yield ""
     for line in (*report.notes.values(), *_next_steps(report, len(shown), dry_run)):
         yield from _wrapped(line)
@@ -110,7 +121,6 @@ def _finding(
     if source := finding.source:
         yield from _labelled("cause", f"{source.file}:{source.line}  {shorten(source.text, 100)}", "red")
     yield from _labelled("worked", shorten(finding.fix or "", 140), "green")
-    yield from _labelled("remedy", _remedy(finding), "cyan")
 
 
 def _seen(finding: Finding, projects: Sequence[ScannedProject]) -> str:

@@ -170,13 +170,16 @@ def printed_by(script: str, parts: list[str]) -> list[Printed]:
 
 
 def _exact_results(text: str) -> list[Printed]:
-    if not text.startswith(("{", "[")) or not any(f'"{name}"' in text for name in _FIELDS_OF_A_COMMAND):
+    if not any(
+        f'"{name}"' in text[:_MARGIN] or f'"{name}"' in text[-_MARGIN:] for name in _FIELDS_OF_A_COMMAND
+    ):
         return []
     try:
         value = json.loads(text)
     except (ValueError, RecursionError):
-        # The client cuts the middle out of a long output, wherever that falls.
-        return [_cut_result(line) for line in text.split("\n") if line.startswith('{"chunk_id"')]
+        # Several results may share one text, and the client cuts the middle out of a long one.
+        lines = [line for line in text.split("\n") if line.startswith(('{"chunk_id"', '{"exit_code"'))]
+        return list(map(_cut_result, lines)) if sum(map(len, lines)) > len(text) / 2 else []
     rows = tables(value) or [table(value)]
     rows = [
         each

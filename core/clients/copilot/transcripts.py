@@ -7,7 +7,15 @@ from glob import escape, glob
 
 from lessonloop.core.clients.copilot.tools import tool_event
 from lessonloop.core.clients.lines import Row
-from lessonloop.core.clients.records import Compaction, Instructions, OwnCommand, Record, ToolCall, ToolResult
+from lessonloop.core.clients.records import (
+    Answer,
+    Compaction,
+    Instructions,
+    OwnCommand,
+    Record,
+    ToolCall,
+    ToolResult,
+)
 from lessonloop.core.clients.tools import string, table
 from lessonloop.core.clients.transcript import Transcript
 
@@ -28,6 +36,8 @@ class CopilotTranscript(Transcript):
 
     def __init__(self, path: str | os.PathLike[str], offset: int = 0) -> None:
         super().__init__(path, offset)
+        self._sent_back = ""
+        """What a hook has just told the agent. It comes again, in the form of a prompt."""
         if offset:
             self._read_context(table(self.first_row().get("data")))
 
@@ -50,8 +60,14 @@ class CopilotTranscript(Transcript):
             self._read_context(data)
         elif kind == "user.message":
             yield from self._user(data, identifier)
-        elif kind == "assistant.message" and not self.agent:
-            if not data.get("toolRequests") and (text := string(data.get("content"))):
+        elif (
+            kind == "assistant.message"
+            and not data.get("toolRequests")
+            and (text := string(data.get("content")))
+        ):
+            if self.agent:
+                yield self.placed(Answer(text, continued=False), identifier)
+            else:
                 self.say(text, identifier)
         elif kind == "tool.execution_start":
             event = tool_event(
@@ -66,6 +82,8 @@ class CopilotTranscript(Transcript):
             yield self.placed(Instructions(string(data.get("path")), string(data.get("content"))), identifier)
         elif kind == "session.compaction_complete":
             yield self.placed(Compaction(), identifier)
+        elif kind == "hook.end" and table(data.get("output")).get("decision") == "block":
+            self._sent_back = string(data["output"].get("reason")).strip()
         elif kind == "abort":
             self.interrupt()
 
@@ -77,12 +95,12 @@ class CopilotTranscript(Transcript):
         if not self.agent:
             yield from self.answer()
         # A source is named for what the client sends in the person's place.
-        source = string(data.get("source"))
-        if (text := string(data.get("content")).strip()) and not source.startswith("skill"):
+        text, source = string(data.get("content")).strip(), string(data.get("source"))
+        if text and text == self._sent_back:
+            yield self.prompt(text, identifier, "hook")
+        elif text and not source.startswith("skill"):
             is_typed = source in ("", "user") or self.agent
-            yield self.prompt(
-                text, identifier, "person" if is_typed else "hook" if "hook" in source else "notification"
-            )
+            yield self.prompt(text, identifier, "person" if is_typed else "notification")
 
 
 def _result(call: ToolCall, data: Row) -> ToolResult:

@@ -8,7 +8,7 @@ from glob import escape, glob
 
 from lessonloop.core.clients.gemini.tools import tool_event
 from lessonloop.core.clients.lines import Row
-from lessonloop.core.clients.records import Record, ToolCall, ToolResult
+from lessonloop.core.clients.records import Instructions, Record, ToolCall, ToolResult
 from lessonloop.core.clients.tools import string, table, tables
 from lessonloop.core.clients.transcript import Transcript, files_under, texts
 
@@ -27,12 +27,12 @@ class GeminiTranscript(Transcript):
     """A message is written again, under the same id, each time that it changes."""
 
     client = "gemini"
-    purposes = dict.fromkeys(_LOOKING_TOOLS, "look")
+    purposes = dict.fromkeys(_LOOKING_TOOLS, "look") | {"complete_task": "report"}
 
     def __init__(self, path: str | os.PathLike[str], offset: int = 0) -> None:
         super().__init__(path, offset)
         self._seen: set[str] = set()
-        self._message = ""
+        self._message = self._typed = self._sent = ""
         self.cwd = _project_root(os.fspath(path))
         if offset:
             self._read_header(self.first_row())
@@ -71,15 +71,21 @@ class GeminiTranscript(Transcript):
         return is_new or not identifier
 
     def _user(self, message: Row) -> Iterator[Record]:
-        parts = texts(message.get("displayContent") or message.get("content"))
-        text = "\n".join(
-            part for part in parts if not part.startswith(("<session_context>", "<hook_context>"))
-        )
-        text = text.partition("--- Content from referenced files ---")[0].strip()
-        identifier = string(message.get("id"))
-        if text and self._is_new(identifier):
-            yield from self.answer()
-            yield self.prompt(text, identifier)
+        sent, identifier = _text(message.get("content")), string(message.get("id"))
+        typed = _text(message.get("displayContent")) or sent
+        if not sent or not self._is_new(identifier):
+            return
+        yield from self.answer()
+        if typed == self._typed and typed not in sent and sent != self._sent:
+            # What a hook sends back is shown as the prompt that began the turn.
+            yield self.prompt(sent, identifier, "hook")
+            return
+        self._typed, self._sent = typed, sent
+        is_command = typed.startswith("/") and typed != sent
+        yield self.prompt(typed, identifier, "command" if is_command else "person")
+        if is_command:
+            name = typed.split()[0].replace(":", "/")
+            yield self.placed(Instructions(f".gemini/commands{name}.toml", sent))
 
     def _model(self, message: Row) -> Iterator[Record]:
         identifier, calls = string(message.get("id")), tables(message.get("toolCalls"))
@@ -91,11 +97,18 @@ class GeminiTranscript(Transcript):
             call_id = string(each.get("id"))
             if self._is_new(key := f"{identifier} {call_id}"):
                 event = tool_event(string(each.get("name")), each.get("args"), cwd=self.cwd, call_id=call_id)
-                yield self.call(event, key)
+                call = self.call(event, key)
+                call.report = event.text if call.purpose == "report" else ""
+                yield call
             if each.get("status") in _ENDED and call_id in self.waiting:
                 result = self.ended(_result(self.waiting[call_id][0], each))
                 result.at = string(each.get("timestamp")) or result.at
                 yield result
+
+
+def _text(content: object) -> str:
+    parts = (part for part in texts(content) if not part.startswith(("<session_context>", "<hook_context>")))
+    return "\n".join(parts).partition("--- Content from referenced files ---")[0].strip()
 
 
 def _project_root(path: str) -> str:

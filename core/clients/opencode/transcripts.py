@@ -13,6 +13,11 @@ from lessonloop.core.clients.records import Compaction, Instructions, Record, To
 from lessonloop.core.clients.tools import string, table, tables
 from lessonloop.core.clients.transcript import IN_DATABASE, Source, Transcript
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from lessonloop.core.clients.bulk import Shape
+
+_OUR_QUESTION = "[lessonloop "
 _SLIPS = (
     "tool was called with invalid arguments",
     "You must read",
@@ -24,6 +29,16 @@ _CANNOT_START = ("ENOENT", "NotFound", "spawn")
 _BYTES_IN_A_PART = 2000
 """A guess, for the progress bar."""
 _LATEST_MILLISECOND = 2**44
+_INFO: "Shape" = ("id", "role", "time", "path", "error", ("summary", ("title",)))
+_STATE: "Shape" = (
+    "status",
+    "input",
+    "output",
+    "error",
+    "time",
+    ("metadata", ("exit", "exists", "outputPath", "dir")),
+)
+_PART: "Shape" = ("id", "type", "text", "synthetic", "tool", "callID", ("state", _STATE))
 
 
 class OpenCodeTranscript(Transcript):
@@ -31,6 +46,13 @@ class OpenCodeTranscript(Transcript):
 
     client = "opencode"
     has_a_database = True
+    # A row of the database is a message's `info`, or one part.
+    shape = (
+        ("info", ("id", "parentID", "directory")),
+        ("messages", (("info", _INFO), ("parts", _PART))),
+        *_INFO,
+        *_PART,
+    )
     purposes = dict.fromkeys(
         ("grep", "glob", "list", "webfetch", "websearch", "todowrite", "question"), "look"
     )
@@ -172,6 +194,8 @@ def _error(call: ToolCall, text: str) -> ToolResult:
         result.refuse("person", text.partition("with the following feedback:")[2])
     elif text.startswith("The user has specified a rule"):
         result.refuse("permission")
+    elif _OUR_QUESTION in start:
+        result.refuse("hook", text)
     elif text.startswith(("Tool execution aborted", "The user dismissed", "Cancelled")):
         result.outcome = "cancelled"
     elif any(words in start for words in _SLIPS):

@@ -9,8 +9,8 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.wording import counted
 from lessonloop.core.base.files import explain_os_errors
 from lessonloop.core.clients import client_named
-from lessonloop.core.clients.bulk import parser_for
-from lessonloop.core.clients.lines import LINE_LIMIT, JsonLines
+from lessonloop.core.clients.bulk import parse_outline, parser_for
+from lessonloop.core.clients.lines import JsonLines
 from lessonloop.core.clients.past.sources import own_sources, readers, sources_at
 from lessonloop.core.clients.records import Record, ToolCall
 from lessonloop.core.clients.transcript import IN_DATABASE, Transcript
@@ -54,7 +54,7 @@ def open_transcript(address: str, *, with_commands: bool = False) -> Transcript:
 
 def _recognized(path: str, with_commands: bool) -> Transcript:
     lines, rows = JsonLines(path), 0
-    lines.parse = parser_for(())
+    lines.parse = parse_outline
     for row in islice(lines, _ROWS_TO_TELL_BY):
         if with_commands and not rows and "command" in row:
             return CommandList(path)
@@ -65,8 +65,6 @@ def _recognized(path: str, with_commands: bool) -> Transcript:
     if not (rows or lines.skipped) or (rows and path.endswith(".json")):
         # An empty file has nothing to lose, and clients keep small JSON files beside their transcripts.
         return Transcript(path)
-    if lines.offset > LINE_LIMIT and not rows:
-        raise Refusal(f"{path} was passed over: one JSON document can have at most {LINE_LIMIT // 2**20} MB.")
     titles = ", ".join(client_named(reader.client).title for reader in readers())
     commands = ', or of commands such as {"command": "ls"}' if with_commands else ""
     raise Refusal(f"{path} holds no conversation. Only UTF-8 JSON of {titles} is read{commands}.")

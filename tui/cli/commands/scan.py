@@ -11,7 +11,7 @@ from lessonloop.core.capture.scan.run import Progress, Scan, ScanReport
 from lessonloop.core.store.scanned import opened
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.tui.cli.invocation import Invocation, common_options
-from lessonloop.tui.cli.scan import print_report, problem_lines, progress_line
+from lessonloop.tui.cli.scan import print_no_history, print_report, problem_lines, progress_line
 
 _MOST_WORKERS = 4
 _WHAT_IS_SENT = "What you typed to your agents is sent, with secrets masked."
@@ -19,7 +19,9 @@ _WHAT_IS_SENT = "What you typed to your agents is sent, with secrets masked."
 
 @click.command("scan")
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path))
-@click.option("--all", "everything", is_flag=True, help="Show every finding, and every file passed over.")
+@click.option(
+    "--all", "everything", is_flag=True, help="Show every finding, trashed ones too, and every problem."
+)
 @click.option("--advise", is_flag=True, help="Also have the advisor group your corrections by their cause.")
 @click.option(
     "--dry-run", is_flag=True, help="Store nothing. With --advise, print the prompts and send nothing."
@@ -38,10 +40,14 @@ def command(call: Invocation, paths: tuple[Path, ...], everything: bool, advise:
     if report is None:
         return
     call.warn(*problem_lines(report.problems, everything or call.as_json))
+    decided = workspace.log.refreshed().sorted
+    buckets = {each.id: decided[each.id].action for each in report.findings if each.id in decided}
     if call.as_json:
-        call.report([finding.to_json() for finding in report.findings], [])
+        call.report([each.to_json() | {"sorted": buckets.get(each.id)} for each in report.findings], [])
+    elif not report.projects:
+        print_no_history(were_paths_given=bool(paths) or call.project is not None)
     else:
-        print_report(report, everything=everything, dry_run=dry_run)
+        print_report(report, buckets, everything=everything, dry_run=dry_run)
     if report.faulty_advice:
         raise Refusal(" ".join(dict.fromkeys(report.faulty_advice)))
 

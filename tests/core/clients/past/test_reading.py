@@ -216,3 +216,46 @@ def test_no_variable_leads_a_test_out_of_its_scratch_home(tmp_path, monkeypatch)
     for name in names:
         monkeypatch.setenv(name, str(tmp_path / "elsewhere"))
     assert names <= set(scratch_environment(tmp_path)[1])
+
+
+@pytest.mark.parametrize("client", [Codex, Gemini, Copilot])
+def test_what_a_stop_hook_sends_back_is_not_the_persons(tmp_path, client):
+    talk = client().prompt("Go").answer("Done.")
+    if client is Codex:
+        talk.prompt('<hook_prompt hook_run_id="1">Sure?</hook_prompt>')
+    elif client is Gemini:
+        talk.add("user", [{"text": "Sure?"}], displayContent=[{"text": "Go"}])
+    else:
+        talk.add("hook.end", output={"decision": "block", "reason": "Sure?"}).prompt("Sure?")
+    _, _, sent_back, answer, again = read(talk.answer("Yes.").prompt("Go").save(tmp_path / "t.jsonl"))[0]
+    assert (sent_back.source, sent_back.text, answer.continued, again.source) == (
+        "hook",
+        "Sure?",
+        True,
+        "person",
+    )
+
+
+def test_a_subagents_report_in_gemini_and_copilot(tmp_path):
+    gemini = Gemini().call("complete_task", {"result": {"response": "Seen."}}, output="Submitted.")
+    assert read(gemini.save(tmp_path / "gemini.jsonl"))[0][0].report == "Seen."
+    copilot = Copilot().answer("Seen.").answer("Done.")
+    copilot.rows[1]["agentId"] = "child"
+    answers = read(copilot.save(tmp_path / "copilot.jsonl"))[0]
+    assert [(each.agent, each.text) for each in answers] == [("child", "Seen."), ("", "Done.")]
+
+
+def test_a_document_past_the_limit_is_refused_unread(tmp_path):
+    with (path := tmp_path / "export.json").open("wb") as file:
+        file.write(b"{\n")
+        file.truncate(129 * 2**20)
+    with pytest.raises(Refusal, match="at most 128 MB"):
+        read(path)
+
+
+def test_our_own_pause_of_an_edit_in_opencode_is_a_denial(tmp_path):
+    talk = (
+        OpenCode().call("edit", {}, error="[lessonloop C-001] Sure?").call("edit", {}, error="File not found")
+    )
+    _, paused, _, failed = read(talk.save(tmp_path / "t.json"))[0]
+    assert (paused.refused_by, failed.outcome) == ("hook", "failed")

@@ -103,12 +103,7 @@ def by_feature(call: Call) -> Iterator[Entry]:
 def by_subcommand(call: Call) -> Iterator[Entry]:
     """One subcommand that is given wrong arguments of several kinds."""
     for case in _cases(call, call.causes[:1]):
-        if (
-            case.command
-            and case.message
-            and not (call.is_report or case.message.is_from_shell)
-            and (case.blames_call or case.was_reworded)
-        ):
+        if case.command and case.message and case.message.is_about_usage and not call.is_report:
             for head in reversed(heads_of(case.command)[1:]):
                 yield head, "", case
 

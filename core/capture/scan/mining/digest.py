@@ -57,6 +57,10 @@ class Step(NamedTuple):
     options: str = ""
 
 
+_ERRORS = Step._fields.index("errors")
+"""It and the field after it are tuples, which JSON gives back as lists."""
+
+
 def mark(line: str) -> int:
     """The same number for the same message, whatever it names."""
     return crc32(read_message(line).template.encode(errors="replace"))
@@ -138,7 +142,7 @@ class Digest:
         digest = cls(stored["transcript"], stored["project"])
         digest.conversation, digest.root = stored["conversation"], stored["root"]
         digest.steps = [
-            Step._make(tuple(each) if isinstance(each, list) else each for each in row)
+            Step._make((*row[:_ERRORS], tuple(row[_ERRORS]), tuple(row[_ERRORS + 1]), *row[_ERRORS + 2 :]))
             for row in stored["steps"]
         ]
         digest.instructions = {

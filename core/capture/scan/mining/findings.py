@@ -7,13 +7,12 @@ from functools import cache
 
 from lessonloop.catalog.triggers.text import digest as short_hash
 from lessonloop.core.capture.scan.mining.digest import Digest
-from lessonloop.core.capture.scan.mining.drafts import draft_symptom, draft_trigger, error_of
 from lessonloop.core.capture.scan.mining.fixes import Fix, fix_in, fix_of
 from lessonloop.core.capture.scan.mining.grouping import Grouper
 from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.history import History, is_named
 from lessonloop.core.capture.scan.mining.paths import shown
-from lessonloop.core.capture.scan.mining.predictors import Predictor, Trials, common_head
+from lessonloop.core.capture.scan.mining.predictors import Trials, common_head
 from lessonloop.core.capture.scan.mining.ranking import cost_of, is_no_longer_seen, score_of, weight_of
 from lessonloop.core.capture.scan.mining.recovery import likeness
 from lessonloop.core.capture.scan.mining.refusals import refusal_groups
@@ -25,6 +24,8 @@ from lessonloop.core.capture.scan.mining.sources import (
     source_of_command,
     source_of_path,
 )
+from lessonloop.core.capture.scan.mining.symptoms import draft_symptom
+from lessonloop.core.capture.scan.mining.triggers import draft_trigger
 from lessonloop.core.clients.past.commands import Command
 from lessonloop.core.store.findings import Example, Finding, Occurrence, Source
 
@@ -68,23 +69,20 @@ class _Describer:
         self._lines_on_disk = cache(self._read_lines)
 
     def finding(self, group: Group) -> Finding:
-        predictor = group.predictor
-        fix = fix_of(group, predictor)
-        source = self._source(group, predictor, fix)
-        trigger = draft_trigger(group, predictor, fix, self._history, self._trials)
-        sentences = sentences_of(group, predictor)
+        fix = fix_of(group)
+        source = self._source(group, fix)
+        trigger = draft_trigger(group, fix, self._history, self._trials)
+        sentences = sentences_of(group, fix)
         cost, no_longer_seen = cost_of(group), is_no_longer_seen(group, self._history)
-        score = score_of(group, cost, no_longer_seen) * weight_of(
-            group, has_fix=bool(fix), has_source=bool(source)
-        )
-        reasons = [error_of(case) for case in reversed(group.cases) if case.call.step.how == "refused"]
+        score = score_of(group, cost, no_longer_seen) * weight_of(group, fix, source)
+        reasons = [case.error for case in reversed(group.cases) if case.call.step.how == "refused"]
         return Finding(
             id=short_hash(group.cause, repr(group.key))[:_ID_LENGTH],
             kind="refusal" if group.cause == "refusal" else "failure",
             title=sentences.title,
             expected=sentences.expected,
             got=sentences.got,
-            workaround=fix.sentence if fix else sentences.advice,
+            workaround=sentences.workaround,
             question=sentences.question,
             projects=group.projects,
             occurrences=list(map(_occurrence, group.cases)),
@@ -97,10 +95,10 @@ class _Describer:
             reasons=[each for each in dict.fromkeys(reasons) if each][:_REASONS],
             source=source,
             trigger=trigger,
-            symptom=draft_symptom(group, predictor, fix),
+            symptom=draft_symptom(group, fix),
         )
 
-    def _source(self, group: Group, predictor: Predictor | None, fix: Fix | None) -> Source | None:
+    def _source(self, group: Group, fix: Fix | None) -> Source | None:
         if group.cause in ("rule", "setup", "folder"):
             return None
         lines = self._lines(group)
@@ -116,8 +114,8 @@ class _Describer:
             return None
 
         def blame(cited: Command) -> float:
-            if predictor:
-                is_wrong = predictor.matches(" ".join(cited))
+            if group.predictor:
+                is_wrong = group.predictor.matches(" ".join(cited))
             else:
                 signs = [*group.change.removed, group.subject]
                 is_wrong = cited[: len(head)] == head and any(
@@ -173,7 +171,7 @@ def _examples(group: Group, fix: Fix | None) -> list[Example]:
     for case in list(chosen.values())[:_EXAMPLES]:
         step, worked = case.call.step, fix_in(case) if fix else None
         examples.append(
-            Example(shown(step.text or step.path), error_of(case), step.id, worked.text if worked else "")
+            Example(shown(step.text or step.path), case.error, step.id, worked.text if worked else "")
         )
     return examples
 

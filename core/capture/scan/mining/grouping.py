@@ -4,6 +4,7 @@ Each way of grouping takes the calls that the ways before it have left, so the s
 """
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -20,10 +21,12 @@ from lessonloop.core.capture.scan.mining.groups import (
 )
 from lessonloop.core.capture.scan.mining.history import History
 from lessonloop.core.capture.scan.mining.predictors import Predictor, Trials
-from lessonloop.core.capture.scan.mining.recovery import folder_of
+from lessonloop.core.capture.scan.mining.recovery import folder_of, steps_after
 
 _LEAST_FOR_A_PLAIN_MISTAKE = 2
+_LEAST_SHARE_HEEDED = 0.25
 _LEAST_SHARE_MISUSED = 0.05
+_WAITS = re.compile(r"\bwatch\b|--(?:wait|follow)\b")
 
 
 class Grouper:
@@ -44,7 +47,7 @@ class Grouper:
             *self._take("message", causes.by_opening, self._is_mistake),
             *self._take("message", causes.by_later_message, self._is_mistake),
             *self._take("cure", causes.by_cure),
-            *self._take("message", causes.by_lost_path, self._is_often_misused),
+            *self._take("program", causes.by_lost_path, self._is_mistake),
             *self._take("message", causes.by_subcommand, self._is_often_misused),
         ]
         for group in groups:
@@ -81,8 +84,7 @@ class Grouper:
             said = [case.message for case in group.cases if case.message]
             has_one_cause = max(Counter(each.words[:1] for each in said).values()) >= len(said) / 2
             is_compilers = sum(each.template in uncited for each in said) >= len(said) / 2
-            was_heeded = group.share(lambda case: case.recovery.edited or case.recovery.how == "prepared")
-            if has_one_cause and not is_compilers and was_heeded >= 0.5:
+            if has_one_cause and not is_compilers and group.share(_was_heeded) >= _LEAST_SHARE_HEEDED:
                 for case in group.cases:
                     self._left.pop(case.call, None)
                 yield group
@@ -93,7 +95,13 @@ class Grouper:
             shared = posixpath.commonpath([case.path for case in group.cases])
             group.subject = max(shared, group.subject, key=len)
         elif group.cause == "message" and not group.subject:
-            names = [case.message.names[0] for case in group.cases if case.message and case.message.names]
+            names = [
+                name
+                for case in group.cases
+                if case.message
+                for name in case.message.names[:1]
+                if case.blames_call
+            ]
             for name, count in Counter(map(posixpath.basename, names)).most_common(1):
                 group.subject = name if count > len(group.cases) / 2 else ""
         predictor = None if group.cause == "rule" else self._predictor(group)
@@ -115,6 +123,8 @@ class Grouper:
     def _is_mistake(self, group: Group) -> bool:
         harmless = self._history.harmless
         if group.share(lambda case: case.message and mark(case.message.line) in harmless) > 0.5:
+            return False
+        if group.share(_was_waiting) > 0.5:
             return False
         if not group.is_ordinary_work():
             return True
@@ -138,11 +148,14 @@ class Grouper:
         return len(group.cases) >= _LEAST_SHARE_MISUSED * len(uses) and not group.is_ordinary_work()
 
     def _is_plain_mistake(self, group: Group) -> bool:
-        """In so few conversations the call must be at fault: its error quotes it, or a new form worked."""
+        """In so few conversations the call must be at fault: its error quotes it, or one change worked."""
 
         def is_at_fault(case: Case) -> bool:
             is_quoted = case.blames_call and bool(group.subject)
-            return not case.call.is_report and (is_quoted or case.was_reworded)
+            is_same_cure = case.was_reworded and (
+                group.subject or group.change.was_made(case.command, case.recovery)
+            )
+            return not case.call.is_report and bool(is_quoted or is_same_cure)
 
         # On one day, they may well be one event that went on in a new conversation.
         return group.days > 1 and group.share(is_at_fault) > 0.6 and self._is_mistake(group)
@@ -153,6 +166,24 @@ def _was_edited_away(case: Case) -> bool:
     if case.message and case.message.is_about_conflict:
         return True
     return recovery.how == "edited" or (recovery.how == "changed" and recovery.edited and case.call.is_report)
+
+
+def _was_waiting(case: Case) -> bool:
+    """A command that watches something ends with the state of that thing, and not with an error."""
+    return bool(_WAITS.search(case.call.step.text)) and not (case.message and case.message.says_trouble)
+
+
+def _was_heeded(case: Case) -> bool:
+    """Complaints about a file that the agent then left alone were there before it came."""
+    assert case.message
+    if case.recovery.how in ("edited", "prepared"):
+        return True
+    names = {
+        step.path.replace("\\", "/").rpartition("/")[2]
+        for step in steps_after(case.call)
+        if step.kind == "write"
+    }
+    return any(name in case.message.line for name in names) or (bool(names) and not case.message.names_a_file)
 
 
 def _is_never_written(group: Group) -> bool:

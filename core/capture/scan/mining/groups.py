@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from lessonloop.core.capture.scan.mining.digest import Step
 from lessonloop.core.capture.scan.mining.history import Call, is_named
 from lessonloop.core.capture.scan.mining.messages import Message
+from lessonloop.core.capture.scan.mining.paths import shown
 from lessonloop.core.capture.scan.mining.predictors import Predictor
 from lessonloop.core.capture.scan.mining.recovery import Change, Recovery, recovery_of, usual_change
 from lessonloop.core.clients.past.commands import Command
@@ -16,9 +17,10 @@ from lessonloop.core.clients.past.commands import Command
 LEAST_CONVERSATIONS = 3
 DAY = 86_400
 
-Cause = Literal["rule", "setup", "folder", "path", "message", "call", "cure", "refusal"]
+Cause = Literal["rule", "setup", "folder", "path", "message", "call", "cure", "program", "refusal"]
 """What the calls of a group share: a lint rule; a linter that is run wrongly; a path that is wrong from the
-shell's folder; a missing path; an error's words; a feature of the call; what put them right; a refusal."""
+shell's folder; a missing path; an error's words; a feature of the call; what put them right; no more than
+their program; a refusal."""
 
 
 class Case(NamedTuple):
@@ -32,6 +34,11 @@ class Case(NamedTuple):
     @property
     def recovery(self) -> Recovery:
         return recovery_of(self.call, self.command, self.path)
+
+    @property
+    def error(self) -> str:
+        """As people see it. For a refusal, the reason."""
+        return shown(self.message.line if self.message else "".join(self.call.step.errors[:1]))
 
     @property
     def blames_call(self) -> bool:
@@ -70,6 +77,12 @@ class Group:
         """The most affected first."""
         pairs = dict.fromkeys((case.call.project, case.call.conversation) for case in self.cases)
         return [project for project, _ in Counter(project for project, _ in pairs).most_common()]
+
+    @property
+    def tools(self) -> list[str]:
+        """As a trigger names them, the most used first."""
+        used = Counter(case.call.step.kind or case.call.step.tool for case in self.cases)
+        return [tool for tool, _ in used.most_common()]
 
     @property
     def commands(self) -> dict[Step, Command]:

@@ -16,6 +16,7 @@ _LABEL = re.compile(r"^(?:\[[^\]]{1,40}\]|[\w@/-]+:[a-z][\w:-]*:) +")
 _PLACE = re.compile(r"[:,]\d")
 _RULE_START = re.compile(r"[=×]|[A-Z]+\d")
 _BARE_CAUSE = re.compile(r"[A-Za-z_-]+")
+_USAGE = re.compile(r"(?i)\b(?:flag|option|arg(?:ument)?s?|usage)\b")
 _LAYOUT = re.compile(r"(?i)formatt|reformat|code style")
 _VARIABLE = re.compile(
     r"""(?<!\w)(?:'([^']*)'|"([^"]*)"|`([^`]*)`|‘([^’]*)’)(?!\w)"""  # quoted
@@ -34,7 +35,7 @@ _EMPTY_WORDS = word_set(
 )
 """A line made of these alone says that something failed, and not why."""
 _MISSING = re.compile(
-    r"no such file|(?:file|path|directory|folder)\b.{0,200}(?:not exist|not found)"
+    r"no such file|can.t open|(?:file|path|directory|folder)\b.{0,200}(?:not exist|not found)"
     r"|cannot find (?:the )?(?:path|file)"
     r"|нет такого файла|не уда[её]тся найти",
     re.IGNORECASE,
@@ -86,8 +87,17 @@ class Message(NamedTuple):
         return self.is_located or (not is_bare and _says(_REPORT, self.line))
 
     @property
+    def names_a_file(self) -> bool:
+        """Some linters name the file once, above all its complaints."""
+        return self.is_located and not self.line[0].isdigit()
+
+    @property
     def is_about_layout(self) -> bool:
         return _says(_LAYOUT, self.line)
+
+    @property
+    def is_about_usage(self) -> bool:
+        return _says(_USAGE, self.line)
 
     @property
     def is_about_conflict(self) -> bool:

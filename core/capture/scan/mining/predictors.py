@@ -12,12 +12,12 @@ from lessonloop.core.capture.scan.mining.paths import ancestors, shown
 from lessonloop.core.clients.past.commands import VIEWERS, Command
 
 _LEAST_PRECISION = 0.8
-_MOST_FEATURES = 8
+_MOST_FEATURES = 12
 
 _START = r"(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*"
 _GAP = r"[^;&|\n]*"
 _END = r"(?![\w.-])"
-_SUBCOMMAND = re.compile(r"[a-z][a-z:-]*")
+_SUBCOMMAND = re.compile(r"[a-z][a-z:-]+\d?|[a-z]")
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
 _SPECIAL = re.compile(r"[\\.^$*+?{}\[\]|()]")
 
@@ -141,6 +141,8 @@ def _word_features(word: str) -> Iterator[Feature]:
     for part in [*ancestors(path)[1:], path.rstrip("/.").rpartition("/")[2]]:
         if part and not part.isdigit():
             yield _literal(part)
+    whole = _literal(path)
+    yield whole._replace(regex=f"{whole.regex}(?!/)")
 
 
 @lru_cache(maxsize=4096)

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 
-from lessonloop.core.capture.scan.mining.groups import DAY, Group
+from lessonloop.core.capture.scan.mining.fixes import Fix
+from lessonloop.core.capture.scan.mining.groups import DAY, Case, Group
 from lessonloop.core.capture.scan.mining.history import History
-from lessonloop.core.store.findings import Cost
+from lessonloop.core.store.findings import Cost, Source
 
 _LEAST_EXPECTED = 3
 _FOR_A_CONVERSATION = 3.0
@@ -13,8 +14,8 @@ _MOST_CALLS_COUNTED = 10
 _FOR_A_PERSON = 7.0
 _FOR_A_MINUTE = 0.3
 _IF_NO_LONGER_SEEN = 0.5
-_WITH_A_SOURCE = 2.0
-_WITH_A_KNOWN_CAUSE = 1.5
+_WITH_A_SOURCE = 2.5
+_IF_THE_CALL_IS_AT_FAULT = 2.0
 _WITH_NO_KNOWN_CAUSE = 0.5
 _FOR_A_SLIP = 0.05
 
@@ -49,25 +50,24 @@ def is_no_longer_seen(group: Group, history: History) -> bool:
     return min(expected, days_after * min(1, group.days / days_before)) >= _LEAST_EXPECTED
 
 
-def weight_of(group: Group, has_fix: bool, has_source: bool) -> float:
+def weight_of(group: Group, fix: Fix | None, source: Source | None) -> float:
     """The surer the cause, the more of the cost can be saved."""
     if group.cases[0].call.step.how == "slip":
         return _FOR_A_SLIP
-    if has_source:
+    if source:
         return _WITH_A_SOURCE
+    if group.cause == "program":
+        return _WITH_NO_KNOWN_CAUSE
     if group.cause in ("rule", "folder", "refusal"):
         return 1
-    is_named = (
-        group.share(lambda case: group.subject and group.subject in case.call.step.text + case.call.step.path)
-        > 0.5
-    )
-    if has_fix or group.predictor or is_named:
-        return _WITH_A_KNOWN_CAUSE
-    return (
-        1
-        if group.cause == "path" or group.share(lambda case: case.was_reworded) >= 0.5
-        else _WITH_NO_KNOWN_CAUSE
-    )
+
+    def is_at_fault(case: Case) -> bool:
+        step, name = case.call.step, group.subject.rpartition("/")[2]
+        return case.was_reworded or bool(name and name in step.text + step.path)
+
+    if group.predictor or group.share(is_at_fault) >= 0.5 or (fix and fix.case.recovery.how == "changed"):
+        return _IF_THE_CALL_IS_AT_FAULT
+    return 1 if fix else _WITH_NO_KNOWN_CAUSE
 
 
 def score_of(group: Group, cost: Cost, no_longer_seen: bool) -> float:

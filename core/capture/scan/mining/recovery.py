@@ -112,7 +112,7 @@ def recovery_of(call: Call, command: Command, missing: str) -> Recovery:
 
 def _recovery_of_command(call: Call, failed: Command) -> Recovery:
     edited, between = False, []
-    for step in _later(call):
+    for step in steps_after(call):
         edited = edited or _edits(step)
         if step.kind != "shell" or not (step.how == "fine" or _got_further(call, step)):
             continue
@@ -166,7 +166,7 @@ def _got_further(call: Call, step: Step) -> bool:
 def _recovery_of_path(call: Call, missing: str) -> Recovery:
     """Looks for a file of the same name in another place, or with another ending."""
     stem = _stem(missing)
-    for step in _later(call):
+    for step in steps_after(call):
         if step.how != "fine":
             continue
         words = [word.strip("'\"") for each in commands_of(step.text) for word in each[1:]]
@@ -181,7 +181,7 @@ def _recovery_of_path(call: Call, missing: str) -> Recovery:
 
 
 def _recovery_of_tool(call: Call) -> Recovery:
-    for step in _later(call):
+    for step in steps_after(call):
         if step.how == "fine" and (step.tool, step.path) == (call.step.tool, call.step.path):
             return _with_cost(Recovery("repeated"), call, step)
     return Recovery("unknown", seconds=min(call.step.seconds, _LONGEST_WAIT))
@@ -208,7 +208,7 @@ def _pieces(command: Command) -> frozenset[str]:
     return frozenset(_PIECE.findall(" ".join(command)))
 
 
-def _later(call: Call) -> list[Step]:
+def steps_after(call: Call) -> list[Step]:
     return call.thread[call.index + 1 : call.index + 1 + _CALLS_LOOKED_AT]
 
 
@@ -221,7 +221,7 @@ def _stem(path: str) -> str:
 
 
 def _with_cost(found: Recovery, call: Call, worked: Step) -> Recovery:
-    later = _later(call)
+    later = steps_after(call)
     spent = [call.step, *later[: later.index(worked)]]
     person = any(step.kind == "prompt" for step in spent)
     # The time that a person took to answer is not the agent's.

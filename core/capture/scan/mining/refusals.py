@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 from lessonloop.core.capture.scan.mining.groups import LEAST_CONVERSATIONS, Case, Entry, Group, candidates
 from lessonloop.core.capture.scan.mining.history import Call, History
@@ -14,6 +15,7 @@ from lessonloop.core.clients.past.commands import word_set
 _LEAST_SHARE = 0.25
 """Of all such calls. A person turns down any kind of call now and then."""
 _LEAST_SHARE_FOR_ONE_REASON = 0.02
+_OPENING_WORDS = 5
 _WORD = re.compile(r"(?<!\S)[^\W\d_]{4,}(?!:/)\b")
 _SMALL_WORDS = word_set(
     "this that what with have just then them they there from your about should would could please first "
@@ -27,7 +29,9 @@ def refusal_groups(history: History, trials: Trials) -> Iterator[Group]:
     rates = {group: _refused_share(group, history, trials) for group in by_call}
     # Of two groups of the same calls, the narrower description says more.
     by_call.sort(key=lambda group: (-group.conversations, -rates[group]))
-    for group in [*candidates("refusal", left, _by_reason), *by_call]:
+    by_reason = candidates("refusal", left, _by_reason)
+    by_opening = candidates("refusal", left, partial(_by_reason, words=_OPENING_WORDS))
+    for group in [*by_reason, *by_opening, *by_call]:
         group.cases = [case for case in group.cases if case.call in left]
         least = _LEAST_SHARE_FOR_ONE_REASON if _has_one_reason(group) else _LEAST_SHARE
         if isinstance(group.key, tuple) and isinstance(group.key[1], Predictor):
@@ -38,13 +42,17 @@ def refusal_groups(history: History, trials: Trials) -> Iterator[Group]:
             yield group
 
 
-def _by_reason(call: Call) -> Iterator[Entry]:
+def _by_reason(call: Call, words: int | None = None) -> Iterator[Entry]:
     """A hook gives the same words each time, and so may a person."""
     if call.step.errors:
         message = read_message(re.split(r"(?<=[.!?]) ", call.step.errors[0])[0])
         if len(message.words) > 1:
             for command in call.suspects() or [()]:
-                yield (call.step.by, message.template), "", Case(call, message, command)
+                yield (
+                    (call.step.by, " ".join(message.template.split()[:words])),
+                    "",
+                    Case(call, message, command),
+                )
 
 
 def _by_call(call: Call) -> Iterator[Entry]:

@@ -4,14 +4,15 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from lessonloop.core.capture.scan.mining.drafts import error_of
+from lessonloop.core.capture.scan.mining.fixes import Fix, fix_in
 from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.paths import shown
-from lessonloop.core.capture.scan.mining.predictors import Predictor, common_head
+from lessonloop.core.capture.scan.mining.predictors import Feature, Predictor, common_head
 from lessonloop.core.clients.past.judge import LOCATION, SHELL_PREFIX
 
 _LONGEST_IN_TITLE = 70
 _LONGEST_QUOTE = 160
+_LONGEST_QUESTION = 120
 _ERROR_LABEL = re.compile(r"^(?:(?i:error|fatal):|error (?=[A-Z]))")
 _REFUSERS = {"person": "The person", "permission": "A permission rule", "hook": "A hook"}
 
@@ -23,16 +24,25 @@ class Sentences(NamedTuple):
     expected: str
     got: str
     question: str
-    advice: str = ""
-    """The workaround, if no one fix stands out."""
+    workaround: str = ""
 
 
-def sentences_of(group: Group, predictor: Predictor | None) -> Sentences:
-    case = typical_case(group)
-    error = _plain(error_of(case))
+def sentences_of(group: Group, fix: Fix | None) -> Sentences:
+    sentences = _without_a_fix(group)
+    if not fix:
+        return sentences
+    is_short = 0 < len(fix.question) <= _LONGEST_QUESTION
+    return sentences._replace(
+        workaround=fix.sentence, question=fix.question if is_short else sentences.question
+    )
+
+
+def _without_a_fix(group: Group) -> Sentences:
+    case, predictor = typical_case(group), group.predictor
+    error = _plain(case.error)
     call = _call_name(group, predictor)
     if group.cause == "refusal":
-        return _refusal(case, call, error)
+        return _refusal(group, case, call, error)
     if group.cause == "rule":
         rule = group.subject
         words = error.replace(f"({rule})", "").replace(f"[{rule}]", "").removeprefix(rule).strip(" :━")
@@ -72,8 +82,17 @@ def sentences_of(group: Group, predictor: Predictor | None) -> Sentences:
         f"{call[0].upper()}{call[1:]} {fails}: {_cut(error, _LONGEST_IN_TITLE)}",
         f"The agent expected {_whole_call(case, call)} to work.",
         f"It failed with “{_cut(error, _LONGEST_QUOTE)}”.",
-        f"{call[0].upper()}{call[1:]} has failed here before. Is this call free of that mistake?",
+        f"Can you do without {call}, which keeps failing here?"
+        if predictor
+        else f"Have you checked this call? {call[0].upper()}{call[1:]} keeps failing here.",
+        _one_way_out(group),
     )
+
+
+def _one_way_out(group: Group) -> str:
+    fixes = [fix for case in group.cases if case.was_reworded and (fix := fix_in(case))]
+    best = min(fixes, key=lambda fix: len(fix.text), default=None)
+    return f"Once, {best.sentence[0].lower()}{best.sentence[1:]}" if best else ""
 
 
 def typical_case(group: Group) -> Case:
@@ -81,7 +100,7 @@ def typical_case(group: Group) -> Case:
     templates = Counter(map(_template, group.cases))
 
     def order(case: Case) -> tuple[int, bool, bool, int]:
-        error = error_of(case)
+        error = case.error
         return -templates[_template(case)], not error, group.subject not in error, len(error)
 
     return min(group.cases, key=order)
@@ -91,13 +110,17 @@ def _template(case: Case) -> str:
     return case.message.template if case.message else ""
 
 
-def _refusal(case: Case, call: str, reason: str) -> Sentences:
+def _refusal(group: Group, case: Case, call: str, reason: str) -> Sentences:
+    is_heeded = (
+        case.call.step.by == "hook" and group.share(lambda each: each.recovery.how != "unknown") >= 0.5
+    )
     who = _REFUSERS.get(case.call.step.by, _REFUSERS["permission"])
     return Sentences(
         f"{who} keeps refusing {call}" + (f": {_cut(reason, _LONGEST_IN_TITLE)}" if reason else ""),
         f"The agent expected {call} to be allowed.",
         f"{who} refused it" + (f", saying “{_cut(reason, _LONGEST_QUOTE)}”." if reason else "."),
-        f"{who} has refused {call} before. Is it wanted this time, and in this form?",
+        f"{who} has refused {call} before. Is it wanted now, and in this form?",
+        "The call went through once the agent did what the hook asks." if is_heeded else "",
     )
 
 
@@ -109,9 +132,11 @@ def _call_name(group: Group, predictor: Predictor | None) -> str:
         head = common_head(commands)
         if group.share(lambda case: case.command and shown(case.command[0]) == head[0]) < 0.5:
             return "a shell command"
-        flags = [word for word in group.change.removed[:1] if word.startswith("--")]
-        usual = [word for word in flags if sum(word in each for each in commands) > 0.8 * len(commands)]
-        return f"`{' '.join([*head, *usual])}`"
+        # What the error names or the agent takes out is part of the mistake, if most of the calls have it.
+        for word in filter(None, [group.subject, *group.change.removed[:1]]):
+            if word not in head and sum(word in " ".join(each) for each in commands) > 0.7 * len(commands):
+                return Predictor(head, Feature(f"`{shown(word)}`", "")).name
+        return Predictor(head).name
     step = group.cases[0].call.step
     if group.cause == "refusal" and step.path:
         place = group.subject or _common_folder([shown(case.call.step.path) for case in group.cases])

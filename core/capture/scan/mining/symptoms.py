@@ -1,0 +1,86 @@
+"""A finding's symptom: how to tell from a later transcript that the mistake has happened again."""
+
+import re
+from collections import Counter
+
+from lessonloop.catalog.symptoms import try_symptom
+from lessonloop.core.capture.scan.mining.fixes import Fix
+from lessonloop.core.capture.scan.mining.groups import Case, Group
+from lessonloop.core.capture.scan.mining.messages import SLOT
+from lessonloop.core.capture.scan.mining.paths import ROOT, shown
+from lessonloop.core.capture.scan.mining.predictors import common_head, escaped
+from lessonloop.core.clients import known_tools
+from lessonloop.core.store.findings import Table
+
+_EXAMPLES_TRIED = 3
+_MOST_WORDINGS = 3
+_GOOD_OUTPUT = "done"
+_OTHER_COMMAND = "true"
+
+
+def draft_symptom(group: Group, fix: Fix | None) -> Table | None:
+    """Matches the error's own words, and the call too where they would fit other mistakes."""
+    symptom: Table = {"on": "refused"} if group.cause == "refusal" else {}
+    symptom |= {"tools": group.tools, **_about_the_call(group)}
+    if pattern := _error_pattern(group):
+        symptom["pattern"] = pattern
+    elif group.cause != "refusal":
+        return None
+    cases = [case for case in group.cases if re.search(pattern, case.error)]
+    cases.sort(key=lambda case: len(case.call.step.text))
+    examples = [_example(case) for case in cases[:_EXAMPLES_TRIED]]
+    trials = try_symptom({**symptom, "fires": examples}, known_tools()) if examples else []
+    fires = next((examples[each.example.number - 1] for each in trials if each.ok), None)
+    if not fires:
+        return None
+    if pattern:
+        worked = {"text": fix.text} if fix and fix.case.command and not fix.case.path else {}
+        quiet = {**fires, **worked, "output": _GOOD_OUTPUT}
+    else:
+        quiet = {"tool": "shell", "text": _OTHER_COMMAND}
+    return {**symptom, "fires": [fires], "quiet": [quiet]}
+
+
+def _about_the_call(group: Group) -> Table:
+    if group.cause == "path":
+        names = map(escaped, group.subject.split("/")[-2:])
+        return {"call_pattern": r"(?<![\w.-])" + r"[/\\]".join(names) + r"(?![\w.-])"}
+    if group.cause == "refusal" and group.subject:
+        return {"path": [group.subject, f"{group.subject}/**"]}
+    if group.tools != ["shell"] or group.cause in ("rule", "folder"):
+        return {}
+    if group.predictor and (group.cause != "message" or not group.cases[0].message):
+        return {"call_pattern": group.predictor.pattern, **({"raw": True} if group.predictor.raw else {})}
+    head = common_head(list(group.commands.values()))
+    if head and group.share(lambda case: " ".join(head) in shown(case.call.step.text)) > 0.8:
+        return {"call_pattern": r"(?<![\w-])" + r"\s+".join(map(escaped, head))}
+    return {}
+
+
+def _example(case: Case) -> Table:
+    step = case.call.step
+    example = {"tool": step.kind or step.tool, "text": shown(step.text or step.path), "output": case.error}
+    return {**example, "path": shown(step.path)} if step.path else example
+
+
+def _error_pattern(group: Group) -> str:
+    messages = [case.message for case in group.cases if case.message]
+    if group.cause == "rule":
+        # A rule's name can be a plain word, so the brackets around it are kept.
+        cited = re.search(rf"[(\[]{re.escape(group.subject)}[)\]]", messages[0].line)
+        return escaped(cited[0]) if cited else rf"(?<![\w-]){escaped(group.subject)}(?![\w-])"
+    if group.cause == "folder":
+        # Any other program's words would fit every missing file.
+        return r"(?i)\bcd:.*no such file" if group.share(lambda case: case.command[:1] == ("cd",)) else ""
+    templates = Counter(message.template for message in messages).most_common(_MOST_WORDINGS)
+    patterns = [_fixed_words(template) for template, count in templates if count >= len(messages) / 10]
+    pattern = "|".join(dict.fromkeys(filter(None, patterns)))
+    name = group.subject.rpartition("/")[2]
+    if pattern and name and ROOT not in name and group.share(lambda case: name in case.error) > 0.8:
+        return rf"(?m)^(?=.*{escaped(name)}(?![\w-])).*(?:{pattern})"
+    return pattern
+
+
+def _fixed_words(template: str) -> str:
+    parts = [part.strip(" :,.;()[]-") for part in template.split(SLOT)]
+    return ".*".join(escaped(part).replace(" ", r"\s+") for part in parts if len(part) > 1)

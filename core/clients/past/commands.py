@@ -10,7 +10,7 @@ from lessonloop.catalog.triggers.shell import program_of
 
 _LONGEST_LINE = 20_000
 _HEREDOC = re.compile(r"""(<<-?[ ]?['"]?([A-Za-z_]\w*)[^\n]*)\n(?:[^\n]*\n)*?[ \t]*\2\b""")
-_WORD = re.compile(r"""(?:[^\s;&|()'"]+|'[^']*'|"(?:[^"\\]|\\[\s\S])*"|(?<=[<>])&)+|[;&|()\n]""")
+_WORD = re.compile(r"""#.*|(?:[^\s;&|()'"]+|'[^']*'|"(?:[^"\\]|\\[\s\S])*"|(?<=[<>])&)+|[;&|()\n]""")
 _BEFORE_A_PROGRAM = re.compile(
     r"\w+=|(?:if|then|else|elif|do|while|until|time|sudo|env|exec|nohup|xargs|[!{])$"
 )
@@ -49,9 +49,11 @@ def commands_of(line: str) -> tuple[Command, ...]:
     is_target = False
     for word in [*_WORD.findall(without_heredocs(line).replace("\\\n", " ")), ";"]:
         if word in ";&|()\n":
-            if words and not words[0].startswith("#"):
+            if words:
                 commands.append(tuple(words))
             words, is_target = [], False
+        elif word[0] == "#":
+            continue
         elif is_target or ((">" in word or "<" in word) and _REDIRECT.match(word)):
             is_target = word.endswith((">", "<"))
         elif words or not _BEFORE_A_PROGRAM.match(word):

@@ -89,7 +89,7 @@ def _hidden_errors(result: ToolResult) -> list[str]:
     output, line = result.output, result.call.event.text
     if not may_hide_failure(result):
         # A command that says it went well is believed, unless a complaint is all that it printed.
-        text = output.strip() if len(output) < _LONGEST_LINE else ""
+        text = _without_colour(output).strip() if len(output) < _LONGEST_LINE else ""
         return [text] if "\n" not in text and _is_complaint(text, line) else []
     text = _edges(output, _EDGE_OF_A_SUCCESS)
     errors = _reported(text, line)

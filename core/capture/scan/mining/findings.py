@@ -12,7 +12,7 @@ from lessonloop.core.capture.scan.mining.grouping import Grouper
 from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.history import History, is_named
 from lessonloop.core.capture.scan.mining.paths import shown
-from lessonloop.core.capture.scan.mining.predictors import Trials, common_head
+from lessonloop.core.capture.scan.mining.predictors import common_head
 from lessonloop.core.capture.scan.mining.ranking import cost_of, is_no_longer_seen, score_of, weight_of
 from lessonloop.core.capture.scan.mining.recovery import likeness
 from lessonloop.core.capture.scan.mining.refusals import refusal_groups
@@ -25,6 +25,7 @@ from lessonloop.core.capture.scan.mining.sources import (
     source_of_path,
 )
 from lessonloop.core.capture.scan.mining.symptoms import draft_symptom
+from lessonloop.core.capture.scan.mining.trials import Trials
 from lessonloop.core.capture.scan.mining.triggers import draft_trigger
 from lessonloop.core.clients.past.commands import Command
 from lessonloop.core.store.findings import Example, Finding, Occurrence, Source
@@ -131,10 +132,8 @@ class _Describer:
 
     def _works_at_times(self, group: Group, text: str) -> bool:
         """An instruction is right to cite a command, or a build's output, that works more often than not."""
-        endings = Counter(
-            step.how for step in self._trials.near((text,), group.projects) if "2>/" not in step.text
-        )
-        return endings["fine"] > max(endings["failed"], len(group.cases))
+        tallies = [each for each in self._trials.near((text,), group.projects) if "2>/" not in each.text]
+        return sum(each.fine for each in tallies) > max(sum(each.wrong for each in tallies), len(group.cases))
 
     def _lines(self, group: Group) -> list[Line]:
         """Those on disk, and those that the affected conversations show of files that are not."""

@@ -5,15 +5,10 @@ from typing import NamedTuple
 
 from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.paths import shown
-from lessonloop.core.capture.scan.mining.recovery import likeness
-from lessonloop.core.clients.past.commands import word_set
+from lessonloop.core.capture.scan.mining.recovery import FORCING, likeness
 
 _LONGEST_FIX = 200
 _CLOSE = 0.6
-_FORCING = word_set(
-    "--force --force-with-lease -f --no-verify --hard -rf --admin --insecure --no-gpg-sign HUSKY=0 LEFTHOOK=0"
-)
-"""A call that went through by overriding a safeguard is no example to follow."""
 
 
 class Fix(NamedTuple):
@@ -53,7 +48,7 @@ def fix_in(case: Case) -> Fix | None:
     text = shown(" ".join(recovery.command))
     if not text or len(text) > _LONGEST_FIX or "\n" in text or text.endswith(" …"):
         return None
-    if not _FORCING.isdisjoint(set(recovery.command) - set(case.command)):
+    if not FORCING.isdisjoint(set(recovery.command) - set(case.command)):
         return None
     if case.path:
         return Fix(text, f"The path that worked is `{text}`.", f"Do you mean `{text}`?", case)

@@ -5,7 +5,7 @@ Each way of grouping takes the calls that the ways before it have left, so the s
 
 import posixpath
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -19,9 +19,10 @@ from lessonloop.core.capture.scan.mining.groups import (
     Group,
     candidates,
 )
-from lessonloop.core.capture.scan.mining.history import History
-from lessonloop.core.capture.scan.mining.predictors import Predictor, Trials
+from lessonloop.core.capture.scan.mining.history import Call, History
+from lessonloop.core.capture.scan.mining.predictors import Predictor
 from lessonloop.core.capture.scan.mining.recovery import folder_of, steps_after
+from lessonloop.core.capture.scan.mining.trials import Trials, calls_in
 
 _LEAST_FOR_A_PLAIN_MISTAKE = 2
 _LEAST_SHARE_HEEDED = 0.25
@@ -34,6 +35,9 @@ class Grouper:
         self._history = history
         self._trials = trials
         self._left = dict.fromkeys(call for call in history.wrong if call.step.how != "refused")
+        self._by_text: dict[tuple[str, str], list[Call]] = defaultdict(list)
+        for call in self._left:
+            self._by_text[call.project, call.step.text].append(call)
 
     def groups(self) -> list[Group]:
         groups = [
@@ -106,12 +110,14 @@ class Grouper:
                 group.subject = name if count > len(group.cases) / 2 else ""
         predictor = None if group.cause == "rule" else self._predictor(group)
         if predictor and predictor.feature:
-            projects = group.projects
-            for call in [call for call in self._left if call.project in projects]:
-                if predictor.matches(call.step.text):
-                    command = next((each for each in call.commands if predictor.matches(" ".join(each))), ())
-                    group.cases.append(Case(call, next(iter(call.messages), None), command))
-                    del self._left[call]
+            for project in group.projects:
+                for tally in self._trials.matched(predictor, [project]):
+                    for call in filter(self._left.__contains__, self._by_text[project, tally.text]):
+                        command = next(
+                            (each for each in call.commands if predictor.matches(" ".join(each))), ()
+                        )
+                        group.cases.append(Case(call, next(iter(call.messages), None), command))
+                        del self._left[call]
             group.cases.sort(key=lambda case: case.call.step.at)
 
     def _predictor(self, group: Group) -> Predictor | None:
@@ -139,13 +145,13 @@ class Grouper:
         if group.share(_was_edited_away) > 0.25:
             return False
         group.predictor = group.key
-        steps = self._trials.matched(group.key, group.projects, most_fine=len(group.cases) / 3)
-        return 0 < len(steps) <= 1.5 * len(group.cases) and self._is_mistake(group)
+        calls = calls_in(self._trials.matched(group.key, group.projects, most_fine=len(group.cases) / 3))
+        return 0 < calls <= 1.5 * len(group.cases) and self._is_mistake(group)
 
     def _is_often_misused(self, group: Group) -> bool:
         assert isinstance(group.key, tuple)
-        uses = self._trials.near(group.key, group.projects)
-        return len(group.cases) >= _LEAST_SHARE_MISUSED * len(uses) and not group.is_ordinary_work()
+        uses = calls_in(self._trials.near(group.key, group.projects))
+        return len(group.cases) >= _LEAST_SHARE_MISUSED * uses and not group.is_ordinary_work()
 
     def _is_plain_mistake(self, group: Group) -> bool:
         """In so few conversations the call must be at fault: its error quotes it, or one change worked."""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -76,12 +77,21 @@ def is_named(command: Command, name: str) -> bool:
     return any(name == word or (len(name) > 3 and name in word) for word in command)
 
 
+@dataclass(slots=True)
+class Tally:
+    """How the calls of one command line ended."""
+
+    text: str
+    fine: int = 0
+    wrong: int = 0
+
+
 class History:
     """All but `wrong` and `harmless` are by project.
 
     wrong     the calls that failed or were refused, oldest first
     harmless  the marks of lines that commands also print when they succeed
-    shell     all finished shell calls
+    shell     each command line that was run, by its text
     uses      how often each other tool, or kind of tool, was used on each path
     paths     the files and folders that are known to have existed
     folders   those in which calls ran
@@ -93,7 +103,7 @@ class History:
             digests, key=lambda each: (each.steps[0].at if each.steps else 0, each.transcript)
         )
         self.wrong: list[Call] = []
-        self.shell: dict[str, list[Step]] = defaultdict(list)
+        self.shell: dict[str, dict[str, Tally]] = defaultdict(dict)
         self.uses: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
         self.paths: dict[str, set[str]] = defaultdict(set)
         self.folders: dict[str, set[str]] = defaultdict(set)
@@ -104,7 +114,8 @@ class History:
             self._add(digest, seen)
         self.wrong.sort(key=lambda call: call.step.at)
         for project in self.folders:
-            self.paths[project] = self._known_paths(project)
+            places = {resolved(each) for each in self.paths[project] | self.folders[project]}
+            self.paths[project] = {above for place in places for above in ancestors(place)}
 
     def _add(self, digest: Digest, seen: set[tuple[str, int, str, str]]) -> None:
         threads: dict[str, list[Step]] = defaultdict(list)
@@ -126,24 +137,17 @@ class History:
             elif step.how == "fine" and step.kind in ("read", "write"):
                 paths.add(step.path)
             if step.kind == "shell":
-                shell.append(step)
+                tally = shell.get(step.text) or shell.setdefault(step.text, Tally(step.text))
+                if step.how != "fine":
+                    tally.wrong += 1
+                    continue
+                tally.fine += 1
+                if tally.fine == 1 and step.text.startswith(_READING):
+                    paths.update(_files_read(step))
             else:
                 uses[step.kind or step.tool, step.path.replace("\\", "/")] += 1
         if threads:
             self.starts[project].setdefault(digest.conversation or digest.transcript, digest.steps[0].at)
-
-    def _known_paths(self, project: str) -> set[str]:
-        """Some agents read every file through the shell, so commands that went well count too."""
-        places = {resolved(each) for each in self.paths[project] | self.folders[project]}
-        said = {
-            (word, step.folder)
-            for step in self.shell[project]
-            if step.how == "fine" and step.text.startswith(_READING) and not _MAY_BE_A_GUESS.search(step.text)
-            for word in step.text.split()
-            if "/" in word
-        }
-        places |= {resolved(word, folder) for word, folder in said if _PLAIN_PATH.fullmatch(word)}
-        return {above for place in places for above in ancestors(place)}
 
     def _unmasked(self, step: Step) -> Step:
         """A call that printed what is an error of the same program elsewhere has failed as well."""
@@ -153,6 +157,12 @@ class History:
                 if not programs.isdisjoint(map(program, commands_of(step.text))):
                     return step._replace(how="failed", errors=(line,))
         return step
+
+
+def _files_read(step: Step) -> list[str]:
+    """Some agents read every file through the shell."""
+    words = [] if _MAY_BE_A_GUESS.search(step.text) else step.text.split()
+    return [resolved(word, step.folder) for word in words if "/" in word and _PLAIN_PATH.fullmatch(word)]
 
 
 def _learn_marks(digests: list[Digest]) -> tuple[dict[int, tuple[str, set[str]]], set[int]]:

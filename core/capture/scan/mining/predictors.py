@@ -1,23 +1,18 @@
-"""What in a command foretells that it will go wrong, learned by trying its features on the history."""
+"""What in a command may foretell that it will go wrong, and the regex that finds it."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from lessonloop.core.capture.scan.mining.digest import Step
-from lessonloop.core.capture.scan.mining.history import History
 from lessonloop.core.capture.scan.mining.paths import ancestors, shown
 from lessonloop.core.clients.past.commands import VIEWERS, Command
-
-_LEAST_PRECISION = 0.8
-_MOST_FEATURES = 12
 
 _START = r"(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*"
 _GAP = r"[^;&|\n]*"
 _END = r"(?![\w.-])"
-_SUBCOMMAND = re.compile(r"[a-z][a-z:-]+\d?|[a-z]")
+_SUBCOMMAND = re.compile(r"[a-z][a-z:-]*(?:\d[a-z:-]*)?")
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
 _SPECIAL = re.compile(r"[\\.^$*+?{}\[\]|()]")
 
@@ -71,7 +66,7 @@ class Predictor(NamedTuple):
         if self.head[0] not in text or (self.feature and self.feature.literal not in text):
             return False
         pattern, unless = _compiled(self)
-        seen = text if self.raw else _without_mentions(text)
+        seen = text if self.raw else without_mentions(text)
         return bool(pattern.search(seen)) and not (unless and unless.search(seen))
 
 
@@ -81,12 +76,12 @@ def _compiled(predictor: Predictor) -> tuple[re.Pattern[str], re.Pattern[str] | 
 
 
 @lru_cache(maxsize=8192)
-def _without_mentions(text: str) -> str:
+def without_mentions(text: str) -> str:
     """A trigger does not see several words in quotes."""
     return _QUOTED.sub(lambda found: "''" if " " in found[0] else found[0], text)
 
 
-_TWO_OPERANDS = Feature("two arguments", r"(?: +-\w)*(?: +[\w.:/]{2}[^\s;&|]*){2}")
+TWO_OPERANDS = Feature("two arguments", r"(?: +-\w)*(?: +[\w.:/]{2}[^\s;&|]*){2}")
 
 
 def escaped(text: str) -> str:
@@ -159,65 +154,3 @@ def _quoted_features(word: str) -> Iterator[Feature]:
     for sign, name in (("!", "`!`"), ("`", "a backtick")):
         if sign in word:
             yield Feature(f"{name} in quotes", rf"""[^;&\n]*['"][^\n]*{sign}""", sign, raw=True)
-
-
-class Trials:
-    """Tries predictors on the shell calls of some projects."""
-
-    def __init__(self, history: History) -> None:
-        self._history = history
-        self._by_head: dict[tuple[str, str], list[Step]] = {}
-
-    def near(self, head: Command, projects: Iterable[str]) -> list[Step]:
-        """The calls that have the head's words in them."""
-        text = " ".join(head)
-        steps = []
-        for project in projects:
-            if (project, text) not in self._by_head:
-                wider = self.near(head[:-1], [project]) if head[1:] else self._history.shell[project]
-                self._by_head[project, text] = [step for step in wider if text in step.text]
-            steps += self._by_head[project, text]
-        return steps
-
-    def matched(self, predictor: Predictor, projects: Iterable[str], most_fine: float = 1e9) -> list[Step]:
-        """Gives up, with nothing, once more than `most_fine` of the matches went well."""
-        steps = []
-        for step in self.near(predictor.head, projects):
-            if predictor.matches(step.text):
-                steps.append(step)
-                most_fine -= step.how == "fine"
-                if most_fine < 0:
-                    return []
-        return steps
-
-    def best(
-        self,
-        wrong: dict[Step, Command],
-        projects: Sequence[str],
-        blamed: Sequence[str] = (),
-        cures: Sequence[str] = (),
-    ) -> Predictor | None:
-        """The simplest that matches most of the `wrong` calls, and few others.
-
-        `blamed` are words that the error names or that the agent took out, `cures` those that it put in.
-        """
-        head = common_head(list(wrong.values()))
-        if not head:
-            return None
-        counts = Counter(each for command in wrong.values() for each in features_of(command[len(head) :]))
-        features = [each for each, count in counts.most_common(_MOST_FEATURES) if count >= len(wrong) / 2]
-        best, best_worth = None, 0.0
-        for cure in ["", *cures]:
-            for feature in [None, *features, _TWO_OPERANDS]:
-                predictor = Predictor(head, feature, cure)
-                steps = self.matched(predictor, projects, most_fine=len(wrong) / 2)
-                own = sum(step in wrong for step in steps)
-                went_wrong = sum(step.how != "fine" for step in steps)
-                if own < max(3, len(wrong) / 2, len(steps) / 2) or went_wrong < _LEAST_PRECISION * len(steps):
-                    continue
-                worth = own - 2 * (len(steps) - went_wrong) - (0.5 if cure else 0)
-                if feature:
-                    worth += 0.2 if feature.literal in blamed or feature.raw else -0.2
-                if worth > best_worth:
-                    best, best_worth = predictor, worth
-        return best

@@ -10,13 +10,17 @@ from lessonloop.core.capture.scan.mining.digest import Step
 from lessonloop.core.capture.scan.mining.history import Call
 from lessonloop.core.capture.scan.mining.messages import read_message
 from lessonloop.core.capture.scan.mining.paths import ROOT, resolved
-from lessonloop.core.clients.past.commands import Command, commands_of, only_views, program
+from lessonloop.core.clients.past.commands import Command, commands_of, only_views, program, word_set
 
 _CALLS_LOOKED_AT = 15
 _LONGEST_WAIT = 600
 _ALIKE = 0.4
 _EDITS = re.compile(r"\bsed -i|\bperl -\w*i|\bpython3? (?:- )?<<|\b(?:cat|echo|printf)\b[^|;&]*[^2]> ?[^&/ ]")
 _ASSIGNMENT = re.compile(r"(?<![^\s;&])[A-Z][A-Z0-9_]*=[^\s;&]*")
+FORCING = word_set(
+    "--force --force-with-lease -f --no-verify --hard -rf --admin --insecure --no-gpg-sign HUSKY=0 LEFTHOOK=0"
+)
+"""A call that went through by overriding a safeguard is no example to follow."""
 _TASK = re.compile(r"[a-z]+(?:[:-][a-z]+)*")
 _PIECE = re.compile(r"[\w.]+")
 
@@ -61,7 +65,7 @@ def usual_change(recoveries: list[tuple[str, Command, Recovery]]) -> Change:
     """Each of `recoveries` has its conversation and the command that failed. A conversation counts once."""
     removed, added, prepared = set(), set(), set()
     for conversation, failed, recovery in recoveries:
-        if recovery.how == "changed":
+        if recovery.how == "changed" and FORCING.isdisjoint(set(recovery.command) - set(failed)):
             before, after = _words(failed), _words(recovery.command)
             removed |= {(word, conversation) for word in before - after}
             added |= {(word, conversation) for word in after - before}

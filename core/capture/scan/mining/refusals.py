@@ -9,7 +9,8 @@ from lessonloop.core.capture.scan.mining.groups import LEAST_CONVERSATIONS, Case
 from lessonloop.core.capture.scan.mining.history import Call, History
 from lessonloop.core.capture.scan.mining.messages import read_message
 from lessonloop.core.capture.scan.mining.paths import ancestors, resolved
-from lessonloop.core.capture.scan.mining.predictors import Predictor, Trials, features_of, heads_of
+from lessonloop.core.capture.scan.mining.predictors import Predictor, features_of, heads_of
+from lessonloop.core.capture.scan.mining.trials import Trials, calls_in
 from lessonloop.core.clients.past.commands import word_set
 
 _LEAST_SHARE = 0.25
@@ -76,7 +77,7 @@ def _refused_share(group: Group, history: History, trials: Trials) -> float:
     _, what = group.key
     least = _LEAST_SHARE_FOR_ONE_REASON if _has_one_reason(group) else _LEAST_SHARE
     if isinstance(what, Predictor):
-        total = len(trials.matched(what, group.projects, most_fine=len(group.cases) / least))
+        total = calls_in(trials.matched(what, group.projects, most_fine=len(group.cases) / least))
         if not total:
             return 0
     else:

@@ -3,16 +3,13 @@
 import re
 from collections import Counter
 
-from lessonloop.catalog.symptoms import try_symptom
 from lessonloop.core.capture.scan.mining.fixes import Fix
 from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.messages import SLOT
 from lessonloop.core.capture.scan.mining.paths import ROOT, shown
-from lessonloop.core.capture.scan.mining.predictors import common_head, escaped
-from lessonloop.core.clients import known_tools
+from lessonloop.core.capture.scan.mining.predictors import common_head, escaped, without_mentions
 from lessonloop.core.store.findings import Table
 
-_EXAMPLES_TRIED = 3
 _MOST_WORDINGS = 3
 _GOOD_OUTPUT = "done"
 _OTHER_COMMAND = "true"
@@ -26,19 +23,22 @@ def draft_symptom(group: Group, fix: Fix | None) -> Table | None:
         symptom["pattern"] = pattern
     elif group.cause != "refusal":
         return None
-    cases = [case for case in group.cases if re.search(pattern, case.error)]
-    cases.sort(key=lambda case: len(case.call.step.text))
-    examples = [_example(case) for case in cases[:_EXAMPLES_TRIED]]
-    trials = try_symptom({**symptom, "fires": examples}, known_tools()) if examples else []
-    fires = next((examples[each.example.number - 1] for each in trials if each.ok), None)
-    if not fires:
+    cases = [case for case in group.cases if re.search(pattern, case.error) and _has_call(symptom, case)]
+    if not cases:
         return None
+    fires = _example(min(cases, key=lambda case: len(case.call.step.text)))
     if pattern:
         worked = {"text": fix.text} if fix and fix.case.command and not fix.case.path else {}
         quiet = {**fires, **worked, "output": _GOOD_OUTPUT}
     else:
         quiet = {"tool": "shell", "text": _OTHER_COMMAND}
     return {**symptom, "fires": [fires], "quiet": [quiet]}
+
+
+def _has_call(symptom: Table, case: Case) -> bool:
+    text = shown(case.call.step.text or case.call.step.path)
+    seen = without_mentions(text) if case.command and not symptom.get("raw") else text
+    return bool(re.search(symptom.get("call_pattern", ""), seen))
 
 
 def _about_the_call(group: Group) -> Table:

@@ -8,7 +8,8 @@ from lessonloop.core.capture.scan.mining.fixes import Fix
 from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.history import History
 from lessonloop.core.capture.scan.mining.paths import resolved, shown
-from lessonloop.core.capture.scan.mining.predictors import Predictor, Trials
+from lessonloop.core.capture.scan.mining.predictors import Predictor
+from lessonloop.core.capture.scan.mining.trials import Trials
 from lessonloop.core.clients import known_tools
 from lessonloop.core.store.findings import Table
 
@@ -60,13 +61,11 @@ def _on_command(
     if predictor.raw:
         conditions["raw"] = True
     others = [project for project in history.shell if project not in group.projects]
-    if any(step.how == "fine" for step in trials.matched(predictor, others)):
+    if any(each.fine for each in trials.matched(predictor, others)):
         conditions["projects"] = group.projects
     near = trials.near(predictor.head, group.projects) + trials.near(predictor.head[:1], group.projects)
-    alike = _shortest(
-        step.text for step in near[:200] if step.how == "fine" and not predictor.matches(step.text)
-    )
-    any_fine = (step.text for step in history.shell[group.projects[0]][:50] if step.how == "fine")
+    alike = _shortest(each.text for each in near[:200] if each.fine and not predictor.matches(each.text))
+    any_fine = (each.text for each in islice(history.shell[group.projects[0]].values(), 50) if each.fine)
     quiet = [fix.text] if fix else []
     conditions["fires"] = _shortest(step.text for step in group.commands if predictor.matches(step.text))
     conditions["quiet"] = list(dict.fromkeys(quiet + (alike or _shortest(any_fine))))

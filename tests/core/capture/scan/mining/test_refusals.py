@@ -1,0 +1,46 @@
+from support.mistakes import mine, pasts
+
+
+def test_a_hooks_refusals_are_grouped_by_its_words():
+    def write(past, day):
+        reason = f"Plans need a date in their header. Mend plans/{day}.md and write it again."
+        past.edit(f"plans/{day}.md", refused=("hook", reason)).edit(f"plans/{day}.md")
+
+    [finding] = mine(pasts(write))
+    assert finding.title == "A hook keeps refusing `Edit` on `plans`: Plans need a date in their header"
+    assert (finding.kind, finding.symptom["on"]) == ("refusal", "refused")
+    assert "header" not in finding.question
+
+
+def test_a_persons_refusals_come_with_the_reasons_and_cost_more():
+    reasons = ["слишком долго", "too slow", "", "only before a release"]
+
+    def write(past, day):
+        past.run("make unit").run("make e2e", refused=("person", reasons[day]))
+        past.fail("tox", "bash: tox: command not found")
+
+    refusal, failure = mine(pasts(write))
+    assert refusal.title.startswith("The person keeps refusing `make e2e`")
+    assert sorted(refusal.reasons) == sorted(filter(None, reasons))
+    assert (refusal.cost.interventions, failure.cost.interventions) == (4, 0)
+    assert (refusal.trigger["fires"], refusal.trigger["quiet"]) == (["make e2e"], ["make unit"])
+
+
+def test_a_call_that_is_nearly_always_allowed_is_no_finding():
+    reasons = ["wrong branch", "squash them", "", "message too long"]
+
+    def write(past, day):
+        for _ in range(10):
+            past.run("git commit")
+        past.run("git commit", refused=("person", reasons[day]))
+
+    assert mine(pasts(write)) == []
+
+
+def test_a_way_around_a_permission_is_not_offered_as_the_fix():
+    def write(past, day):
+        past.run("rm -rf build", refused=("permission", "")).run("rm -r build").run("rm a.txt")
+
+    [finding] = mine(pasts(write))
+    assert finding.title == "A permission rule keeps refusing `rm -rf`"
+    assert (finding.fix, finding.workaround) == (None, "")

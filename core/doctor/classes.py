@@ -8,7 +8,6 @@ from lessonloop.catalog.drafting.origin import is_signature_edited
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import Protection, protection_of
-from lessonloop.catalog.starter.updating import updates_for
 from lessonloop.catalog.triggers.registry import compile_class
 from lessonloop.catalog.validation import defects_of
 from lessonloop.core.base.faults import Fault, recent_faults
@@ -20,6 +19,8 @@ from lessonloop.core.store.workspace import Workspace
 
 
 def catalog_diagnoses(workspace: Workspace) -> Iterator[Diagnosis]:
+    from lessonloop.catalog.starter.updating import updates_for
+
     try:
         catalog = workspace.catalog()
     except Refusal as refusal:

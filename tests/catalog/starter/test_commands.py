@@ -3,6 +3,7 @@
 import json
 
 from lessonloop.catalog.starter.classes import starter_classes
+from lessonloop.catalog.triggers.engine import Searcher
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.catalog.triggers.registry import assemble, compile_class
 from support.site import FIXTURES
@@ -60,3 +61,10 @@ def test_no_answer_is_challenged():
     agent = agent_with_starters()
     for answer in ("All tests pass.", "To do: ensure all tests pass"):
         assert not agent.send(Event("stop", text=answer)).text
+
+
+def test_an_everyday_command_needs_no_regex(monkeypatch):
+    agent = agent_with_starters()
+    monkeypatch.delattr(Searcher, "finds")
+    for line in ("npm ci && pytest -q 2>&1 | tail", "grep -rn term src | head", "git log --oneline -5"):
+        assert not agent.run(line).firings

@@ -2,8 +2,6 @@ from pathlib import Path
 
 import click
 
-from lessonloop.catalog.starter.updating import updates_for
-from lessonloop.core.classes.starter import add_starter, similar_class_notes
 from lessonloop.core.store.projects import register
 from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.parameters import PATH
@@ -23,6 +21,9 @@ def command(call: Invocation, folder: Path, name: str | None, starter: bool) -> 
     data: dict[str, object] = {"name": project.name, "folder": str(project.folder), "inbox": str(inbox)}
     lines = [f"{project.name} is registered. Its inbox is {inbox}"]
     if starter:
+        from lessonloop.catalog.starter.updating import updates_for
+        from lessonloop.core.classes.starter import add_starter, similar_class_notes
+
         decision = add_starter(call.workspace)
         data["starter"] = decision.classes if decision else []
         data["twins"] = decision.details["twins"] if decision else {}

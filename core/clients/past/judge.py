@@ -14,13 +14,14 @@ _LONGEST_LINE = 400
 _EDGE_OF_A_FAILURE = 4000
 _EDGE_OF_A_SUCCESS = 1200
 _FEW_LINES = 4
-_FEW_COMMANDS = 4
+_LAST_WORDS = 60
 
 _COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 TROUBLE = re.compile(
     r"\b(?:no such|no \w+(?: \w+)? (?:found|matched|named)|not (?:\w+ )?(?:found|exist|recognized|permitted|"
     r"allowed|supported|installed|defined|valid|available|a \w+)|can(?:not|'t)|could(?: not|n't)|"
-    r"does(?: not|n't)|un(?:able|known|recogni[sz]ed|expected|defined|supported|authorized|bound|matched)|"
+    r"d(?:oes|id)(?: not|n't)|"
+    r"un(?:able|known|recogni[sz]ed|expected|defined|supported|authorized|bound|matched)|"
     r"invalid|illegal|missing|denied|refused|forbidden|timed out|already (?:exists|in use)|is a directory|"
     r"bad \w+|read-only|(?:syntax|parse) error|failed to|must|requires?|"
     r"не (?:найден\w*|удается|удалось|является|распознан\w*)|нет такого|отказано|невозможно)\b"
@@ -39,12 +40,17 @@ _ANNOUNCED = re.compile(
     r"(?:ERROR\b|ERR[_!]|error(?:\[\w+\])?:|error [A-Z]|FAIL(?:ED|URE)?\b(?!:? 0))|"
     r"(?:npm |level=)error |\[ERROR\]|(?:fatal|panic|Error|usage):|\*\* \(|"
     r"[\w.]++(?:(?<=Error)|(?<=Exception))(?: \[\w+\])?: |"
-    r"[×✖✗❌] (?!0 |\d+ problems? \(0 )|[1-9]\d* fail|\(fail\) |\S+: \*\*\* |\d+:\d+ +[Ee]rror:? |"
+    r"[×✖✗❌] (?!0 |\d+ problems? \(0 )|[1-9]\d* fail|Found [1-9]\d* err|\(fail\) |"
+    r"\S+: \*\*\* |\d+:\d+ +[Ee]rror:? |"
     r"(?:\[[^\]\n]{1,40}\] )?[^\s:(]++(?<!\d)(?::\d+:\d+:? (?!warning|note)|(?::\d+:?|\(\d+,\d+\):) error)"
 )
 """The start of a line that reports a failure, whatever the exit status."""
 _OF_NOTE = re.compile(rf"\n[ \t]*+((?:[\w./+()-]++(?: ?: |:\w++:(?<=\d:) |:\w++:\d)|{_ANNOUNCED.pattern}).*)")
 """Any line that may be a complaint or may announce a failure. It spares a look at each line."""
+_BAD_STATUS = re.compile(
+    r"(?i)\bexit(?:ed with| with)?(?: (?:exit )?(?:code|status))?[:=]? ?[1-9]\d*\.?\s*\Z"
+)
+"""A task runner, or the agent's own `echo`, ends with the status that a pipe would hide."""
 _DETAIL = re.compile(r"= note: `(?:-D |#\[(?:deny|warn))|[A-Z]{1,4}\d{3,4} \S")
 """A line of its own that names the rule behind an error."""
 _HIDES_STATUS = re.compile(r"""(?:[^'"|;\n]++|'[^']*+'|"(?:[^"\\]|\\[\s\S])*+"|['"])*+[|;\n]""")
@@ -82,7 +88,7 @@ def judge(result: ToolResult) -> Ending:
         return _judge_failure(result.output, event.text if event.kind == "shell" else "", result.status)
     if event.kind != "shell" or not (errors := _hidden_errors(result)):
         return _FINE
-    return Ending("failed", hidden=True, errors=tuple(errors[:_MOST_ERRORS]))
+    return Ending("failed", hidden=True, errors=tuple(errors))
 
 
 def _hidden_errors(result: ToolResult) -> list[str]:
@@ -91,11 +97,13 @@ def _hidden_errors(result: ToolResult) -> list[str]:
         # A command that says it went well is believed, unless a complaint is all that it printed.
         text = _without_colour(output).strip() if len(output) < _LONGEST_LINE else ""
         return [text] if "\n" not in text and _is_complaint(text, line) else []
-    text = _edges(output, _EDGE_OF_A_SUCCESS)
-    errors = _reported(text, line)
-    if errors and len(lines := lines_of(text)) <= _FEW_LINES and len(commands_of(line)) < _FEW_COMMANDS:
-        return _worst_first(lines, set(errors))
-    return errors
+    commands_failed = _BAD_STATUS.search(output[-_LAST_WORDS:]) and not all(
+        map(only_views, commands_of(line))
+    )
+    if not (commands_failed or _reported(_edges(output, _EDGE_OF_A_SUCCESS), line)):
+        return []
+    text = _edges(output, _EDGE_OF_A_FAILURE)
+    return _errors_in(text, line, _reported(text, line))
 
 
 def may_hide_failure(result: ToolResult) -> bool:
@@ -125,38 +133,37 @@ def _trimmed(line: str) -> str:
 
 
 def _judge_failure(output: str, line: str, status: int | None) -> Ending:
-    text = _edges(output, _EDGE_OF_A_FAILURE)
-    lines, commands = lines_of(text), commands_of(line)
-    reported = set(_reported(text, line))
+    text, commands = _edges(output, _EDGE_OF_A_FAILURE), commands_of(line)
+    reported = _reported(text, line)
     if not reported and commands:
-        found_nothing = status == 1 and program(commands[-1]) in SEARCHERS
-        if _asks_for_help(line) or (found_nothing and (not lines or all(map(only_views, commands)))):
+        is_answer = status == 1 and program(commands[-1]) in SEARCHERS
+        if _asks_for_help(line) or (is_answer and (not text.strip() or all(map(only_views, commands)))):
             return _FINE
+    return Ending("failed", errors=tuple(_errors_in(text, line, reported)))
+
+
+def _errors_in(text: str, line: str, reported: list[str]) -> list[str]:
+    """Of a call that is known to have failed."""
+    if reported and all(map(only_views, commands_of(line))):
+        return list(dict.fromkeys(reported))[:_MOST_ERRORS]
     # A row of a table, such as a list of jobs and their states, is data.
-    lines = [each for each in lines if each.count("\t") < 2 or each in reported]
-    if reported and all(map(only_views, commands)):
-        errors = [each for each in lines if each in reported]
-    elif len(lines) <= _FEW_LINES:
-        errors = _worst_first(lines, reported)
-    else:
-        errors = [each for each in lines if each in reported or _DETAIL.match(each)]
-        errors += filter(_says_trouble, lines)
-    return Ending("failed", errors=tuple(dict.fromkeys(errors or lines[:1]))[:_MOST_ERRORS])
+    lines = [each for each in lines_of(text) if each.count("\t") < 2 or each in reported]
+    errors = [*reported, *filter(_DETAIL.match, lines), *filter(_says_trouble, lines)]
+    if len(lines) <= _FEW_LINES:
+        errors += lines
+    elif errors and errors[0] in lines:
+        # If that line only sums up, the cause stands just before it.
+        errors += [each for each in lines[: lines.index(errors[0])][-1:] if _is_sentence(each)]
+    return list(dict.fromkeys(errors or lines[:1]))[:_MOST_ERRORS]
 
 
-def _worst_first(lines: list[str], reported: set[str]) -> list[str]:
-    """In a short output that reports a failure, any line may be the one that gives the cause."""
-    return sorted(lines, key=lambda each: not (each in reported or _says_trouble(each)))
+def _is_sentence(line: str) -> bool:
+    return (line[0].isalpha() or line[0] == "[") and not line.endswith((";", "{", ",")) and " " in line
 
 
 def _says_trouble(line: str) -> bool:
     lower = line.lower()
-    is_prose = line[0].isalpha() or line[0] == "["
-    return (
-        is_prose
-        and not line.endswith((";", "{", ","))
-        and bool(TROUBLE.search(lower) or _FAILURE.search(lower))
-    )
+    return _is_sentence(line) and bool(TROUBLE.search(lower) or _FAILURE.search(lower))
 
 
 def _reported(text: str, line: str) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 from functools import lru_cache
+from sys import intern
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -14,7 +15,7 @@ from lessonloop.core.clients.past.commands import commands_of, program, without_
 from lessonloop.core.clients.past.judge import Ending, judge, lines_of, may_hide_failure
 from lessonloop.core.clients.records import Instructions, Prompt, Record, ToolResult
 
-DIGEST_FORMAT = 1
+DIGEST_FORMAT = 2
 
 _LONGEST_TEXT = 300
 _LONGEST_FAILED_TEXT = 1500
@@ -57,8 +58,26 @@ class Step(NamedTuple):
     options: str = ""
 
 
-_ERRORS = Step._fields.index("errors")
-"""It and the field after it are tuples, which JSON gives back as lists."""
+def _stored_step(row: list[Any]) -> Step:
+    """Steps repeat each other's texts, and a long history has to fit in memory."""
+    call, kind, tool, how, at, seconds, agent, text, path, folder, by, errors, marks, unsure, options = row
+    shared = map(intern, (agent, text, path, folder, by))
+    lines = tuple(map(intern, errors))
+    return Step._make(
+        (
+            call,
+            intern(kind),
+            intern(tool),
+            intern(how),
+            at,
+            seconds,
+            *shared,
+            lines,
+            tuple(marks),
+            unsure,
+            options,
+        )
+    )
 
 
 def mark(line: str) -> int:
@@ -141,10 +160,7 @@ class Digest:
         """Raises KeyError, TypeError or ValueError if `stored` is not what `to_stored` gave."""
         digest = cls(stored["transcript"], stored["project"])
         digest.conversation, digest.root = stored["conversation"], stored["root"]
-        digest.steps = [
-            Step._make((*row[:_ERRORS], tuple(row[_ERRORS]), tuple(row[_ERRORS + 1]), *row[_ERRORS + 2 :]))
-            for row in stored["steps"]
-        ]
+        digest.steps = list(map(_stored_step, stored["steps"]))
         digest.instructions = {
             file: [(number, line) for number, line in lines] for file, lines in stored["instructions"].items()
         }

@@ -18,6 +18,7 @@ from lessonloop.core.capture.scan.mining.recovery import likeness
 from lessonloop.core.capture.scan.mining.refusals import refusal_groups
 from lessonloop.core.capture.scan.mining.sentences import sentences_of, typical_case
 from lessonloop.core.capture.scan.mining.sources import (
+    Edit,
     InstructionFile,
     Line,
     citing_lines,
@@ -126,9 +127,7 @@ class _Describer:
                 return 0
             return max(likeness(cited, each) for each in failed[:20]) + 0.01
 
-        is_change = fix and fix.case.recovery.how == "changed"
-        pair = (_shown(fix.case.command), _shown(fix.case.recovery.command)) if fix and is_change else None
-        return source_of_command(lines, head[0], blame, pair)
+        return source_of_command(lines, head[0], blame, _edit_of(group, fix))
 
     def _works_at_times(self, group: Group, text: str) -> bool:
         """An instruction is right to cite a command, or a build's output, that works more often than not."""
@@ -151,8 +150,16 @@ class _Describer:
         return [Line(each.file, *line, on_disk=True) for each in files for line in citing_lines(each.text)]
 
 
-def _shown(command: Command) -> Command:
-    return tuple(map(shown, command))
+def _edit_of(group: Group, fix: Fix | None) -> Edit | None:
+    if (
+        not fix
+        or not group.change.was_made(fix.case.command, fix.case.recovery)
+        or fix.case.recovery.how != "changed"
+    ):
+        return None
+    used = {(shown(word), case.call.conversation) for case in group.cases for word in case.recovery.command}
+    usual = {word for word, count in Counter(word for word, _ in used).items() if count > 1}
+    return Edit(tuple(map(shown, fix.case.command)), tuple(map(shown, fix.case.recovery.command)), usual)
 
 
 def _occurrence(case: Case) -> Occurrence:

@@ -109,7 +109,7 @@ class History:
         self.folders: dict[str, set[str]] = defaultdict(set)
         self.starts: dict[str, dict[str, int]] = defaultdict(dict)
         self._errors, self.harmless = _learn_marks(self.digests)
-        seen: set[tuple[str, int, str, str]] = set()
+        seen: set[int] = set()
         for digest in self.digests:
             self._add(digest, seen)
         self.wrong.sort(key=lambda call: call.step.at)
@@ -117,14 +117,14 @@ class History:
             places = {resolved(each) for each in self.paths[project] | self.folders[project]}
             self.paths[project] = {above for place in places for above in ancestors(place)}
 
-    def _add(self, digest: Digest, seen: set[tuple[str, int, str, str]]) -> None:
+    def _add(self, digest: Digest, seen: set[int]) -> None:
         threads: dict[str, list[Step]] = defaultdict(list)
         project = digest.project
         shell, uses, paths = self.shell[project], self.uses[project], self.paths[project]
         self.folders[project].update(step.folder for step in digest.steps)
         for step in digest.steps:
             # A forked conversation repeats its past, and a subagent's calls may stand in two files.
-            identity = (step.id, step.at, step.text, step.path)
+            identity = hash((step.id, step.at, step.text, step.path))
             if step.how == "cancelled" or (identity in seen and step.id and step.at):
                 continue
             seen.add(identity)

@@ -21,6 +21,7 @@ FORCING = word_set(
     "--force --force-with-lease -f --no-verify --hard -rf --admin --insecure --no-gpg-sign HUSKY=0 LEFTHOOK=0"
 )
 """A call that went through by overriding a safeguard is no example to follow."""
+_ASKING = word_set("--help -h help --list --list-all --version")
 _TASK = re.compile(r"[a-z]+(?:[:-][a-z]+)*")
 _PIECE = re.compile(r"[\w.]+")
 
@@ -121,10 +122,14 @@ def _recovery_of_command(call: Call, failed: Command) -> Recovery:
         if step.kind != "shell" or not (step.how == "fine" or _got_further(call, step)):
             continue
         commands = commands_of(step.text)
-        others = [each for each in commands if not _is_another_task(call, failed, each)]
+        others = [
+            each
+            for each in commands
+            if not (_only_asks(failed, each) or _is_another_task(call, failed, each))
+        ]
         alike = max(others, key=lambda each: likeness(failed, each), default=())
-        if likeness(failed, alike) < _ALIKE or "--help" in alike:
-            between += [each for each in commands if not only_views(each)]
+        if likeness(failed, alike) < _ALIKE:
+            between += [each for each in commands if not (only_views(each) or _only_asks(failed, each))]
             continue
         between += [each for each in commands[: commands.index(alike)] if not only_views(each)]
         folder = folder_of(step, alike)
@@ -148,6 +153,12 @@ def _recovery_of_command(call: Call, failed: Command) -> Recovery:
             )
         return _with_cost(found, call, step)
     return Recovery("unknown", edited=edited, seconds=min(call.step.seconds, _LONGEST_WAIT))
+
+
+def _only_asks(failed: Command, other: Command) -> bool:
+    """Such as `--help`, or a bare `make` after `make docs`. The agent is still looking for the way."""
+    dropped = failed[len(other) :] if len(other) <= 2 and failed[: len(other)] == other else ()
+    return any(word[0] != "-" for word in dropped[:1]) or bool((_ASKING & set(other)) - set(failed))
 
 
 def _is_another_task(call: Call, failed: Command, other: Command) -> bool:

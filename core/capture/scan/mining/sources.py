@@ -39,6 +39,14 @@ class Line(NamedTuple):
     on_disk: bool
 
 
+class Edit(NamedTuple):
+    """How the agent changed a command. `usual` are the words of what worked in several conversations."""
+
+    failed: Command
+    worked: Command
+    usual: set[str]
+
+
 def is_instruction_file(path: str) -> bool:
     """Going by its name alone, since a transcript does not say."""
     return path.endswith((".md", ".mdc")) and bool(_INSTRUCTION_FILE.search(path))
@@ -86,9 +94,9 @@ def source_of_command(
     lines: Iterable[Line],
     program: str,
     blame: Callable[[Command], float],
-    fix: tuple[Command, Command] | None,
+    edit: Edit | None,
 ) -> Source | None:
-    """The line whose command is most to `blame`, if any is. `fix` is a failed command and what worked."""
+    """The line whose command is most to `blame`, if any is."""
     found = []
     for line in lines:
         for start, span in _spans(line.text) if program in line.text else ():
@@ -99,8 +107,10 @@ def source_of_command(
         return None
     _, line, start, command = max(found, key=lambda each: each[0])
     written = re.compile(r"\s+".join(map(re.escape, command))).search(line.text, start)
-    better = _corrected(command, *fix) if fix else command
-    if not written or better == command or blame(better):
+    better = _corrected(command, edit.failed, edit.worked) if edit else command
+    # The line will be written into the user's file, so a word that worked only once is not enough.
+    is_proven = edit and better != command and set(better) - set(command) <= edit.usual
+    if not (written and is_proven) or blame(better):
         return _source(line, None)
     return _source(line, line.text[: written.start()] + " ".join(better) + line.text[written.end() :])
 

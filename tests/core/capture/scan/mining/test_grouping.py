@@ -211,3 +211,16 @@ def test_the_same_mistake_in_two_projects_is_one_finding():
 
     [finding] = mine(pasts(write, range(1)) + pasts(write, range(2), project="till"))
     assert (finding.projects, finding.conversations) == (["till", "shop"], 3)
+
+
+def test_the_cause_is_found_above_a_line_that_only_sums_up():
+    output = (
+        "> shop@1.0.0 check\n> tidy .\nChecking...\n[warn] a.js\n[warn] Code style issues in {n} files.\n"
+    )
+    output += "Command failed with exit code 1."
+
+    def write(past, day):
+        past.run("pnpm check | tail", output.format(n=day)).edit().run("pnpm check")
+
+    [finding] = mine(pasts(write))
+    assert "Code style issues" in finding.title

@@ -158,3 +158,22 @@ def test_without_a_checkout_the_transcript_shows_the_line():
     assert (source.file, source.line, source.on_disk) == ("AGENTS.md", 41, False)
     # The file on disk has since been mended.
     assert mine(pasts(write), {"AGENTS.md": "Run `swift test`."})[0].source is None
+
+
+@pytest.mark.parametrize("asking", ["npm run", "npm run --help"])
+def test_a_call_that_only_lists_the_choices_is_not_the_fix(asking):
+    def write(past, day):
+        past.fail("npm run test:unit", 'npm error Missing script: "test:unit"').run(asking).run(
+            "npm run test"
+        )
+
+    [finding] = mine(pasts(write), {"AGENTS.md": "Run `npm run test:unit`."})
+    assert (finding.fix, finding.source.corrected) == ("npm run test", "Run `npm run test`.")
+
+
+def test_a_line_is_not_corrected_if_the_agent_did_something_else_each_time():
+    def write(past, day):
+        past.fail("just check src", "error: no recipe named 'check'").run(f"just {'abcd'[day]}-task src")
+
+    [finding] = mine(pasts(write), {"AGENTS.md": "Run `just check src`."})
+    assert (finding.source.line, finding.source.corrected) == (1, None)

@@ -1,6 +1,7 @@
 """How `scan` prints its findings for people."""
 
 import shutil
+import sys
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,7 +16,9 @@ from lessonloop.core.clients import all_clients
 from lessonloop.core.store.findings import Finding
 from lessonloop.core.store.scanned import ScannedProject
 
-_TOP = 5
+_FEWEST, _MOST = 3, 10
+"""How many findings are shown. In a terminal, as many as fit."""
+_OTHER_LINES = 9
 _MOST_PROBLEMS = 4
 _MOST_PROJECTS = 4
 _WIDEST = 110
@@ -35,7 +38,7 @@ def progress_line(progress: Progress) -> str:
     full = percent * _PROGRESS_BAR // 100
     verb = "Looking for what repeats" if progress.is_mining else f"Reading {percent:3}%"
     line = f"{'█' * full}{'·' * (_PROGRESS_BAR - full)} {verb}  {', '.join(reversed(progress.projects))}"
-    return line[: _width()]
+    return line[: _width() - len("^C")]
 
 
 def problem_lines(problems: Sequence[str], everything: bool) -> list[str]:
@@ -68,32 +71,38 @@ def _lines(report: ScanReport, buckets: Mapping[str, str], everything: bool, dry
     kept = [each for each in report.findings if buckets.get(each.id) != "trash"]
     if report.findings and not kept:
         yield "You have trashed every finding."
-    shown = report.findings if everything else kept[:_TOP]
-    if shown:
+    listed = report.findings if everything else kept[:_MOST]
+    if listed:
         heading = "The mistakes that your agents keep making, the costliest first"
         yield from (click.style(line, bold=True) for line in _wrapped(heading))
     days = [day for finding in report.findings for day in _days(finding)]
-    for number, finding in enumerate(shown, 1):
-        yield ""
-        yield from _finding(number, finding, report.projects, (min(days), max(days)) if days else None)
+    span, shown = (min(days), max(days)) if days else None, 0
+    room = (
+        shutil.get_terminal_size().lines - _OTHER_LINES
+        if sys.stdout.isatty() and not everything
+        else sys.maxsize
+    )
+    for finding in listed:
+        lines = ["", *_finding(shown + 1, finding, report.projects, span)]
         if finding.id in buckets:
-            yield from _labelled("sorted", f"as {buckets[finding.id]}")
+            lines += _labelled("sorted", f"as {buckets[finding.id]}")
         else:
-            yield from _labelled("remedy", _remedy(finding), "cyan")
+            lines += _labelled("remedy", _remedy(finding), "cyan")
+        if (room := room - len(lines)) < 0 and shown >= _FEWEST:
+            break
+        shown += 1
+        yield from lines
     yield ""
-    for line in (*report.notes.values(), *_next_steps(report, len(shown), dry_run)):
+    for line in (*report.notes.values(), *_next_steps(report, shown, dry_run)):
         yield from _wrapped(line)
 
 
 def _scope(projects: Sequence[ScannedProject]) -> str:
     used = {name for project in projects for name in project.clients}
     titles = [client.title for client in all_clients() if client.name in used]
-    names = [project.name for project in projects]
-    if len(names) > _MOST_PROJECTS:
-        names[_MOST_PROJECTS - 1 :] = [counted(len(names) - _MOST_PROJECTS + 1, "more project")]
     conversations = counted(sum(project.conversations for project in projects), "conversation")
     calls = counted(sum(project.calls for project in projects), "call")
-    return f"Scanned {conversations} with {_listed(titles)} ({calls}) in {_listed(names)}."
+    return f"Scanned {conversations} with {_listed(titles)} ({calls}) in {_some_of([project.name for project in projects])}."
 
 
 def _next_steps(report: ScanReport, shown: int, dry_run: bool) -> Iterator[str]:
@@ -111,6 +120,8 @@ def _finding(
     for at, line in enumerate(_wrapped(finding.title, len(_INDENT))):
         yield (_INDENT if at else f"{number:2}. ") + click.style(line, bold=not finding.no_longer_seen)
     yield from _labelled("seen", _seen(finding, projects), "yellow", _plot(_days(finding), span))
+    if len(projects) > 1 or len(finding.projects) > 1:
+        yield from _labelled("in", _some_of(finding.projects))
     yield from _labelled("cost", _cost(finding))
     if finding.kind == "correction":
         others = [
@@ -119,8 +130,10 @@ def _finding(
         yield from _labelled("quotes", ", ".join(list(dict.fromkeys(others))[:2]))
     yield from _labelled("reason", "; ".join(f"“{shorten(each, 70)}”" for each in finding.reasons[:2]))
     if source := finding.source:
-        yield from _labelled("cause", f"{source.file}:{source.line}  {shorten(source.text, 100)}", "red")
-    yield from _labelled("worked", shorten(finding.fix or "", 140), "green")
+        yield from _labelled(
+            "cause", f"{shorten(source.file, 50)}:{source.line} {shorten(source.text, 80)}", "red"
+        )
+    yield from _labelled("worked", shorten(finding.fix or "", 2 * (_width() - 20)), "green")
 
 
 def _seen(finding: Finding, projects: Sequence[ScannedProject]) -> str:
@@ -129,8 +142,6 @@ def _seen(finding: Finding, projects: Sequence[ScannedProject]) -> str:
     if len(among) == len(finding.projects):
         total = counted(sum(each.conversations for each in among), "conversation")
         seen = f"{finding.conversations:,} of {total}"
-    if len(projects) > 1 or len(finding.projects) > 1:
-        seen += f" in {_listed(finding.projects)}"
     if days := _days(finding):
         year = "" if max(days).year == date.today().year else f" {max(days).year}"
         seen += ", none since" if finding.no_longer_seen else ", last on"
@@ -191,6 +202,13 @@ def _labelled(label: str, text: str, color: str | None = None, plot: str = "") -
 
 def _wrapped(text: str, taken: int = 0) -> list[str]:
     return textwrap.wrap(one_line(text), _width() - taken, break_on_hyphens=False)
+
+
+def _some_of(projects: Sequence[str]) -> str:
+    if len(projects) <= _MOST_PROJECTS:
+        return _listed(projects)
+    named = projects[: _MOST_PROJECTS - 1]
+    return _listed([*named, counted(len(projects) - len(named), "more project")])
 
 
 def _listed(names: Sequence[str], word: str = "and") -> str:

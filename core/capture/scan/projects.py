@@ -12,6 +12,8 @@ from lessonloop.core.store.scanned import Scanned, ScannedProject
 from lessonloop.core.store.workspace import UNREGISTERED, Workspace
 
 _HIDDEN_FOLDER = re.compile(r"[/\\]\.(?=\w)")
+_WORKTREE_OF = re.compile(r"worktrees/(?![\da-f]{4,}/)([^/]+)/.|/([^/.][^/]*?)[-._/]worktrees/[^/]+$")
+"""`worktrees/PROJECT/branch` or `PROJECT-worktrees/branch`. An id in the place of PROJECT is followed by it."""
 _USER_FOLDER = re.compile(r"(?:[A-Za-z]:)?(?:[/\\](?:Users|home)[/\\][^/\\]+|/root)?")
 
 
@@ -22,6 +24,13 @@ def root_of(folder: str) -> str:
     # Agents keep their worktrees in a hidden folder of the project, and delete them afterwards.
     outer = _HIDDEN_FOLDER.split(folder)[0]
     return folder if os.path.isdir(folder) or _USER_FOLDER.fullmatch(outer) else outer
+
+
+def _name_in(gone: str) -> str:
+    """Of the project of a folder that is gone, and so has only its path to go by."""
+    path = gone.replace("\\", "/")
+    found = _WORKTREE_OF.search(path)
+    return found[1] or found[2] if found else path
 
 
 def _own_user_folder() -> str:
@@ -53,10 +62,9 @@ class ProjectNames:
         for place in filter(os.path.isabs, (folder, root)):
             if project := self._workspace.project_at(Path(place)):
                 return project.name
-        names = possible_names(Path(root.replace("\\", "/")))
         if not os.path.isdir(root):
-            # A worktree or a clone that is gone has only its name to go by.
-            return next(names)
+            return next(possible_names(Path(_name_in(root))))
+        names = possible_names(Path(root))
         return next(name for name in names if self._roots.setdefault(name, root) == root)
 
     def summarize(self, transcripts: Iterable[Scanned]) -> list[ScannedProject]:

@@ -68,7 +68,7 @@ def _progress_shown() -> Iterator[Callable[[Progress], None]]:
         raise Refusal("Stopped. The next scan goes on from here.") from None
     finally:
         if shown:
-            click.echo("\r" + " " * len(shown) + "\r", err=True, nl=False)
+            click.echo("\r" + " " * len(shown + "^C") + "\r", err=True, nl=False)
 
 
 def _advised(call: Invocation, scan: Scan, paths: tuple[Path, ...]) -> ScanReport | None:

@@ -133,3 +133,12 @@ def test_a_faulty_cause_is_not_kept(site, cause):
 
 def test_with_no_advisor_nothing_is_sent(site):
     assert "No advisor is chosen" in run("scan", "--advise").stderr
+
+
+def test_a_secret_in_the_advisors_answer_is_masked(site):
+    typed(site, COPIES)
+    advisor = scripted_advisor(site.workspace)
+    advisor.reply(
+        answer(((label, text) for text, label in labels().items()), rule="Use password=hunter2-X9k4")
+    )
+    assert "password=***" in run_json("scan", "--advise")[0]["workaround"]

@@ -157,12 +157,13 @@ def test_unregistered_folders_are_projects_too(tmp_path):
     git(tmp_path / "a/shop", "commit", "-q", "--allow-empty", "-m", "First")
     git(tmp_path / "a/shop", "worktree", "add", "-q", tmp_path / "feature")
     here = ["a/shop/src", "feature", "a/shop/.claude/worktrees/gone", "b/shop"]
-    elsewhere = ["/Users/ann/.codex/worktrees/7d/shop", "D:\\code\\блог\\.worktrees\\x"]
+    elsewhere = ["/Users/ann/.codex/worktrees/7d59/shop", "D:\\code\\блог\\.worktrees\\x"]
+    elsewhere += ["/Users/ann/worktrees/shop/fix/cart", "/Users/ann/code/shop-worktrees/cart"]
     for number, folder in enumerate([*(tmp_path / each for each in here), *elsewhere]):
         save_own(mistaken(f"talk{number}", folder))
     workspace = Workspace()
     scan(workspace)
-    assert seen(workspace) == {"shop": 4, "b-shop": 1, "блог": 1}
+    assert seen(workspace) == {"shop": 6, "b-shop": 1, "блог": 1}
     assert len(run_json("scan", "--project", "SHOP")) == 1
 
 
@@ -292,3 +293,14 @@ def test_a_damaged_or_newer_store_is_refused_and_kept(site):
     path.write_bytes(b"not a database" * 100)
     assert f"{path} is damaged" in run("scan").stderr
     assert path.read_bytes() == b"not a database" * 100
+
+
+def test_where_the_system_allows_no_workers_it_reads_alone(site, monkeypatch):
+    def refuse(*_, **__):
+        raise PermissionError
+
+    own_history(site.shop)
+    monkeypatch.setattr(workers, "BYTES_FOR_A_WORKER", 1)
+    monkeypatch.setattr(workers, "ProcessPoolExecutor", refuse)
+    with opened(site.workspace) as store:
+        assert Scan(site.workspace, store, workers=2).of([], None).read == 4

@@ -102,7 +102,8 @@ def _scope(projects: Sequence[ScannedProject]) -> str:
     titles = [client.title for client in all_clients() if client.name in used]
     conversations = counted(sum(project.conversations for project in projects), "conversation")
     calls = counted(sum(project.calls for project in projects), "call")
-    return f"Scanned {conversations} with {_listed(titles)} ({calls}) in {_some_of([project.name for project in projects])}."
+    names = _some_of([project.name for project in projects])
+    return f"Scanned {conversations} with {_listed(titles)} ({calls}) in {names}."
 
 
 def _next_steps(report: ScanReport, shown: int, dry_run: bool) -> Iterator[str]:

@@ -13,7 +13,7 @@ from lessonloop.core.store.workspace import UNREGISTERED, Workspace
 
 _HIDDEN_FOLDER = re.compile(r"[/\\]\.(?=\w)")
 _WORKTREE_OF = re.compile(r"worktrees/(?![\da-f]{4,}/)([^/]+)/.|/([^/.][^/]*?)[-._/]worktrees/[^/]+$")
-"""`worktrees/PROJECT/branch` or `PROJECT-worktrees/branch`. An id in the place of PROJECT is followed by it."""
+"""`worktrees/PROJECT/branch` or `PROJECT-worktrees/branch`, but not `worktrees/ID/PROJECT`."""
 _USER_FOLDER = re.compile(r"(?:[A-Za-z]:)?(?:[/\\](?:Users|home)[/\\][^/\\]+|/root)?")
 
 

@@ -1,4 +1,4 @@
-"""The scripts with which Codex calls its tools: which calls one makes, and what each of them printed.
+"""The scripts with which Codex calls its tools, and which calls one makes.
 
 A script is JavaScript, such as `text(await tools.exec_command({cmd: "ls"}))`. It is read, never run.
 """
@@ -6,10 +6,12 @@ A script is JavaScript, such as `text(await tools.exec_command({cmd: "ls"}))`. I
 import json
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 
 from lessonloop.core.clients.lines import Row
-from lessonloop.core.clients.tools import string, table, tables
+from lessonloop.core.clients.tools import string
+
+SCRIPT = "exec"
+"""The tool that runs one."""
 
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`"""
 _TOKEN = re.compile(rf"{_STRING}|//[^\n]*|[\w$.]+|\S", re.DOTALL)
@@ -24,24 +26,6 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
 _BOOLEANS = {"true": True, "false": False}
 _QUOTES = "\"'`"
 _DEEPEST = 20
-
-_CUT = re.compile(r"(?:Warning: truncated output[^\n]*\n)?(?:Total output lines: \d+\n\n?)?")
-_STATUS = re.compile(r"\bexit(?:_code)?\W{1,3}?(-?\d{1,10})\b", re.IGNORECASE)
-_PROCESS = re.compile(r"\bsession(?:_id)?\W{1,3}(\d{1,10})\b", re.IGNORECASE)
-_FIELDS_OF_A_COMMAND = {"chunk_id", "exit_code", "session_id", "wall_time_seconds"}
-_MARGIN = 120
-
-
-@dataclass
-class Printed:
-    """What one call of a shell tool gave back."""
-
-    output: str | None
-    status: int | None = None
-    process: str = ""
-    """Set while the command is still running. Later calls poll it by this id."""
-    is_exact: bool = False
-    """The script printed the tool's result as it came."""
 
 
 def calls_in(script: str) -> list[tuple[str, object]]:
@@ -63,6 +47,10 @@ def calls_in(script: str) -> list[tuple[str, object]]:
             reader.take()
             calls += reader.repeated(token.removeprefix("tools."), reader.value())
     return calls
+
+
+def unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda found: _ESCAPES.get(found[1], found[1]), text)
 
 
 def _plain_value(text: str) -> object:
@@ -111,7 +99,7 @@ class _Reader:
         if token[0] == '"':
             with suppress(ValueError):
                 return string(json.loads(token))
-        text = _ESCAPE.sub(lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1])
+        text = unescaped(token[1:-1])
         if token[0] == "`":
             return re.sub(
                 r"\$\{(\w+)\}", lambda found: string(self.constants.get(found[1])) or found[0], text
@@ -145,79 +133,3 @@ class _Reader:
             if token == "," and not depth:
                 return
             depth += (token in ("[", "{", "(")) - (token in ("]", "}", ")"))
-
-
-def printed_by(script: str, parts: list[str]) -> list[Printed]:
-    """One for each result that the script printed, as far as they can be told apart."""
-    found: list[Printed] = []
-    for part in parts:
-        cut = _CUT.match(part)
-        text = part[cut.end() :] if cut else part
-        if text == "{}":
-            continue
-        if exact := _exact_results(text):
-            found += exact
-        elif found and found[-1].output is None:
-            found[-1].output = text
-        else:
-            own = _in_own_words(script, text)
-            is_only_a_label = len(text) < _MARGIN // 3 and (own.status is not None or own.process)
-            if is_only_a_label and found and found[-1].status is None and not found[-1].is_exact:
-                found[-1].status, found[-1].process = own.status, own.process
-            else:
-                found.append(own)
-    return found
-
-
-def _exact_results(text: str) -> list[Printed]:
-    if not any(
-        f'"{name}"' in text[:_MARGIN] or f'"{name}"' in text[-_MARGIN:] for name in _FIELDS_OF_A_COMMAND
-    ):
-        return []
-    try:
-        value = json.loads(text)
-    except (ValueError, RecursionError):
-        # Several results may share one text, and the client cuts the middle out of a long one.
-        lines = [line for line in text.split("\n") if line.startswith(('{"chunk_id"', '{"exit_code"'))]
-        return list(map(_cut_result, lines)) if sum(map(len, lines)) > len(text) / 2 else []
-    rows = tables(value) or [table(value)]
-    rows = [
-        each
-        for row in rows
-        for each in (row, *map(table, row.values()))
-        if _FIELDS_OF_A_COMMAND & each.keys()
-    ]
-    return [_exact_result(row) for row in rows]
-
-
-def _exact_result(row: Row) -> Printed:
-    output, status = row.get("output"), row.get("exit_code")
-    return Printed(
-        output if isinstance(output, str) else None,
-        status if isinstance(status, int) else None,
-        str(row.get("session_id") or ""),
-        is_exact=True,
-    )
-
-
-def _cut_result(line: str) -> Printed:
-    heading, _, output = line.partition('"output":"')
-    result = _in_own_words("exit_code session_id", heading)
-    result.output = _ESCAPE.sub(lambda found: _ESCAPES.get(found[1], found[1]), output.removesuffix('"}'))
-    result.is_exact = True
-    return result
-
-
-def _in_own_words(script: str, text: str) -> Printed:
-    """A script may print the status beside the output, as in `exit=1`."""
-    edges = f"{text[:_MARGIN]}\n{text[-_MARGIN:]}"
-    status = _STATUS.search(edges) if "exit_code" in script else None
-    process = _PROCESS.search(edges) if "session_id" in script and not status else None
-    return Printed(text, int(status[1]) if status else None, process[1] if process else "")
-
-
-def joined(results: list[Printed]) -> Printed:
-    statuses = [each.status for each in results if each.status is not None]
-    process = results[-1].process if results else ""
-    output = "\n".join(each.output for each in results if each.output)
-    return Printed(output, None if process else max(statuses, key=abs, default=None), process)

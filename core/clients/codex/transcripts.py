@@ -4,7 +4,6 @@ Codex calls a tool directly or from a script. Later calls poll a slow command, o
 Here each command is one call with one result, under the id that began it.
 """
 
-import json
 import os
 import re
 import zlib
@@ -13,7 +12,16 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from lessonloop.catalog.triggers.event import Event
-from lessonloop.core.clients.codex.scripts import Printed, calls_in, joined, printed_by
+from lessonloop.core.clients.codex.outputs import (
+    BY_A_HOOK,
+    Printed,
+    joined,
+    parsed,
+    printed_by,
+    result_of_error,
+    unframed,
+)
+from lessonloop.core.clients.codex.scripts import SCRIPT, calls_in
 from lessonloop.core.clients.codex.tools import tool_event
 from lessonloop.core.clients.lines import Row
 from lessonloop.core.clients.records import (
@@ -31,7 +39,6 @@ from lessonloop.core.clients.transcript import Transcript, between, files_under,
 _SHELLS = ("exec_command", "shell_command", "shell", "container.exec", "local_shell")
 _POLL = "write_stdin"
 _PATCH = "apply_patch"
-_SCRIPT = "exec"
 _OF_NO_USE = ("token_count", "reasoning", "agent_message")
 """Half of all rows."""
 _STOPPED_BY_CTRL_C = 130
@@ -40,14 +47,6 @@ _LONGEST_POLLED = 2**18
 _AGENTS = "# AGENTS.md instructions"
 _SCRIPT_ERROR = "Script error:\n"
 _SCRIPT_RUNNING = re.compile(r"Script running with cell ID (\w+)")
-_BY_A_HOOK = re.compile(r"blocked by PreToolUse hook: (.*?)(?:\. (?:Command|Tool): .*)?\Z", re.DOTALL)
-_BY_THE_PERSON = re.compile(r"rejected by user(?! approval)")
-_BY_A_PERMISSION = re.compile(r"\b[Rr]ejected\b|blocked by policy|approval policy is")
-_HEADING = re.compile(
-    r"(?:Command: .*\n)?(?:(?:Chunk ID|Wall time|Exit code|Process|Original|Total)\b.*\n)+Output:\n?"
-)
-_STATUS = re.compile(r"(?:Exit code:|exited with code) (-?\d{1,10})")
-_PROCESS = re.compile(r"running with session ID (\w+)")
 
 
 @dataclass
@@ -181,7 +180,7 @@ class CodexTranscript(Transcript):
             name = string(payload.get("name"))
             namespace = string(payload.get("namespace"))
             name = f"{namespace.rstrip('_')}__{name}" if namespace.startswith("mcp__") else name
-            return self._direct_call(name, _parsed(string(payload.get("arguments"))), call_id)
+            return self._direct_call(name, parsed(string(payload.get("arguments"))), call_id)
         if kind == "custom_tool_call":
             return self._direct_call(string(payload.get("name")), payload.get("input"), call_id)
         if kind == "local_shell_call":
@@ -223,7 +222,7 @@ class CodexTranscript(Transcript):
 
     def _direct_call(self, name: str, argument: object, call_id: str) -> Iterator[Record]:
         self.said = None
-        if name == _SCRIPT and isinstance(argument, str):
+        if name == SCRIPT and isinstance(argument, str):
             self._scripts[call_id] = _Script(call_id, argument, self.at, self.lines.start, calls_in(argument))
         elif name == "wait" and "cell_id" in table(argument):
             if script := self._cells.pop(str(table(argument)["cell_id"]), None):
@@ -255,14 +254,14 @@ class CodexTranscript(Transcript):
             return self._script_output(script, parts)
         text = "\n".join(parts)
         if call_id in self._polls:
-            return self._polled(self._polls.pop(call_id), _unframed(text) or Printed(""))
+            return self._polled(self._polls.pop(call_id), unframed(text) or Printed(""))
         if call_id not in self.waiting:
             return ()
         call, start = self.waiting[call_id]
-        if printed := _unframed(text):
+        if printed := unframed(text):
             return self._ran(call, start, printed)
-        can_only_be_an_error = call.event.kind in ("shell", "write") or _BY_A_HOOK.search(text[:80])
-        return [self.ended(_error(call, text) if can_only_be_an_error else ToolResult(call, text))]
+        can_only_be_an_error = call.event.kind in ("shell", "write") or BY_A_HOOK.search(text[:80])
+        return [self.ended(result_of_error(call, text) if can_only_be_an_error else ToolResult(call, text))]
 
     def _ran(self, call: ToolCall, start: int, printed: Printed) -> Iterator[Record]:
         result = ToolResult(call, printed.output or "")
@@ -352,15 +351,15 @@ class CodexTranscript(Transcript):
                 yield (call := self._scripted_call(script, number, name, argument))
                 yield from self._ran(call, script.start, own)
         if error and thrower is not None:
-            name, argument = script.calls[thrower] if thrower < len(script.calls) else (_SCRIPT, script.text)
+            name, argument = script.calls[thrower] if thrower < len(script.calls) else (SCRIPT, script.text)
             if name != _POLL:
                 yield (call := self._scripted_call(script, thrower, name, argument))
-                yield self.ended(_error(call, error))
+                yield self.ended(result_of_error(call, error))
 
     def _scripted_call(self, script: _Script, number: int, name: str, argument: object) -> ToolCall:
         event = self._tool_event(name, argument, script.call_id)
         if event.kind == "shell" and not event.text:
-            event = self._tool_event(_SCRIPT, script.text, script.call_id)
+            event = self._tool_event(SCRIPT, script.text, script.call_id)
         call = self.call(event, f"{script.call_id} {number}" if number else script.call_id)
         call.at = script.at
         return call
@@ -412,43 +411,6 @@ def _command_line(command: object) -> str:
     words = [str(word) for word in command]
     is_in_a_shell = len(words) > 2 and words[-2].lower() in ("-c", "-lc", "-command", "/c")
     return words[-1] if is_in_a_shell else " ".join(words)
-
-
-def _parsed(text: str) -> object:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return text
-
-
-def _unframed(text: str) -> Printed | None:
-    """The output of a command or a patch that ran. None for any other text."""
-    if heading := _HEADING.match(text):
-        status, process = _STATUS.search(heading[0]), _PROCESS.search(heading[0])
-        return Printed(
-            text[heading.end() :], int(status[1]) if status else None, process[1] if process else ""
-        )
-    if text.startswith('{"output"') and (fields := table(_parsed(text))):
-        status = table(fields.get("metadata")).get("exit_code")
-        return Printed(string(fields["output"]), status if isinstance(status, int) else None)
-    return Printed(text) if text.startswith("Success.") else None
-
-
-def _error(call: ToolCall, text: str) -> ToolResult:
-    result = ToolResult(call, text, "failed")
-    if text.startswith(("apply_patch verification failed", "failed to parse function arguments")):
-        result.is_slip = "No such file" not in text
-    elif by_a_hook := _BY_A_HOOK.search(text):
-        result.refuse("hook", by_a_hook[1])
-    elif _BY_THE_PERSON.search(text):
-        result.refuse("person")
-    elif _BY_A_PERMISSION.search(text):
-        result.refuse("permission", re.split(r"[Rr]ejected\W+", text)[-1].rstrip('\\")} '))
-    elif re.match(r"(?:Wall time.*\n)?aborted", text):
-        result.outcome = "cancelled"
-    else:
-        result.is_slip = call.event.tool == _SCRIPT
-    return result
 
 
 READER = CodexTranscript

@@ -147,6 +147,8 @@ class _Shell:
             return words[2:]
         if [word.lower() for word in words[:2]] == ["if", "exist"]:
             words = words[3:]
+        elif words[:1] == ["for"] and "do" in words:
+            words = words[words.index("do") :]
         for at, word in enumerate(words):
             if is_assignment(word.removeprefix("$")):
                 name, _, value = word.removeprefix("$").partition("=")
@@ -178,12 +180,16 @@ class _Shell:
         """Adds the command and those that it runs, and gives what it passes down a pipe."""
         ordered, program = with_verb_first(words), program_of(words[0])
         found = listed_paths(words)
+        if program == "xargs" and not given.paths:
+            given = _Input(given.text, [f"{_UNKNOWN}/**"])
         if program in REMOVERS:
             named = [path for path in operands(words) if path.lower() not in _FOUND_FILE]
             ordered = ordered if named else ordered + given.paths
             targets = named or given.paths or [_UNKNOWN]
         elif program == "find" and "-delete" in words:
             targets = found
+        elif program in ("rsync", "robocopy"):
+            targets = (operands(words)[-1:] if program == "rsync" else operands(words)[1:2]) or [_UNKNOWN]
         else:
             targets = git_targets(ordered) if program == "git" else ["."]
         if program in DATABASES:
@@ -217,6 +223,8 @@ class _Shell:
             on_windows = program in ("cmd", "pwsh", "powershell")
             flags = [at for at, word in enumerate(words) if is_code_flag(word.replace("//", "/"))]
             script = [word for word in words[flags[0] + 1 :] if word != "--"] if flags else [given]
+            if program == "powershell" and not (flags or given):
+                script = words[-1:]
             self._run_inner(" ".join(script if on_windows else script[:1]), on_windows)
         elif program in INTERPRETERS:
             code = Script(inline_code(words) or given, False, self._budget)

@@ -8,7 +8,7 @@ _WRAPPERS = {
     "sudo|doas|gsudo": (0, "-u -g -h -p -C -D -R -T -U --user --group --host --chdir"),
     "env|cross-env|dotenv": (0, "-u -C -e -f -v --unset --chdir"),
     "command|builtin|exec|nohup|setsid|time|busybox|caffeinate|winpty|call|corepack": (0, ""),
-    "sail|ddev|ddev exec|lando|rtk|start": (0, ""),
+    "sail|ddev|ddev exec|lando|rtk|start|microk8s|k3s": (0, ""),
     "nice|ionice|stdbuf": (0, "-n -c -i -o -e"),
     "timeout|gtimeout|flock|chroot": (1, "-s -k -w --signal --kill-after"),
     "xargs|parallel": (0, "-I -J -n -P -L -d -E -s -a -j --max-args --max-procs --delimiter"),

@@ -8,7 +8,7 @@ _LISTERS = ("ls", "dir", "tree", "du", "get-childitem", "gci", "get-item")
 _MAKERS = ("mkdir", "md", "new-item")
 _CMD_PROGRAMS = ("rmdir", "rd", "del", "erase", "dir")
 _NAME_FILTERS = ("-name", "-iname", "-path", "-filter", "-include")
-_VALUED = (*_NAME_FILTERS, "-exclude", "-erroraction", "-ea", "-itemtype", "-depth")
+_VALUED = (*_NAME_FILTERS, "-exclude", "--exclude", "--include", "-erroraction", "-ea", "-itemtype", "-depth")
 
 _HOMES = ("$home", "$env:userprofile", "$env:home", "$userprofile", "%userprofile%")
 _TEMPORARY_ROOTS = ("/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/", "/private/var/folders/")
@@ -16,14 +16,15 @@ _TEMPORARY_WORDS = ("tmp", "temp", "tmpdir", "tempdir", "mktemp", "scratch", "sc
 _BUILT_FOLDERS = (
     *("node_modules", "__pycache__", ".venv", "venv", ".tox", ".nox", ".gradle", ".dart_tool", "deriveddata"),
     *(".next", ".nuxt", ".svelte-kit", ".turbo", ".vite", ".astro", ".angular", ".expo", ".docusaurus"),
-    *(".output", ".build", "_build", "_site", "pods", "storybook-static"),
+    *(".output", ".build", "_build", "_site", ".terraform", ".npm", "storybook-static"),
     *(".nyc_output", "htmlcov", "test-results", "playwright-report"),
 )
 # Source folders and people's own folders have these names too, so their place counts.
-_OFTEN_BUILT = ("dist", "build", "target", "out", "obj", "bin", "coverage", "cache", "generated")
+_OFTEN_BUILT = ("dist", "build", "target", "out", "obj", "bin", "coverage", "cache", "generated", "vendor")
+_HOLD_SOURCES = ("src", "lib", "components", "packages", "local", ".local", "documents", "projects", "code")
 _BUILT_ENDINGS = (
     *(".pyc", ".pyo", ".o", ".class", ".egg-info", ".tsbuildinfo", ".log", ".tmp", ".orig", ".rej"),
-    *(".lock", "-lock.json", "-lock.yaml", ".ds_store", ".cache", "_cache", "-cache", ".coverage"),
+    *(".lock", "-lock.json", "-lock.yaml", ".ds_store", ".coverage"),
 )
 
 
@@ -45,7 +46,10 @@ def operands(words: list[str]) -> list[str]:
         is_switch = word.startswith("/") and len(word.strip("/").partition("/")[0]) == 1
         if word.startswith("-") or words[at].lower() in _VALUED or (is_switch and words[0] in _CMD_PROGRAMS):
             continue
-        paths += filter(None, [word] if "{" in word else word.split(","))
+        # `a/{b,c}` in a POSIX shell, and `b,c` in PowerShell.
+        start, _, rest = word.partition("{") if "," in word and "}" in word else ("", "", word)
+        names, _, end = rest.partition("}") if "," in word else (rest, "", "")
+        paths += [start + name + end for name in names.split(",") if start + name]
     return paths
 
 
@@ -104,15 +108,20 @@ def is_temporary(path: str) -> bool:
     if parts[0].startswith(("$", "%")):
         name = "".join(character if character.isalnum() else " " for character in parts[0])
         return any(word in _TEMPORARY_WORDS for word in name.split())
-    return path not in ("/tmp", "/var/tmp") and any(part.strip("._") in _TEMPORARY_WORDS for part in parts)
+    if path in ("/tmp", "/var/tmp"):
+        return False
+    last_words = parts[-1].replace("_", "-").replace(".", "-").split("-")
+    return "tmp" in last_words or any(part.strip("._") in _TEMPORARY_WORDS for part in parts)
 
 
 def is_rebuildable(path: str) -> bool:
     parts = path.split("/")
     if any(part in _BUILT_FOLDERS or part.endswith(_BUILT_ENDINGS) for part in parts):
         return True
+    if any(part.startswith(".") and part.endswith("cache") for part in parts):
+        return True
     for at, part in enumerate(parts):
-        if part in _OFTEN_BUILT and parts[at - 1 : at] not in (["src"], ["lib"], ["local"], [".local"]):
+        if part in _OFTEN_BUILT and (at == 0 or parts[at - 1] not in _HOLD_SOURCES):
             return not _is_near_the_top("/".join(parts[: at + 1]))
     return False
 

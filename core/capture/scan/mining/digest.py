@@ -11,7 +11,7 @@ from lessonloop.core.base.secrets import mask
 from lessonloop.core.capture.scan.mining.messages import read_message
 from lessonloop.core.capture.scan.mining.paths import shortener
 from lessonloop.core.capture.scan.mining.sources import citing_lines, is_instruction_file
-from lessonloop.core.clients.past.commands import commands_of, program, without_heredocs
+from lessonloop.core.clients.past.commands import without_heredocs
 from lessonloop.core.clients.past.judge import Ending, judge, lines_of, may_hide_failure
 from lessonloop.core.clients.records import Instructions, Prompt, Record, ToolResult
 
@@ -22,7 +22,9 @@ _LONGEST_FAILED_TEXT = 1500
 _SHORT_OUTPUT = 400
 _MOST_ERRORS = 8
 _SHOWING = ("cat ", "sed ", "nl ", "head ", "rg ", "grep ", "ls ", "find ", "git diff", "git log", "git show")
-_PRINTERS = ("cat", "sed", "head", "get-content")
+_PRINTS_A_FILE = re.compile(
+    r"""(?:cat|Get-Content(?: -Raw)?|sed -n ['"]1,\d+p['"]) ['"]?([^\s'";&|]+)['"]?"""
+)
 _SWITCH = re.compile(r"[a-z_]{3,30}")
 _LINE_NUMBER = re.compile(r"^ *(\d+)(?:→|\t|: |\| )")
 
@@ -186,10 +188,10 @@ def _lines_of_note(text: str) -> list[tuple[int, str]]:
 
 
 def _file_shown(kind: str, text: str, path: str) -> str:
-    """The instruction file whose text is the call's output, if any."""
+    """The instruction file whose text, from its first line on, is the call's output, if any."""
     if kind == "shell":
-        first = next(iter(commands_of(text)), ("",))
-        path = first[-1].strip("'\"") if program(first) in _PRINTERS else ""
+        printed = _PRINTS_A_FILE.fullmatch(text)
+        path = printed[1] if printed else ""
     return path if kind != "write" and is_instruction_file(path) else ""
 
 

@@ -48,7 +48,7 @@ def fix_in(case: Case) -> Fix | None:
     text = shown(" ".join(recovery.command))
     if not text or len(text) > _LONGEST_FIX or "\n" in text or text.endswith(" …"):
         return None
-    if not FORCING.isdisjoint(set(recovery.command) - set(case.command)):
+    if "--help" in recovery.command or not FORCING.isdisjoint(set(recovery.command) - set(case.command)):
         return None
     if case.path:
         return Fix(text, f"The path that worked is `{text}`.", f"Do you mean `{text}`?", case)
@@ -62,6 +62,12 @@ def fix_in(case: Case) -> Fix | None:
     if recovery.how == "prepared":
         return Fix(text, f"The same command worked after `{text}`.", f"Have you run `{text}` first?", case)
     return Fix(text, f"`{text}` worked instead.", "", case)
+
+
+def single_fix(group: Group) -> Fix | None:
+    """For want of a usual way out, a call that worked once and was very like the one that failed."""
+    cases = [case for case in group.cases if case.was_reworded and _closeness(case) > _CLOSE]
+    return max(filter(None, map(fix_in, cases)), key=lambda fix: _closeness(fix.case), default=None)
 
 
 def _is_cure(group: Group, case: Case, failed: set[tuple[str, ...]]) -> bool:

@@ -17,6 +17,7 @@ _LEAST_SHARE = 0.25
 """Of all such calls. A person turns down any kind of call now and then."""
 _LEAST_SHARE_FOR_ONE_REASON = 0.02
 _OPENING_WORDS = 5
+_OUR_WORDS = re.compile(r"\[lessonloop\b|^lessonloop:")
 _WORD = re.compile(r"(?<!\S)[^\W\d_]{4,}(?!:/)\b")
 _SMALL_WORDS = word_set(
     "this that what with have just then them they there from your about should would could please first "
@@ -25,7 +26,7 @@ _SMALL_WORDS = word_set(
 
 
 def refusal_groups(history: History, trials: Trials) -> Iterator[Group]:
-    left = dict.fromkeys(call for call in history.wrong if call.step.how == "refused")
+    left = dict.fromkeys(call for call in history.wrong if call.step.how == "refused" and not _is_ours(call))
     by_call = candidates("refusal", left, _by_call)
     rates = {group: _refused_share(group, history, trials) for group in by_call}
     # Of two groups of the same calls, the narrower description says more.
@@ -41,6 +42,11 @@ def refusal_groups(history: History, trials: Trials) -> Iterator[Group]:
             for case in group.cases:
                 del left[case.call]
             yield group
+
+
+def _is_ours(call: Call) -> bool:
+    """Else each armed class would come back as a finding."""
+    return call.step.by != "person" and any(map(_OUR_WORDS.search, call.step.errors))
 
 
 def _by_reason(call: Call, words: int | None = None) -> Iterator[Entry]:

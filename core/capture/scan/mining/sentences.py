@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from lessonloop.core.capture.scan.mining.fixes import Fix, fix_in
+from lessonloop.core.capture.scan.mining.fixes import Fix, single_fix
 from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.paths import shown
 from lessonloop.core.capture.scan.mining.predictors import Feature, Predictor, common_head
@@ -90,8 +90,7 @@ def _without_a_fix(group: Group) -> Sentences:
 
 
 def _one_way_out(group: Group) -> str:
-    fixes = [fix for case in group.cases if case.was_reworded and (fix := fix_in(case))]
-    best = min(fixes, key=lambda fix: len(fix.text), default=None)
+    best = single_fix(group)
     return f"Once, {best.sentence[0].lower()}{best.sentence[1:]}" if best else ""
 
 

@@ -44,3 +44,8 @@ def test_a_way_around_a_permission_is_not_offered_as_the_fix():
     [finding] = mine(pasts(write))
     assert finding.title == "A permission rule keeps refusing `rm -rf`"
     assert (finding.fix, finding.workaround) == (None, "")
+
+
+def test_our_own_pauses_are_no_finding():
+    asked = "[lessonloop C-001] Have you run the dry run first?"
+    assert mine(pasts(lambda past, day: past.run("make deploy", refused=("hook", asked)))) == []

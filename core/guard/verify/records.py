@@ -56,8 +56,9 @@ class Verification:
             return "it fired on a real call, and stayed quiet on a real near miss"
         if not any(self.proven):
             return "its examples pass, but no real call and near miss have proven it"
-        numbers = ", ".join(str(number) for number, is_proven in enumerate(self.proven, 1) if not is_proven)
-        return f"its examples pass, but no real call and near miss have proven trigger {numbers}"
+        numbers = [str(number) for number, is_proven in enumerate(self.proven, 1) if not is_proven]
+        unproven = f"{'triggers' if numbers[1:] else 'trigger'} {', '.join(numbers)}"
+        return f"its examples pass, but no real call and near miss have proven {unproven}"
 
 
 def fingerprints_of(error_class: ErrorClass) -> list[str]:

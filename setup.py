@@ -8,5 +8,5 @@ found = find_namespace_packages(include=[*LAYERS, *(f"{layer}.*" for layer in LA
 setup(
     packages=[f"lessonloop.{package}" for package in found],
     package_dir={f"lessonloop.{layer}": layer for layer in LAYERS},
-    package_data={"": ["*.tcss", "*.toml", "*.md", "*.txt", "py.typed"]},
+    package_data={"": ["*.tcss", "*.toml", "*.md", "*.txt", "*.js", "py.typed"]},
 )

@@ -1,13 +1,13 @@
-"""The hook: `python -I -m lessonloop.core.hook [--home FOLDER]`, with one payload on standard input.
+"""The hook: `python -I -m lessonloop.core.hook [--home FOLDER] [--client NAME]`.
 
-It always exits with 0, so that whatever breaks here, the agent carries on.
+It reads one payload on standard input, and always exits with 0: whatever breaks here, the agent carries on.
 """
 
 import gc
 import os
 import sys
 
-from lessonloop.core.base.home import REHEARSAL, Places, home_in
+from lessonloop.core.base.home import REHEARSAL, Places, home_in, option_in
 from lessonloop.core.clients import home_folder
 
 
@@ -20,7 +20,7 @@ def main(arguments: list[str]) -> None:
     try:
         from lessonloop.core.dispatch.dispatcher import dispatch
 
-        sys.stdout.buffer.write(dispatch(places, payload))
+        sys.stdout.buffer.write(dispatch(places, payload, option_in(arguments, "--client")))
         sys.stdout.buffer.flush()
     except Exception as error:
         from lessonloop.core.base.faults import record

@@ -48,10 +48,20 @@ class Places:
         self.calls = os.path.join(written, "calls")
         self.faults = os.path.join(written, "faults")
 
+    def rules_for(self, client: str, project: str) -> str:
+        """The always-loaded rules, of a project or of all, for a client that gets them from the hook."""
+        return os.path.join(
+            self.state, "rules", f"{client}-{project.encode(errors='replace').hex()[:100]}.md"
+        )
+
     def is_off(self) -> bool:
         """A rehearsal runs regardless, so that a trigger can be mended and tried before switching on."""
         return not self.rehearsal and os.path.exists(os.path.join(self.state, OFF))
 
 
+def option_in(arguments: list[str], name: str) -> str:
+    return arguments[arguments.index(name) + 1] if name in arguments[:-1] else ""
+
+
 def home_in(arguments: list[str]) -> str:
-    return arguments[arguments.index("--home") + 1] if "--home" in arguments[:-1] else ""
+    return option_in(arguments, "--home")

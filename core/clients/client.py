@@ -14,20 +14,27 @@ if TYPE_CHECKING:
     from lessonloop.catalog.triggers.tools import ToolNames
     from lessonloop.core.clients.transcript import Transcript
 
+MODULE = "lessonloop.core.hook"
+TIMEOUT_SECONDS = 10
+
 
 class Call:
     """`kind` is a trigger's `on`, or one of:
 
     - `session_start`: a conversation starts or is resumed;
+    - `subagent_start`: a subagent starts, and we could not add to its brief;
     - `compaction`: the agent is about to lose, or has just lost, what it was told;
     - `calls_ended`: all tool calls of one model turn are over;
-    - `task_ended`: background work reports back, in the place of a prompt.
+    - `task_ended`: background work reports back, in the place of a prompt;
+    - `turn_ended`: the agent has stopped, and its answer came with an earlier call.
     """
 
     session = ""
     agent = ""
     """Empty for the main agent."""
     folder = ""
+    start_folder = ""
+    """Where the conversation began."""
     transcript = ""
     """The agent's own: a subagent has another file than its parent."""
     event: "Event | None" = None
@@ -42,6 +49,10 @@ class Call:
     """At `stop`: whether background or scheduled work will wake the agent. None if we are not told."""
     is_planning = False
     """At `stop`: the agent may only read."""
+    hold_as: str | None = None
+    """If the client would drop our words now: the key under which they wait for a later call."""
+    releases: tuple[str, ...] = ()
+    """The keys of the waiting words that go with the answer to this call."""
 
     client: "Client"
     """Who sent it."""
@@ -65,6 +76,16 @@ class HookAnswer:
         """In place of the call's own."""
 
 
+class Obstacle:
+    """Why a client does not run our hook, and what the user can do about it."""
+
+    def __init__(self, problem: str, fix: str, *, is_everywhere: bool = True) -> None:
+        self.problem = problem
+        self.fix = fix
+        self.is_everywhere = is_everywhere
+        """Otherwise it is in one project."""
+
+
 class Client:
     """A plain class, since the hook cannot afford `typing`. Slow parts load when they are first asked for."""
 
@@ -75,11 +96,17 @@ class Client:
     """The environment variable that moves its user folder."""
     folder_name = ""
     """Of its folder in the user's home, and in a project."""
-    cannot: tuple[str, ...] = ()
-    """What its protocol does not allow, a sentence each."""
+    is_default = False
+    """It is meant wherever no client is named: in commands, in the hook's arguments and in file names."""
 
     def folder(self) -> str:
         return folder_from(self.folder_variable, os.path.join("~", self.folder_name))
+
+    def path(self, name: str) -> "Path":
+        """In its user folder."""
+        from pathlib import Path
+
+        return Path(self.folder(), name)
 
     def environment(self) -> dict[str, str]:
         """The variables with which another process finds the same folders."""
@@ -94,12 +121,16 @@ class Client:
     def write_answer(self, call: Call, answer: HookAnswer) -> bytes:
         raise NotImplementedError
 
-    def payload_of(self, event: "Event") -> "dict[str, Any]":
-        """What the client would send for this event."""
+    def payload_of(self, event: "Event") -> "dict[str, Any] | None":
+        """What the client would send for this event. None if it has no such tool or event."""
         raise NotImplementedError
 
-    def denial_of(self, event: "Event") -> "dict[str, Any]":
-        """What it would send next if someone else denied that call."""
+    def denial_of(self, event: "Event") -> "dict[str, Any] | None":
+        """What it would send next if someone else denied that call. None if it would not tell us."""
+        raise NotImplementedError
+
+    def release_of(self, event: "Event") -> "dict[str, Any] | None":
+        """The later payload whose answer carries our words about this event, if they have to wait."""
         raise NotImplementedError
 
     def effect_of(self, answer: bytes) -> tuple[bool, str]:
@@ -108,36 +139,49 @@ class Client:
 
     # Tools.
 
-    def tools(self) -> Tools:
-        tools: Tools = __import__(f"{__package__}.{self.name}.tools", fromlist=["TOOLS"]).TOOLS
-        return tools
+    tools: Tools
 
     def tool_names(self) -> "ToolNames":
-        return tool_names([self.tools()])
+        return tool_names([self.tools])
 
     def tool_event(self, tool: str, tool_input: object, cwd: str = "") -> "Event":
         """A call of one of its tools, before it runs."""
-        raise NotImplementedError
+        return self.tools.event(tool, tool_input, cwd=cwd)
 
     # Installing.
 
     hook_events: dict[str, str] = {}
     """Its names of the events that we are installed for, and the kind of call that each is."""
+    settings_name = "hooks.json"
+    """In its user folder: the file in which our hook is installed."""
+    required_settings: dict[str, object] = {}
+    """What that file must hold beside the hooks."""
+    groups_entries = True
+    """An event has a list of groups, each with its `hooks`. Otherwise it has the entries themselves."""
+    allows_comments = False
+    keys_beside_events: tuple[str, ...] = ()
+    """What else its `hooks` may hold."""
+    entry_fields: dict[str, object] = {"type": "command", "timeout": TIMEOUT_SECONDS}
+    """Of our entry, beside its `command`."""
+    after_install = "Restart running conversations."
+
+    off_switch: tuple[str, bool] | None = None
+    """A dotted key of its settings, and the value with which it runs no hook."""
+    switch_files: tuple[str, ...] = ()
+    """In its user folder: the files that may hold that key."""
+    project_switch_files: tuple[str, ...] = ()
+    """The same in a project. A later file overrides an earlier one."""
 
     def settings_file(self) -> "Path":
-        """The user's file in which our hook is installed."""
-        raise NotImplementedError
+        return self.path(self.settings_name)
 
-    def project_settings_files(self, project: "Path") -> "list[Path]":
-        """A project's files whose hooks it runs too."""
-        raise NotImplementedError
+    def plugin(self) -> str:
+        """Of a client whose hooks are code: the whole file, with COMMAND in the place of our command."""
+        return ""
 
-    def hook_entry(self, command: list[str], timeout: int) -> "dict[str, Any]":
-        raise NotImplementedError
-
-    def why_hooks_are_off(self, settings: "dict[str, Any]") -> str:
-        """The setting that keeps it from running any hook; empty if there is none."""
-        raise NotImplementedError
+    def own_obstacles(self, last_heard: float) -> "list[Obstacle]":
+        """What keeps our installed hook from running, other than `off_switch`."""
+        return []
 
     # Transcripts.
 
@@ -157,9 +201,21 @@ class Client:
     instruction_names: tuple[str, ...] = ()
     """Of the files in a project that it always loads."""
 
+    def rules_files(self, project: "Path | None") -> "list[Path]":
+        """Where our always-loaded rules can go, for one project or for all.
+
+        The client loads the first of these that exists, so creating one hides those after it.
+        """
+        return []
+
     def rules_file(self, project: "Path | None") -> "Path":
-        """Where our always-loaded rules go: for one project, or for all."""
-        raise NotImplementedError
+        """The one to create if the user has none of them."""
+        return self.rules_files(project)[0]
+
+    most_rules_bytes: int | None = None
+    """It leaves out what lies past this in a project's file."""
+    rules_heading = ""
+    """What such a new file must begin with."""
 
     def notes_folder(self, project: "Path") -> "Path":
         """Where it and its plugins keep notes about a project."""

@@ -31,3 +31,11 @@ def read_patch(patch: str, event: Event) -> None:
     event.path, _, _, event.new_file = changes[0]
     event.files = tuple(changes) if changes[1:] else ()
     event.aliases = tuple(dict.fromkeys("Write" if is_new else "Edit" for *_, is_new in changes))
+
+
+def patch_of(event: Event) -> str:
+    """A patch that makes the change of one file which this event stands for."""
+    heading = _ADD if event.tool == "Write" or event.new_file else _UPDATE
+    old = [f"-{line}" for line in event.old_text.split("\n")] if event.old_text else []
+    new = [f"+{line}" for line in event.call_text.split("\n")]
+    return "\n".join(["*** Begin Patch", f"{heading}: {event.path}", *old, *new, "*** End Patch"])

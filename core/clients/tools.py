@@ -39,7 +39,9 @@ _DEEPEST = 20
 class Tools:
     """
     named       by the client's own name: the common name, and the field of the input that holds the text
-    path        the fields that may name a file; `old_text` is the one that holds what an edit replaces
+    others      the names of its other tools, so that a misspelt name in a trigger can be told from them
+    path        the fields that may name a file; `old_text` are those for what an edit replaces
+    workdir     the field that names the folder in which a command runs
     background  the values in an input that send a call to the background
     has_windows_bash  on Windows its `Bash` is a real bash. In most clients it is PowerShell there
     """
@@ -48,14 +50,18 @@ class Tools:
         self,
         named: dict[str, tuple[str, str]],
         *,
+        others: str = "",
         path: tuple[str, ...] = ("file_path", "path"),
-        old_text: str = "old_string",
+        old_text: tuple[str, ...] = ("old_string",),
+        workdir: str = "",
         background: tuple[tuple[str, object], ...] = (),
         has_windows_bash: bool = False,
     ) -> None:
         self.named = named
+        self.others = others
         self.path = path
         self.old_text = old_text
+        self.workdir = workdir
         self.background = background
         self.has_windows_bash = has_windows_bash
 
@@ -80,8 +86,8 @@ class Tools:
         edits = tables(fields.get("edits")) or [fields]
         text = "\n".join(string(edit.get(field)) for edit in edits) if event.kind else flattened(fields)
         event.text = event.call_text = text
-        event.old_text = "\n".join(string(edit.get(self.old_text)) for edit in edits)
-        event.path = next(filter(None, (string(fields.get(name)) for name in self.path)), "")
+        event.old_text = "\n".join(first_string(edit, self.old_text) for edit in edits)
+        event.path = first_string(fields, self.path)
         event.aliases = (common,) if common else ()
         is_on_windows = cwd[1:2] == ":"
         event.powershell = common == "PowerShell" or (
@@ -89,11 +95,39 @@ class Tools:
         )
         return event
 
+    def call_of(self, event: Event) -> tuple[str, Fields] | None:
+        """The tool and the input that give this event. None if this client has no such tool."""
+        tool = self._tool_for(event)
+        if tool is None:
+            return None
+        common, field = self.named.get(tool, ("", ""))
+        if common == PATCH:
+            from lessonloop.core.clients.patches import patch_of
+
+            return tool, {field: patch_of(event)} | event.input
+        fields = {
+            self.path[0]: event.path,
+            field or "text": event.call_text,
+            self.old_text[0]: event.old_text,
+        }
+        if event.kind == "read":
+            fields[field] = event.path or event.call_text
+        return tool, {name: value for name, value in fields.items() if value} | event.input
+
+    def _tool_for(self, event: Event) -> str | None:
+        if event.tool in self.named or not event.kind:
+            return event.tool
+        fitting = (event.tool, PATCH) if event.tool in ("Write", "Edit") else (event.tool,)
+        return next(
+            (name for name, (common, field) in self.named.items() if field and common in fitting), None
+        )
+
 
 def tool_names(clients: list[Tools]) -> "ToolNames":
     """The common names, and those of these clients."""
     from lessonloop.catalog.triggers.tools import ToolNames
 
+    own = {name: each.kind_of(name) for each in clients for name in (*each.others.split(), *each.named)}
     return ToolNames(
         kinds=KINDS,
         editor="Edit",
@@ -101,7 +135,7 @@ def tool_names(clients: list[Tools]) -> "ToolNames":
         others=OTHERS,
         prefixes=("mcp__",),
         background={BACKGROUND: True},
-        own_names={name: each.kind_of(name) for each in clients for name in each.named if name not in KINDS},
+        own_names={name: kind for name, kind in own.items() if name not in KINDS},
     )
 
 
@@ -124,3 +158,7 @@ def tables(value: object) -> list[Fields]:
 
 def string(value: object) -> str:
     return value if isinstance(value, str) else ""
+
+
+def first_string(fields: Fields, names: tuple[str, ...]) -> str:
+    return next(filter(None, (string(fields.get(name)) for name in names)), "")

@@ -33,7 +33,11 @@ class Context:
     @property
     def location(self) -> tuple[str, str]:
         """The project's name and its root, which in a worktree is the worktree's. Empty outside all."""
-        self._location = self._location or project_at(self.call.folder, self.snapshot.projects)
+        if self._location is None:
+            self._location = project_at(self.call.folder, self.snapshot.projects)
+            # An agent that has gone into an added folder still works for the project in which it began.
+            if not self._location[0]:
+                self._location = project_at(self.call.start_folder, self.snapshot.projects)
         return self._location
 
     @property

@@ -18,6 +18,7 @@ def log_firings(context: Context, event: Event, firings: list[Firing]) -> None:
     places, call = context.places, context.call
     about_call = {
         "time": "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}+00:00".format(*time.gmtime()),
+        "client": call.client.name,
         "session": call.session,
         "agent": call.agent,
         "project": event.project,

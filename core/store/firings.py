@@ -11,6 +11,8 @@ from pathlib import Path
 from lessonloop.core.base.call_counts import counts_by_kind, time_of_last_call
 from lessonloop.core.base.files import explain_os_errors
 from lessonloop.core.base.home import Places
+from lessonloop.core.clients import NAMES
+from lessonloop.core.clients.client import Client
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.store.workspace import Workspace
 
@@ -31,6 +33,7 @@ class LoggedFiring:
     mode: str
     outcome: str
     """asked, held_back, repeated, passed or timed_out."""
+    client: str = NAMES[0]
 
 
 def places_of(workspace: Workspace) -> Places:
@@ -59,7 +62,8 @@ def _parsed(path: Path, *_version: int) -> tuple[LoggedFiring, ...]:
             record = json.loads(line[max(0, line.rfind(b'{"time"')) :])
             names = ("session", "agent", "project", "on", "tool", "class", "trigger", "mode", "outcome")
             time = datetime.fromisoformat(record["time"]).astimezone()
-            firings.append(LoggedFiring(time, *(str(record[name]) for name in names)))
+            values = [*(record[name] for name in names), record.get("client", NAMES[0])]
+            firings.append(LoggedFiring(time, *map(str, values)))
     return tuple(firings)
 
 
@@ -85,13 +89,21 @@ def fired_before(workspace: Workspace, lesson: Lesson) -> list[str]:
     return list(dict.fromkeys(log.current_id(firing.class_id, firing.time) for firing in near))
 
 
-def call_counts(workspace: Workspace, since: date | None = None) -> dict[str, int]:
+def call_counts(
+    workspace: Workspace, since: date | None = None, client: Client | None = None
+) -> dict[str, int]:
     """How many calls of each kind (`before_tool`, `stop`...) the hook got, from a day (UTC) on."""
-    return counts_by_kind(places_of(workspace), since.isoformat() if since else "")
+    return counts_by_kind(places_of(workspace), since.isoformat() if since else "", _counted_as(client))
 
 
-def last_heard(workspace: Workspace) -> datetime | None:
-    moment = time_of_last_call(places_of(workspace))
+def _counted_as(client: Client | None) -> str | None:
+    if client is None:
+        return None
+    return "" if client.is_default else client.name
+
+
+def last_heard(workspace: Workspace, client: Client | None = None) -> datetime | None:
+    moment = time_of_last_call(places_of(workspace), _counted_as(client))
     return None if moment is None else datetime.fromtimestamp(moment, UTC).astimezone()
 
 

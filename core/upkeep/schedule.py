@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lessonloop.core.base.files import read_state, write_bytes, write_state
 from lessonloop.core.base.location import comparable
 from lessonloop.core.clients import all_clients
+from lessonloop.core.guard.install.environment import require_lasting_environment
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.upkeep.cron import Cron
 from lessonloop.core.upkeep.scheduler import Scheduler
@@ -45,6 +46,7 @@ def read_receipt(workspace: Workspace) -> Receipt | None:
 
 def install(workspace: Workspace) -> bool:
     """Says whether the scheduler's entry changed."""
+    require_lasting_environment()
     scheduler, name = system_scheduler(), entry_name(workspace)
     command = [sys.executable, "-I", "-m", MODULE, "tick", "--home", str(workspace.home)]
     folders = {name: value for client in all_clients() for name, value in client.environment().items()}

@@ -1,6 +1,8 @@
 """Calling the hook as Claude Code does, and catalogs with triggers to call it on."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -63,6 +65,15 @@ class Reply:
         self.denial = self.specific.get("permissionDecisionReason") or self.whole.get("reason", "")
         self.note = self.specific.get("additionalContext", "")
         self.silent = not self.output
+
+
+def through_shell(line):
+    """The command with which a client runs an entry's line."""
+    return (
+        [shutil.which("powershell"), "-NoProfile", "-Command", line]
+        if os.name == "nt"
+        else ["/bin/sh", "-c", line]
+    )
 
 
 def run_hook(payload, command=HOOK, **options):

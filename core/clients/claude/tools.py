@@ -23,6 +23,12 @@ _TEXT_FIELDS = {
 
 TOOLS = Tools(
     {name: (name, field) for name, field in _TEXT_FIELDS.items()},
+    others="""
+        Artifact AskUserQuestion BashOutput CronCreate CronDelete CronList EnterPlanMode EnterWorktree
+        ExitPlanMode ExitWorktree KillShell LSP ListAgents ListMcpResourcesTool PushNotification
+        ReadMcpResourceTool RemoteTrigger ScheduleWakeup SubagentHandback TaskCreate TaskGet TaskList
+        TaskOutput TaskStop TaskUpdate ToolSearch Workflow
+    """,
     path=("file_path", "notebook_path", "path"),
     has_windows_bash=True,
 )

@@ -21,8 +21,15 @@ TOOLS = Tools(
         "rg": ("Grep", ""),
         "web_fetch": ("WebFetch", ""),
         "web_search": ("WebSearch", ""),
+        # VS Code's agent, which runs the same hooks.
+        "run_in_terminal": ("Bash", "command"),
+        "read_file": ("Read", "filePath"),
+        "create_file": ("Write", "content"),
+        "replace_string_in_file": ("Edit", "newString"),
     },
-    old_text="old_str",
+    others="ask_user read_agent read_bash sql stop_bash write_agent write_bash",
+    path=("path", "filePath"),
+    old_text=("old_str", "oldString"),
     background=(("mode", "async"), ("mode", "background"), ("detach", True)),
 )
 

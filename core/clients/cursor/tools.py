@@ -7,9 +7,9 @@ TOOLS = Tools(
         "Shell": ("Bash", "command"),
         "Read": ("Read", "file_path"),
         "Write": ("Write", "content"),
-        "StrReplace": ("Edit", "new_string"),
         "Delete": ("Edit", ""),
         "Task": ("Agent", "prompt"),
     },
+    workdir="working_directory",
     background=(("is_background", True),),
 )

@@ -16,7 +16,9 @@ TOOLS = Tools(
         "write_todos": ("TodoWrite", ""),
         "activate_skill": ("Skill", ""),
     },
+    others="ask_user complete_task enter_plan_mode exit_plan_mode list_directory read_many_files save_memory",
     path=("file_path", "absolute_path", "path"),
+    workdir="dir_path",
     background=(("is_background", True),),
 )
 tool_event = TOOLS.event

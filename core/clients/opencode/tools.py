@@ -12,8 +12,10 @@ TOOLS = Tools(
         "apply_patch": (PATCH, "patchText"),
         "task": ("Agent", "prompt"),
     },
+    others="list lsp question",
     path=("filePath", "path"),
-    old_text="oldString",
+    old_text=("oldString",),
+    workdir="workdir",
     background=(("background", True),),
 )
 tool_event = TOOLS.event

@@ -1,4 +1,4 @@
-"""Asks a subagent with a long brief to end its report with lessons."""
+"""Asks a subagent to end its report with lessons: in a long brief, or at its start if we see no brief."""
 
 import re
 
@@ -19,6 +19,10 @@ _ASKS_ALREADY = re.compile(
 
 
 def run(context: Context) -> None:
+    if context.call.kind == "subagent_start":
+        if context.setting(LESSONS_REQUEST) != "off":
+            context.answer.notes.append(f"lessonloop: {REQUESTS['en']}")
+        return
     brief = context.call.brief
     if len(brief) <= SHORT_BRIEF or _ASKS_ALREADY.search(brief):
         return

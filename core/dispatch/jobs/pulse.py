@@ -5,4 +5,5 @@ from lessonloop.core.session.context import Context
 
 
 def run(context: Context) -> None:
-    count_call(context.places, context.call.kind)
+    call = context.call
+    count_call(context.places, call.kind, "" if call.client.is_default else call.client.name)

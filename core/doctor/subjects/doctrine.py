@@ -6,7 +6,8 @@ from lessonloop.catalog.markdown import shorten
 from lessonloop.core.base.files import TextFile
 from lessonloop.core.doctor.diagnosis import Diagnosis
 from lessonloop.core.spread.doctrine.layers import L1_BUDGET, what_could_move
-from lessonloop.core.spread.doctrine.pointers import pointer_file, with_pointers
+from lessonloop.core.spread.doctrine.pointers import pointer_file
+from lessonloop.core.spread.doctrine.rules_files import rules_files, served_clients
 from lessonloop.core.spread.doctrine.survey import Standing, Survey, take_survey
 from lessonloop.core.store.workspace import Workspace
 
@@ -37,12 +38,11 @@ def _of_rules_file(workspace: Workspace, survey: Survey, project: str) -> Iterat
     if budget.used > budget.limit:
         fix = f"{what_could_move(workspace, project)} Or raise the setting `{L1_BUDGET.name}`."
         yield Diagnosis("workspace", f"L1 is over its budget: {path} takes {budget}.", fix)
-    text, shelves = (
-        TextFile.read(path).text,
-        [each for each in survey.shelves if each.place.project == project],
-    )
-    if with_pointers(workspace, text, shelves, project) != text:
-        yield Diagnosis("workspace", f"{path} does not match the rules marked L1.", _HARVEST)
+    shelves = [each for each in survey.shelves if each.place.project == project]
+    for file in rules_files(workspace, served_clients(workspace), project):
+        text = TextFile.read(file.path).text
+        if file.updated(workspace, text, shelves, project) != text:
+            yield Diagnosis("workspace", f"{file.path} does not match the rules marked L1.", _HARVEST)
 
 
 def _of_rule(standing: Standing) -> Iterator[Diagnosis]:

@@ -110,7 +110,9 @@ def _take_out(workspace: Workspace, record: _Record, path: Path) -> None:
     file = settings_file(path)
     settings = Settings.of(file)
     doubled = {user_hook.job.script for user_hook in doubled_hooks(workspace)}
-    for place, _, entry in reversed(list(settings.entries())):
+    # A run that was killed before it wrote this file has recorded cuts that it never made.
+    record.cuts = [cut for cut in record.cuts if not (cut.file == str(path) and _is_in(settings, cut))]
+    for place, _, entry in reversed([each for each in settings.entries() if each.group is not each.fields]):
         scripts = {job.script for job in jobs_of(entry)}
         if scripts and scripts <= doubled and does_nothing_else(entry):
             _, event, group_at, _, entry_at = place
@@ -131,14 +133,17 @@ def _restore_theirs(record: _Record) -> None:
         # A project that is gone gets no folder made for it.
         if file.path.parent.is_dir():
             settings = Settings.of(file)
-            present = [(place[1], group.get("matcher"), entry) for place, group, entry in settings.entries()]
-            for cut in reversed(record.cuts):
-                is_back = (cut.event, cut.group.get("matcher"), cut.group["hooks"][0]) in present
-                if cut.file == name and not is_back:
-                    settings = _with(settings, cut)
+            missing = [cut for cut in record.cuts if cut.file == name and not _is_in(settings, cut)]
+            for cut in reversed(missing):
+                settings = _with(settings, cut)
             file.save(settings.text)
         record.cuts = [cut for cut in record.cuts if cut.file != name]
         record.save()
+
+
+def _is_in(settings: Settings, cut: Cut) -> bool:
+    present = ((each.event, each.group.get("matcher"), each.fields) for each in settings.entries())
+    return (cut.event, cut.group.get("matcher"), cut.group["hooks"][0]) in present
 
 
 def _with(settings: Settings, cut: Cut) -> Settings:

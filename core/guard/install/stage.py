@@ -4,7 +4,7 @@ import json
 import locale
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,9 +15,9 @@ from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.core.base.faults import recent_faults
 from lessonloop.core.base.files import explain_os_errors
-from lessonloop.core.base.home import REHEARSAL, Places
-from lessonloop.core.clients import client_named, known_tools
-from lessonloop.core.clients.hook_settings import TIMEOUT_SECONDS
+from lessonloop.core.base.home import REHEARSAL, Places, option_in
+from lessonloop.core.clients import NAMES, client_named
+from lessonloop.core.clients.client import TIMEOUT_SECONDS, Client
 from lessonloop.core.session.cache import current_snapshot
 from lessonloop.core.store.firings import places_of
 from lessonloop.core.store.workspace import Workspace
@@ -35,6 +35,10 @@ class Stage:
     @property
     def places(self) -> Places:
         return Places(str(self.folder), str(self.folder))
+
+    @property
+    def client(self) -> Client:
+        return client_of(self.command)
 
     def send(self, payload: dict[str, object]) -> bytes:
         """The hook's answer. Raises HookFailure if it did not get to the end of its work."""
@@ -69,6 +73,11 @@ class Stage:
         return done.stdout
 
 
+def client_of(command: Sequence[str]) -> Client:
+    name = option_in(list(command), "--client")
+    return client_named(name if name in NAMES else "")
+
+
 @contextmanager
 def stage(command: list[str]) -> Iterator[Stage]:
     """A new conversation, in which only the trigger that a payload names acts."""
@@ -85,9 +94,8 @@ def probe(workspace: Workspace, command: list[str]) -> str:
     current_snapshot(places_of(workspace))
     try:
         with stage(command) as scratch:
-            client = client_named()
-            kind, tool = known_tools().resolve("shell")
-            scratch.send(client.payload_of(Event("before_tool", kind=kind, tool=tool, text="ls")))
+            event = Event("before_tool", kind="shell", tool="Bash", text="ls")
+            scratch.send(scratch.client.payload_of(event) or {})
     except HookFailure as dead:
         return str(dead)
     return ""

@@ -84,7 +84,7 @@ def settings_files(workspace: Workspace) -> list[Path]:
     files = [settings_path()]
     with suppress(Refusal):
         for project in workspace.registered():
-            files += client_named().project_settings_files(project.folder)
+            files += [project.folder / name for name in client_named().project_switch_files]
     return list({file.resolve(): file for file in reversed(files)}.values())[::-1]
 
 

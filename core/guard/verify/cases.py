@@ -1,5 +1,6 @@
 """One example of one trigger, tried as an agent or `tick` would meet it."""
 
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +12,12 @@ from lessonloop.catalog.triggers.examples import Example, examples_of
 from lessonloop.catalog.triggers.registry import fingerprint
 from lessonloop.catalog.triggers.schema import Trigger, trigger_problems
 from lessonloop.core.base.faults import recent_faults
-from lessonloop.core.clients import client_named, known_tools
+from lessonloop.core.clients import all_clients, known_tools
+from lessonloop.core.clients.client import MODULE, Client
 from lessonloop.core.guard.checks.hooked import fault_subject
 from lessonloop.core.guard.checks.listing import Check
 from lessonloop.core.guard.checks.programs import Program
-from lessonloop.core.guard.install.stage import stage
+from lessonloop.core.guard.install.stage import client_of, stage
 from lessonloop.core.guard.rehearsal import SCRIPT
 from lessonloop.core.guard.verify.checks import run_example, staged_files, to_try
 from lessonloop.core.store.firings import read_log
@@ -51,10 +53,10 @@ def cases_of(class_id: str, index: int, trigger: Trigger, checks: list[Check]) -
     ]
 
 
-def try_case(command: list[str], case: Case) -> str:
-    """What went wrong; empty if nothing did."""
+def try_case(commands: list[list[str]], case: Case) -> str:
+    """What went wrong; empty if nothing did. `commands` has the hook's command for each client in use."""
     if not (case.program and case.trigger["on"] == SCHEDULE):
-        return _through_hook(command, case)
+        return _through_clients(commands, case)
     outcome = run_example(case.program, case.example, check_of(case.trigger)["seconds"])
     if outcome.failure:
         return f"Its check {outcome.failure} on {case.labelled}"
@@ -69,24 +71,51 @@ def _mismatch(case: Case, fired: bool) -> str:
     return f"It {'fired' if fired else 'stayed quiet'} on {case.labelled}"
 
 
+def _through_clients(commands: list[list[str]], case: Case) -> str:
+    """A client that lacks the example's tool is passed over. If all do, one that has it is tried."""
+    able = [command for command in commands if _can_send(client_of(command), case.example)]
+    for client in [] if able else [each for each in all_clients() if _can_send(each, case.example)][:1]:
+        able = [[*commands[0][: commands[0].index(MODULE) + 3], "--client", client.name]]
+    if not able:
+        return f"No client has all the tools of {case.labelled}"
+    for number, command in enumerate(able):
+        if problem := _through_hook(command, case):
+            return f"In {client_of(command).title}: {problem}" if number else problem
+    return ""
+
+
+def _payloads(client: Client, example: Example) -> Iterator[tuple[Event, dict[str, object] | None]]:
+    """What the client would send, each with the event that it tells of. The judged one is last."""
+    for step in example.earlier:
+        yield step.event, client.payload_of(step.event)
+        if step.denied:
+            yield step.event, client.denial_of(step.event)
+    yield example.event, client.payload_of(example.event)
+
+
+def _can_send(client: Client, example: Example) -> bool:
+    return all(payload for _, payload in _payloads(client, example))
+
+
 def _through_hook(command: list[str], case: Case) -> str:
-    example, program, client = case.example, case.program, client_named()
+    example, program, client = case.example, case.program, client_of(command)
     tried = {"class_id": case.class_id, "index": case.index, "fingerprint": fingerprint(case.trigger)}
     with stage(command) as scratch, staged_files(program, example) if program else nullcontext("") as files:
         tried |= {"folder": program.folder, "scratch": files} if program else {}
 
-        def send(event: Event) -> bytes:
+        def send(event: Event, payload: dict[str, object] | None) -> bytes:
             script = tried | {"project": event.project, "new_file": event.new_file}
-            return scratch.send(client.payload_of(event) | {"cwd": files or event.cwd, SCRIPT: script})
+            return scratch.send({**(payload or {}), "cwd": files or event.cwd, SCRIPT: script})
 
-        for step in example.earlier:
-            send(step.event)
-            if step.denied:
-                scratch.send(client.denial_of(step.event))
+        *earlier, judged = _payloads(client, example)
+        for each in earlier:
+            send(*each)
         log = Path(scratch.places.firings)
         log.unlink(missing_ok=True)
-        denied, text = client.effect_of(send(example.event))
+        denied, text = client.effect_of(send(*judged))
         outcomes = {firing.outcome for firing in read_log(log) if firing.trigger == tried["fingerprint"]}
+        if outcomes and not text and (release := client.release_of(example.event)):
+            _, text = client.effect_of(send(example.event, release))
         faults = [
             each for each in recent_faults(scratch.places) if each.subject == fault_subject(case.class_id)
         ]

@@ -18,7 +18,7 @@ from lessonloop.core.guard.backtest.run import backtest
 from lessonloop.core.guard.checks.listing import checks_of
 from lessonloop.core.guard.install.installer import hook_command
 from lessonloop.core.guard.install.stage import HookFailure, probe
-from lessonloop.core.guard.install.status import install_status
+from lessonloop.core.guard.install.status import InstallStatus, clients_in_use
 from lessonloop.core.guard.verify.cases import Case, cases_of, try_case
 from lessonloop.core.guard.verify.checks import obstacles
 from lessonloop.core.guard.verify.proof import Proof
@@ -56,8 +56,8 @@ def verify(
     The proof is looked for in `history`, or else in all of the user's transcripts.
     """
     classes = _chosen(workspace, ids)
-    status = install_status(workspace)
-    command = list(status.command) or hook_command(workspace)
+    statuses = clients_in_use(workspace)
+    commands = [list(each.command) or hook_command(workspace, each.client) for each in statuses]
     problems = {fingerprint(each): _untestable(each) for known in classes for each in acting_triggers(known)}
     checks, cases = checks_of(workspace, classes), []
     for known in classes:
@@ -66,24 +66,34 @@ def verify(
             problems[fingerprint(trigger)] += obstacles(own)
             cases += cases_of(known.id, index, trigger, own)
     try:
-        if failure := probe(workspace, command):
-            raise HookFailure(failure)
-        for case, problem in zip(cases, _try_all(command, cases, progress), strict=True):
+        for status, command in zip(statuses, commands, strict=True):
+            if failure := probe(workspace, command):
+                return _dead(classes, status, failure)
+        for case, problem in zip(cases, _try_all(commands, cases, progress), strict=True):
             found = problems[fingerprint(case.trigger)]
             found += [problem] if problem and problem not in found else []
     except HookFailure as dead:
-        failed = [Verification(known.id, "failed", ("The hook is dead.",)) for known in classes]
-        return Run(failed, f"The hook is dead: {dead}. Run `lessonloop hooks install`.")
+        return _dead(classes, statuses[0], str(dead))
     results = _with_proof(workspace, classes, problems, history)
     for mark, seals in seals_of(checks).items():
         results[mark]["seals"] = seals
     records = store(workspace, results) if classes else {}
-    note = status.obstacle
-    if note and not status.installed:
-        note += " The examples went through the command that `lessonloop hooks install` would write."
-    elif note:
-        note += " The examples went through its command all the same."
+    note = " ".join(dict.fromkeys(filter(None, map(_note, statuses))))
     return Run([_broken(known) or verification_of(known, records) for known in classes], note)
+
+
+def _dead(classes: list[ErrorClass], status: InstallStatus, failure: str) -> Run:
+    failed = [Verification(known.id, "failed", ("The hook is dead.",)) for known in classes]
+    return Run(failed, f"The hook is dead: {failure}. Run `{status.install_command}`.")
+
+
+def _note(status: InstallStatus) -> str:
+    if not status.obstacle:
+        return ""
+    if status.installed:
+        return f"{status.obstacle} The examples went through its command all the same."
+    command = f"the command that `{status.install_command}` would write"
+    return f"{status.obstacle} The examples went through {command}."
 
 
 def _with_proof(
@@ -129,11 +139,11 @@ def _untestable(trigger: Trigger) -> list[str]:
     return trigger_problems(trigger) or [f"It has no `{key}` example." for key in missing_examples(trigger)]
 
 
-def _try_all(command: list[str], cases: list[Case], progress: Progress | None) -> list[str]:
+def _try_all(commands: list[list[str]], cases: list[Case], progress: Progress | None) -> list[str]:
     problems: list[str] = []
     pool = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
     try:
-        for problem in pool.map(partial(try_case, command), cases):
+        for problem in pool.map(partial(try_case, commands), cases):
             problems.append(problem)
             if progress:
                 progress(len(problems), len(cases))

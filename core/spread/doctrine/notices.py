@@ -16,9 +16,14 @@ from lessonloop.catalog.markdown import as_text, as_title
 from lessonloop.core.base.files import read_state, stamp_of, write_bytes, write_state
 from lessonloop.core.base.home import LOCAL_LESSONS, NOTICES, READ
 from lessonloop.core.base.secrets import mask
-from lessonloop.core.clients import client_named
-from lessonloop.core.spread.doctrine.pointers import pointer_file, write_pointers
+from lessonloop.core.clients.client import Client
 from lessonloop.core.spread.doctrine.rules import Place, Rule, Shelf, read_shelf, short_mark, topic_shelves
+from lessonloop.core.spread.doctrine.rules_files import (
+    rules_files,
+    served_clients,
+    watched_paths,
+    write_rules,
+)
 from lessonloop.core.store.rule_sections import LABELS
 from lessonloop.core.store.workspace import Project, Workspace
 
@@ -65,8 +70,7 @@ def rules_stamp(workspace: Workspace, projects: Sequence[Project]) -> str:
 
 
 def _pointers_stamp(workspace: Workspace, projects: Sequence[Project]) -> str:
-    local = (client_named().rules_file(each.folder) for each in projects)
-    return files_stamp([pointer_file(workspace), *local])
+    return files_stamp(watched_paths([each.folder for each in projects]))
 
 
 def write_owed_notices(workspace: Workspace, *, force: bool = False) -> list[Path]:
@@ -105,16 +109,31 @@ def spread(workspace: Workspace) -> None:
         write_owed_notices(workspace, force=True)
 
 
-def _write_all_pointers(workspace: Workspace, topics: list[Shelf], projects: Sequence[Project]) -> bool:
-    targets = [("", pointer_file(workspace), topics)]
-    for project in projects:
-        path = client_named().rules_file(project.folder)
-        if (os.path.exists(project.folder / LOCAL_LESSONS) or os.path.exists(path)) and path != targets[0][1]:
-            targets.append((project.name, path, [read_shelf(workspace, Place(project=project.name))]))
+def withdraw_rules(workspace: Workspace, clients: Sequence[Client]) -> None:
+    """Takes our block out of the files that only these clients load. Their hook has just been taken out."""
+    if leaving := [client for client in clients if not client.is_default]:
+        with workspace.locked():
+            _write_all_pointers(workspace, topic_shelves(workspace), workspace.registered(), leaving)
+
+
+def _write_all_pointers(
+    workspace: Workspace, topics: list[Shelf], projects: Sequence[Project], leaving: Sequence[Client] = ()
+) -> bool:
+    clients = served_clients(workspace)
+    targets = [("", file, topics) for file in rules_files(workspace, clients, leaving=leaving)]
+    # A project's file may be the user's own, if the project is their home folder.
+    of_all = {file.path for _, file, _ in targets}
+    for project in (each for each in projects if os.path.isdir(each.folder)):
+        files = [
+            file for file in rules_files(workspace, clients, project.name, leaving) if file.path not in of_all
+        ]
+        if os.path.exists(project.folder / LOCAL_LESSONS) or any(os.path.exists(file.path) for file in files):
+            shelves = [read_shelf(workspace, Place(project=project.name))]
+            targets += [(project.name, file, shelves) for file in files]
     is_whole = True
-    for name, path, shelves in targets:
+    for name, file, shelves in targets:
         try:
-            write_pointers(workspace, path, shelves, name)
+            write_rules(workspace, file, shelves, name)
         except Refusal:
             is_whole = False
     return is_whole

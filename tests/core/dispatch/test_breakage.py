@@ -172,7 +172,8 @@ OURS = """
     catalog.triggers.verdict
     core core.hook core.base core.base.call_counts core.base.home core.base.location
     core.base.sharing core.base.storage
-    core.clients core.clients.client core.clients.tools core.clients.claude core.clients.claude.protocol
+    core.clients core.clients.client core.clients.tools core.clients.claude core.clients.claude.tools
+    core.clients.protocol
     core.session core.session.cache core.session.context core.session.conversation
     core.dispatch core.dispatch.dispatcher core.dispatch.jobs core.dispatch.jobs.pulse
     core.dispatch.jobs.triggers

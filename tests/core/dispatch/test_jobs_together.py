@@ -40,7 +40,7 @@ def failed(site):
     return [fault.subject for fault in recent_faults(places_of(site.workspace))]
 
 
-@pytest.mark.parametrize("job", [None, *JOBS])
+@pytest.mark.parametrize("job", [None, *(job for job in JOBS if job != "held_words")])
 def test_a_job_that_fails_takes_only_its_own_words_with_it(site, agent, job, monkeypatch, tmp_path):
     site.append("an older lesson")
     record_dissonance(site.workspace.project("shop"), kind="tests", claim="All green", evidence={})

@@ -10,10 +10,11 @@ from pathlib import Path
 import pytest
 
 from lessonloop.core.base import faults
+from lessonloop.core.clients.command_line import command_in
 from lessonloop.core.clients.hook_settings import settings_path
 from lessonloop.core.store.firings import places_of
 from lessonloop.core.workbench.overview import read_overview
-from support.hook import Agent, armed_class, run_hook, write_catalog
+from support.hook import Agent, armed_class, run_hook, through_shell, write_catalog
 from support.shared import shared_file
 from support.site import PROGRAM, run, run_json
 
@@ -84,13 +85,13 @@ def test_an_environment_with_spaces_works_until_it_is_emptied_or_moved(site, tmp
     python = Path(paths["scripts"], "python" + Path(sys.executable).suffix * (os.name == "nt"))
     subprocess.run([python, *PROGRAM[1:], "hooks", "install"], check=True, capture_output=True)
     entry = json.loads(settings_path().read_text())["hooks"]["PreToolUse"][0]["hooks"][0]
-    command = [entry["command"], *entry["args"]]
-    assert entry["command"] == str(python)
+    command = through_shell(entry["command"])
+    assert Path(command_in(entry["command"])[0]) == python
     assert run_hook(
         Agent(site.shop).shell_payload("dropdb x"), command, env={**os.environ, "PATH": ""}
     ).denial
     link.unlink()
-    assert subprocess.run(command, input=b"{}", capture_output=True).returncode == 1
+    assert subprocess.run(command, input=b"{}", capture_output=True).returncode == 0
     assert "dead" in problems() and "No module named" in problems()
     environment.rename(tmp_path / "moved")
     assert "dead" in problems()

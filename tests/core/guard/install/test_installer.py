@@ -5,11 +5,12 @@ import sys
 
 import pytest
 
-from lessonloop.core.clients.claude.protocol import KINDS
+from lessonloop.core.clients import client_named
 from lessonloop.core.clients.hook_settings import settings_path
-from support.hook import Agent, armed_class, run_hook, write_catalog
+from support.hook import Agent, armed_class, run_hook, through_shell, write_catalog
 from support.site import run, run_json
 
+KINDS = client_named().hook_events
 FOREIGN = {"type": "command", "command": "python lessons_gate.py"}
 BUSY = {
     "model": "opus",
@@ -29,8 +30,7 @@ def tables(settings):
 
 
 def command_in(settings):
-    entry = tables(settings)["hooks"]["PreToolUse"][-1]["hooks"][0]
-    return [entry["command"], *entry["args"]]
+    return through_shell(tables(settings)["hooks"]["PreToolUse"][-1]["hooks"][0]["command"])
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,8 @@ def test_an_older_install_is_replaced(settings):
     settings.write_text(json.dumps({"hooks": {"PreToolUse": [{"hooks": [old, FOREIGN]}]}}))
     run_json("hooks", "install")
     assert "/gone/" not in settings.read_text()
-    assert tables(settings)["hooks"]["PreToolUse"][0] == {"hooks": [FOREIGN]}
+    [group] = tables(settings)["hooks"]["PreToolUse"]
+    assert "core.hook" in group["hooks"][0]["command"] and group["hooks"][1:] == [FOREIGN]
 
 
 @pytest.mark.parametrize("action", ["install", "uninstall"])
@@ -99,11 +100,10 @@ def test_a_file_that_cannot_be_read_is_left_alone(settings, action, broken):
 
 
 def test_the_command_carries_its_home_and_needs_no_environment(settings, tmp_path, monkeypatch):
-    elsewhere = tmp_path / "мой дом $HOME; 'x'"
+    elsewhere = tmp_path / ("мой дом; 'x'" if os.name == "nt" else "мой дом $HOME; 'x'")
     monkeypatch.setenv("LESSONLOOP_HOME", str(elsewhere))
     write_catalog(elsewhere / "references" / "error-classes.md", armed_class(1, pattern="dropdb"))
-    run_json("hooks", "install")
-    assert command_in(settings)[:4] == [sys.executable, "-I", "-m", "lessonloop.core.hook"]
+    assert run_json("hooks", "install")["command"][:4] == [sys.executable, "-I", "-m", "lessonloop.core.hook"]
     bare = {"PATH": "", "HOME": str(tmp_path), "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
     assert run_hook(Agent(tmp_path).shell_payload("dropdb x"), command_in(settings), env=bare).denial
 

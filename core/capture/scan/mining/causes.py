@@ -13,6 +13,7 @@ from lessonloop.core.clients.past.commands import Command, only_views, program
 
 _LATER_MESSAGES = 2
 _OPENING_WORDS = 5
+_HOOK = re.compile(r"pre-commit|pre-push|commit-msg|\bhook\b")
 _HOST = re.compile(r"https?://([^/\s]+)")
 
 
@@ -126,6 +127,17 @@ def by_cure(call: Call) -> Iterator[Entry]:
             yield (recovery.how, recovery.command[:3]), "", case
         elif recovery.how in ("moved", "switched"):
             yield (recovery.how, program(command), recovery.options), "", case
+
+
+def by_commit_hook(call: Call) -> Iterator[Entry]:
+    """Only a hook makes a commit fail with a report on the code."""
+    suspects = call.suspects()
+    if suspects and all(each[0] == "git" for each in suspects):
+        about_hook = [each for each in call.messages if _HOOK.search(each.line)]
+        reports = [each for each in call.messages if each.is_report and not each.is_about_conflict]
+        for message in (about_hook or reports)[:1]:
+            cases = [Case(call, message, command) for command in suspects]
+            yield from (((call.project, case.command[1]), "", case) for case in cases if case.is_commit)
 
 
 def _cases(call: Call, messages: list[Message]) -> Iterator[Case]:

@@ -101,7 +101,7 @@ class _Describer:
         )
 
     def _source(self, group: Group, fix: Fix | None) -> Source | None:
-        if group.cause in ("rule", "setup", "folder"):
+        if group.cause in ("rule", "setup", "folder", "hook"):
             return None
         lines = self._lines(group)
         if group.cause == "path":
@@ -151,11 +151,9 @@ class _Describer:
 
 
 def _edit_of(group: Group, fix: Fix | None) -> Edit | None:
-    if (
-        not fix
-        or not group.change.was_made(fix.case.command, fix.case.recovery)
-        or fix.case.recovery.how != "changed"
-    ):
+    if not fix or fix.case.recovery.how != "changed":
+        return None
+    if not group.change.was_made(fix.case.command, fix.case.recovery):
         return None
     used = {(shown(word), case.call.conversation) for case in group.cases for word in case.recovery.command}
     usual = {word for word, count in Counter(word for word, _ in used).items() if count > 1}

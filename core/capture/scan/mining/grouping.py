@@ -6,7 +6,7 @@ Each way of grouping takes the calls that the ways before it have left, so the s
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 
 from lessonloop.core.capture.scan.mining import causes
@@ -47,6 +47,7 @@ class Grouper:
             *self._missing_paths(),
             *self._take("message", causes.by_name, self._is_mistake),
             *self._take("message", causes.by_program, self._is_mistake),
+            *self._take("hook", causes.by_commit_hook),
             *self._take("call", causes.by_feature, self._is_foretold),
             *self._take("message", causes.by_opening, self._is_mistake),
             *self._take("message", causes.by_later_message, self._is_mistake),
@@ -58,7 +59,7 @@ class Grouper:
             self._complete(group)
         for entries in (causes.by_name, causes.by_program):
             groups += self._take("message", entries, self._is_plain_mistake, _LEAST_FOR_A_PLAIN_MISTAKE)
-        return groups
+        return _merged(groups)
 
     def _take(
         self,
@@ -108,7 +109,7 @@ class Grouper:
             ]
             for name, count in Counter(map(posixpath.basename, names)).most_common(1):
                 group.subject = name if count > len(group.cases) / 2 else ""
-        predictor = None if group.cause == "rule" else self._predictor(group)
+        predictor = None if group.cause in ("rule", "hook") else self._predictor(group)
         if predictor and predictor.feature:
             for project in group.projects:
                 for tally in self._trials.matched(predictor, [project]):
@@ -165,6 +166,16 @@ class Grouper:
 
         # On one day, they may well be one event that went on in a new conversation.
         return group.days > 1 and group.share(is_at_fault) > 0.6 and self._is_mistake(group)
+
+
+def _merged(groups: list[Group]) -> list[Group]:
+    """One error can be the first line of some outputs and a later line of others."""
+    by_key: dict[tuple[Cause, Hashable], Group] = {}
+    for group in groups:
+        first = by_key.setdefault((group.cause, group.key), group)
+        if first is not group:
+            first.cases = sorted(first.cases + group.cases, key=lambda case: case.call.step.at)
+    return list(by_key.values())
 
 
 def _was_edited_away(case: Case) -> bool:

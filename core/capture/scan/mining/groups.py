@@ -17,10 +17,10 @@ from lessonloop.core.clients.past.commands import Command
 LEAST_CONVERSATIONS = 3
 DAY = 86_400
 
-Cause = Literal["rule", "setup", "folder", "path", "message", "call", "cure", "program", "refusal"]
+Cause = Literal["rule", "setup", "folder", "path", "message", "call", "cure", "hook", "program", "refusal"]
 """What the calls of a group share: a lint rule; a linter that is run wrongly; a path that is wrong from the
-shell's folder; a missing path; an error's words; a feature of the call; what put them right; no more than
-their program; a refusal."""
+shell's folder; a missing path; an error's words; a feature of the call; what put them right; a commit
+hook; no more than their program; a refusal."""
 
 
 class Case(NamedTuple):
@@ -47,6 +47,18 @@ class Case(NamedTuple):
         if not message or message.is_located:
             return False
         return message.is_from_shell or any(is_named(self.command, each) for each in message.names)
+
+    @property
+    def is_commit(self) -> bool:
+        """Or a push. Both run the repository's own hooks."""
+        return self.command[:1] == ("git",) and not {"commit", "push"}.isdisjoint(self.command[1:4])
+
+    @property
+    def breaks_a_house_rule(self) -> bool:
+        """A commit hook or a linter that asks for something, though it cites no rule by name."""
+        if self.call.is_report or not self.message:
+            return False
+        return self.is_commit or (self.message.says_trouble and "lint" in " ".join(self.command))
 
     @property
     def was_reworded(self) -> bool:
@@ -104,6 +116,8 @@ class Group:
         if case.message and case.message.is_about_layout:
             # A formatter would have done these edits.
             return False
+        if case.breaks_a_house_rule:
+            return False
         if recovery.how == "edited":
             return True
         if not case.command or recovery.how in ("moved", "switched"):
@@ -150,4 +164,4 @@ def _likeliest(choices: list[list[Case]]) -> list[Case]:
     def weight(case: Case) -> float:
         return sum(sorted((weights[word] for word in set(case.command)), reverse=True)[:3])
 
-    return [max(cases, key=weight) if cases[1:] else cases[0] for cases in choices]
+    return [max(reversed(cases), key=weight) if cases[1:] else cases[0] for cases in choices]

@@ -58,7 +58,7 @@ def weight_of(group: Group, fix: Fix | None, source: Source | None) -> float:
         return _WITH_A_SOURCE
     if group.cause == "program":
         return _WITH_NO_KNOWN_CAUSE
-    if group.cause in ("rule", "folder", "refusal"):
+    if group.cause in ("rule", "folder", "hook", "refusal"):
         return 1
 
     def is_at_fault(case: Case) -> bool:

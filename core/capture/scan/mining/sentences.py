@@ -61,6 +61,14 @@ def _without_a_fix(group: Group) -> Sentences:
             f"It reported “{_cut(error, _LONGEST_QUOTE)}”, which needed no edit.",
             f"Is {call} run from the folder, and with the settings, that the project uses?",
         )
+    if group.cause == "hook":
+        return Sentences(
+            f"The repository's hook keeps stopping {call}",
+            f"The agent expected {call} to go through.",
+            f"The hook's checks failed, once with “{_cut(error, _LONGEST_QUOTE)}”.",
+            f"Have you run the checks that the hook runs before {call}?",
+            "Running those checks first saves the failed attempt.",
+        )
     if group.cause == "folder":
         return Sentences(
             "Relative paths fail because the shell is in another folder",

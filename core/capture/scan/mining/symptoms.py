@@ -10,6 +10,7 @@ from lessonloop.core.capture.scan.mining.paths import ROOT, shown
 from lessonloop.core.capture.scan.mining.predictors import common_head, escaped, without_mentions
 from lessonloop.core.store.findings import Table
 
+_OCCASIONS = {"refusal": "refused", "hook": "tool_failed"}
 _MOST_WORDINGS = 3
 _GOOD_OUTPUT = "done"
 _OTHER_COMMAND = "true"
@@ -17,7 +18,7 @@ _OTHER_COMMAND = "true"
 
 def draft_symptom(group: Group, fix: Fix | None) -> Table | None:
     """Matches the error's own words, and the call too where they would fit other mistakes."""
-    symptom: Table = {"on": "refused"} if group.cause == "refusal" else {}
+    symptom: Table = {"on": _OCCASIONS[group.cause]} if group.cause in _OCCASIONS else {}
     symptom |= {"tools": group.tools, **_about_the_call(group)}
     if pattern := _error_pattern(group):
         symptom["pattern"] = pattern
@@ -69,6 +70,8 @@ def _error_pattern(group: Group) -> str:
         # A rule's name can be a plain word, so the brackets around it are kept.
         cited = re.search(rf"[(\[]{re.escape(group.subject)}[)\]]", messages[0].line)
         return escaped(cited[0]) if cited else rf"(?<![\w-]){escaped(group.subject)}(?![\w-])"
+    if group.cause == "hook":
+        return r"(?i)\b(?:error|fail)"
     if group.cause == "folder":
         # Any other program's words would fit every missing file.
         return r"(?i)\bcd:.*no such file" if group.share(lambda case: case.command[:1] == ("cd",)) else ""

@@ -224,3 +224,30 @@ def test_the_cause_is_found_above_a_line_that_only_sums_up():
 
     [finding] = mine(pasts(write))
     assert "Code style issues" in finding.title
+
+
+def test_what_a_commit_hook_asks_for_is_a_mistake_though_an_edit_gives_it():
+    def write(past, day):
+        past.fail("git commit -am wip", "The changelog has no entry.").edit("NEWS").run("git commit -am wip")
+
+    assert [each.title for each in mine(pasts(write))] == ["`git commit` fails: The changelog has no entry"]
+
+
+def test_commits_that_a_hooks_checks_keep_stopping_are_one_finding():
+    def write(past, day):
+        error = (
+            f"src/a.ts({day},1): error TS230{day}: {['Cannot find', 'Unused', 'Wrong type', 'Too few'][day]}"
+        )
+        past.fail("git add -A && git commit -m wip", error).edit().run("git commit -am wip")
+
+    [finding] = mine(pasts(write))
+    assert finding.title == "The repository's hook keeps stopping `git commit`"
+    assert finding.symptom["on"] == "tool_failed"
+
+
+def test_an_error_that_is_at_times_the_second_line_is_still_one_finding():
+    def write(past, day):
+        before = f"error: {['socket', 'pipe', 'port'][day]} closed early\n" if day < 3 else ""
+        past.run("deploy").fail("deploy", f"{before}error: cannot reach the registry")
+
+    assert [each.conversations for each in mine(pasts(write, range(6)))] == [6]

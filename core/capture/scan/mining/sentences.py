@@ -62,6 +62,7 @@ def _without_a_fix(group: Group) -> Sentences:
             f"Is {call} run from the folder, and with the settings, that the project uses?",
         )
     if group.cause == "hook":
+        call = Predictor(common_head(list(group.commands.values()))).name
         return Sentences(
             f"The repository's hook keeps stopping {call}",
             f"The agent expected {call} to go through.",

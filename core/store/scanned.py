@@ -171,7 +171,7 @@ class ScanStore:
         with self._connection as connection:
             # The database's lock keeps another scan away from the file meanwhile.
             connection.execute("BEGIN IMMEDIATE")
-            _make_private_file(self._findings)
+            make_private_file(self._findings)
             write_bytes(self._findings, json.dumps(stored).encode())
 
 
@@ -181,7 +181,7 @@ def opened(workspace: Workspace, *, dry_run: bool = False) -> Iterator[ScanStore
     path = _database_path(workspace)
     try:
         if not dry_run:
-            _make_private_file(path)
+            make_private_file(path)
         with closing(sqlite3.connect(":memory:" if dry_run else path, timeout=_WAIT_SECONDS)) as connection:
             if dry_run and path.exists():
                 with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)) as original:
@@ -201,7 +201,8 @@ def opened(workspace: Workspace, *, dry_run: bool = False) -> Iterator[ScanStore
         ) from error
 
 
-def _make_private_file(path: Path) -> None:
+def make_private_file(path: Path) -> None:
+    """In the scan's folder. Writing it later keeps its permissions."""
     if path.exists():
         return
     with explain_os_errors("write", path):

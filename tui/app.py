@@ -11,9 +11,10 @@ from textual import events
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.store import config
 from lessonloop.core.store.decision_log import Decision
+from lessonloop.core.store.scanned import findings_path
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.tui.actions.action import Action
-from lessonloop.tui.actions.table import ACTIONS, SCOPES
+from lessonloop.tui.actions.table import SCOPES
 from lessonloop.tui.bench import Bench
 from lessonloop.tui.keyed import Keyed
 from lessonloop.tui.page import Page
@@ -45,14 +46,17 @@ class Workbench(Bench, inherit_bindings=False):
         self.background.write(self._settle, self._settled)
         self.reload()
         self.set_interval(POLL_SECONDS, self.poll)
-        if not self.overview.projects:
-            self.call_next(self.attempt, self._keyed.perform(ACTIONS["app.projects"]))
-        elif self.workspace.first_start.exists():
-            from lessonloop.tui.importing.flow import offer_imports
+        if not self.overview.projects or self.workspace.first_start.exists():
+            from lessonloop.tui.importing.welcome import begin
 
-            offer_imports(self, self.workspace.registered(), is_first=True, only_with_lessons=True)
+            self.call_next(self.attempt, begin(self))
+        elif findings_path(self.workspace).exists():
+            from lessonloop.tui.importing.scanning import keep_scan_current
+
+            keep_scan_current(self)
 
     def on_unmount(self) -> None:
+        self.is_scan_stopped = True
         self.background.stop_reporting()
 
     async def on_event(self, event: events.Event) -> None:

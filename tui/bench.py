@@ -10,6 +10,7 @@ from textual.app import App
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import one_line, printable
 from lessonloop.core.store.decision_log import Decision
+from lessonloop.core.store.inbox.lesson import headline
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.triage.sitting import Sitting
 from lessonloop.core.workbench.overview import Overview, fingerprint, first_overview, read_overview
@@ -19,6 +20,7 @@ from lessonloop.tui.background import Background, Failed
 from lessonloop.tui.widgets.ink import Piece, ink
 
 if TYPE_CHECKING:
+    from lessonloop.core.capture.scan.run import Progress
     from lessonloop.core.triage.suggestions import Suggester
 
 
@@ -40,6 +42,9 @@ class Bench(App[None], inherit_bindings=False):
         self._suggester: Suggester | None = None
         self._wanted_lesson = ""
         self.keys_seen = 0
+        self.scan_progress: Progress | None = None
+        """While a scan that the operator asked for is running."""
+        self.is_scan_stopped = False
         self.just_added = False
         """Lessons were added since the last decision, which `u` might be expected to take back."""
         self.last_class = ""
@@ -47,6 +52,12 @@ class Bench(App[None], inherit_bindings=False):
 
     def redraw(self) -> None:
         raise NotImplementedError
+
+    def redraw_progress(self) -> None:
+        """A page shows the scan in its tabs, and an empty Inbox in full."""
+        self.screen_stack[0].query("#tabs").refresh()
+        if self.sitting.current is None and self.current_mode == "inbox":
+            self.redraw()
 
     def ask_about_recurrences(self, decision: Decision) -> None:
         raise NotImplementedError
@@ -87,11 +98,14 @@ class Bench(App[None], inherit_bindings=False):
 
     def _loaded(self, overview: Overview | None) -> None:
         if overview is not None:
-            self.overview = overview
+            is_first, self.overview = self.overview.fingerprint is None, overview
             self.sitting.load(overview.lessons, overview.log_version)
             if self._wanted_lesson:
                 self.sitting.select(self._wanted_lesson)
                 self._wanted_lesson = ""
+            elif is_first and not self.keys_seen:
+                # The first frame has no findings, and they come first.
+                self.sitting.move_to(0)
             self.redraw()
 
     def say(self, *pieces: Piece) -> None:
@@ -114,7 +128,11 @@ class Bench(App[None], inherit_bindings=False):
         def decided(decision: Decision) -> None:
             self._announce(decision)
             self.just_added = False
-            if decision.lessons and decision.classes and not decision.undoes:
+            if (
+                decision.classes
+                and (decision.lessons or decision.action == "new class")
+                and not decision.undoes
+            ):
                 self.last_class = decision.classes[0]
             if done:
                 done(decision)
@@ -124,7 +142,7 @@ class Bench(App[None], inherit_bindings=False):
                 self.notify(
                     printable(" ".join(decision.remarks)), severity="warning", markup=False, timeout=8
                 )
-            if decision.steps or decision.undoes:
+            if decision.steps or decision.undoes or not decision.lessons:
                 self.reload(decision.lessons[0].id if decision.undoes and decision.lessons else "")
 
         def refused(error: Exception) -> None:
@@ -137,7 +155,9 @@ class Bench(App[None], inherit_bindings=False):
 
     def _announce(self, decision: Decision) -> None:
         commit = f"  {decision.commit[:7]}" if decision.commit else ""
-        about = f"  {one_line(decision.lessons[0].text[:200])}" if len(decision.lessons) == 1 else ""
+        about = (
+            f"  {one_line(headline(decision.lessons[0].text)[:200])}" if len(decision.lessons) == 1 else ""
+        )
         note = (
             f"  {'Not committed yet: ' if decision.is_pending else ''}{decision.commit_note}"
             if decision.commit_note

@@ -48,7 +48,11 @@ class Page(Keyed[None]):
             count = f" {left:,}" if name == "inbox" and left else ""
             tabs = ink(tabs, (f" {name.title()}{count} ", "tab" if name == self.NAME else "muted"))
         right = next((each for each in self._alarms() if tabs.cell_len + each.cell_len <= width), ink())
-        if done := bench.sitting.tally.total():
+        if scan := bench.scan_progress:
+            bar = meter(scan.done / scan.total if scan.total else 0, 20 if width >= 130 else 6, "name")
+            options = (ink(("scanning ", "muted"), bar), bar)
+            right = next((each for each in options if tabs.cell_len + each.cell_len < width), right)
+        elif done := bench.sitting.tally.total():
             bar = meter(done / (done + left), 20 if width >= 130 else 6, "good")
             progress = ink(right, "  " if right else "", bar, (f" {done:,} of {done + left:,}", "muted"))
             right = progress if tabs.cell_len + progress.cell_len < width else right

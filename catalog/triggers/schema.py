@@ -220,6 +220,7 @@ def block_problems(machine: dict[str, Any]) -> list[str]:
     """What is wrong with a machine block outside its triggers."""
     keys: dict[str, Check] = {
         "irreversible": _flag,
+        "recurring": _flag,
         "trigger": _tables,
         "symptom": _tables,
         "measure": _tables,

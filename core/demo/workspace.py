@@ -51,6 +51,7 @@ def confine_to(folder: Path) -> None:
     identity = folder / "gitconfig"
     write_bytes(identity, b"[user]\nname = lessonloop demo\nemail = demo@localhost\n")
     home = str(folder / "home")
+    os.environ.update(HOME=str(folder), USERPROFILE=str(folder))
     os.environ.update(LESSONLOOP_HOME=home, GIT_CONFIG_GLOBAL=str(identity), GIT_CONFIG_NOSYSTEM="1")
     os.environ.update(
         {name: str(folder / client.name) for client in all_clients() for name in client.environment()}

@@ -45,3 +45,5 @@ class Details(TypedDict, total=False):
     advised: bool
     twins: dict[str, str]
     """For each class of the user's that reads like a new starter class, the id of that one."""
+    reworded: dict[str, str]
+    """By lesson id, the text that takes the place of the one in the inbox."""

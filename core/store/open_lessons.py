@@ -5,13 +5,16 @@ from dataclasses import dataclass, field
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.base.files import stamp_of
 from lessonloop.core.store.decision_log import DecisionLog
+from lessonloop.core.store.finding_lessons import all_findings, lesson_of, offered_findings
 from lessonloop.core.store.inbox.file import Inbox
 from lessonloop.core.store.inbox.lesson import Lesson, stamp, tidy
 from lessonloop.core.store.inbox.parse import lesson_id
+from lessonloop.core.store.strays import bring_in_strays
 from lessonloop.core.store.waiting import FIRST, Waiting, note_waiting, noted_waiting
 from lessonloop.core.store.workspace import Project, Workspace
 
 SHORTEST_ID = 4
+EDIT_LESSON = "edit lesson"
 
 
 @dataclass
@@ -19,6 +22,8 @@ class Queue:
     lessons: list[Lesson] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     """What could not be read. It never hides the rest."""
+    held_back: int = 0
+    """How many more findings wait behind those among the lessons."""
 
 
 def open_in(workspace: Workspace, project: Project) -> list[Lesson]:
@@ -57,24 +62,38 @@ def waiting_in(workspace: Workspace, project: Project) -> Waiting:
 
 
 def open_lessons(workspace: Workspace, only: str | None = None) -> Queue:
+    """The best findings come first."""
     queue = Queue()
     workspace.log.refreshed()
     for project in workspace.projects(only):
         try:
+            bring_in_strays(workspace, project)
             queue.lessons += open_in(workspace, project)
             queue.problems += workspace.inbox(project).problems()
         except Refusal as refusal:
             queue.problems.append(str(refusal))
+    findings, queue.held_back = offered_findings(workspace, only)
+    queue.lessons = _reworded(workspace, [*map(lesson_of, findings), *queue.lessons])
     return queue
 
 
+def _reworded(workspace: Workspace, lessons: list[Lesson]) -> list[Lesson]:
+    edits = (each.details["reworded"] for each in workspace.log.standing() if each.action == EDIT_LESSON)
+    texts = {identifier: text for edit in edits for identifier, text in edit.items()}
+    return [each._replace(text=texts[each.id], title="") if each.id in texts else each for each in lessons]
+
+
 def find_lesson(workspace: Workspace, typed_id: str, only: str | None = None) -> Lesson:
-    """An open lesson by its id, or by a start of it that fits no other."""
+    """An open lesson by its id, or by a start of it that fits no other. Any unsorted finding is open."""
     wanted = typed_id.strip().lower()
     queue = open_lessons(workspace, only)
-    found = [
-        lesson for lesson in queue.lessons if len(wanted) >= SHORTEST_ID and lesson.id.startswith(wanted)
+    findings = [
+        lesson_of(each)
+        for each in all_findings(workspace).values()
+        if each.id not in workspace.log.sorted and only in (None, *each.projects)
     ]
+    lessons = {each.id: each for each in [*_reworded(workspace, findings), *queue.lessons]}
+    found = [each for each in lessons.values() if len(wanted) >= SHORTEST_ID and each.id.startswith(wanted)]
     if len(found) > 1:
         raise Refusal(f"{typed_id} fits {len(found)} lessons. Give more of the id.")
     if found:
@@ -91,8 +110,11 @@ def require_unsorted(workspace: Workspace, identifier: str) -> None:
 
 
 def require_open(workspace: Workspace, lessons: list[Lesson]) -> None:
-    for name in {lesson.project for lesson in lessons}:
-        wanted = {lesson.id for lesson in lessons if lesson.project == name}
+    for finding in (each for each in lessons if each.is_finding):
+        require_unsorted(workspace, finding.id)
+    in_files = [each for each in lessons if not each.is_finding]
+    for name in {lesson.project for lesson in in_files}:
+        wanted = {lesson.id for lesson in in_files if lesson.project == name}
         for gone in wanted.difference(lesson.id for lesson in open_in(workspace, workspace.project(name))):
             require_unsorted(workspace, gone)
             raise Refusal(f"That lesson was edited, ticked or removed in the inbox of {name} meanwhile.")

@@ -15,7 +15,9 @@ from lessonloop.core.store.workspace import UNREGISTERED, Project, Workspace
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 
 
-def register(workspace: Workspace, folder: Path, name: str | None = None) -> Project:
+def register(
+    workspace: Workspace, folder: Path, name: str | None = None, *, with_inbox: bool = True
+) -> Project:
     """Repeatable. The name of a project whose folder is gone moves to the new folder."""
     folder = folder.expanduser().resolve()
     project_for(workspace, folder, name)
@@ -23,9 +25,10 @@ def register(workspace: Workspace, folder: Path, name: str | None = None) -> Pro
         project = project_for(workspace, folder, name)
         if project not in workspace.registered():
             config.store(workspace.config_path, "projects", project.name, str(folder))
-    # So that a bare `>>` works at once. A project that is read-only can still be read.
-    with suppress(Refusal):
-        workspace.inbox(project).create()
+    if with_inbox:
+        # So that a bare `>>` works at once. A project that is read-only can still be read.
+        with suppress(Refusal):
+            workspace.inbox(project).create()
     return project
 
 

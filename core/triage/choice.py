@@ -1,7 +1,7 @@
 """What the operator chose for a lesson. It is apart from the rules, which the first frame does not need."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from lessonloop.catalog.manifestations import Role
 from lessonloop.catalog.model import ErrorClass
@@ -12,6 +12,18 @@ if TYPE_CHECKING:
 
 Bucket = Literal["trash", "local", "class", "doctrine"]
 BUCKETS: tuple[Bucket, ...] = ("trash", "local", "class", "doctrine")
+Way = Literal["instruction", "trigger", "rule", "watch"]
+WAYS: tuple[Way, ...] = ("instruction", "trigger", "rule", "watch")
+"""To fix a finding, cheapest first. `watch` only founds a class whose symptom is counted."""
+
+
+class Correction(NamedTuple):
+    """For an instruction file: `text` in place of the `line` that reads `old`, or else as a last line."""
+
+    file: str
+    text: str
+    line: int | None = None
+    old: str = ""
 
 
 @dataclass(frozen=True)
@@ -22,6 +34,8 @@ class Sorting:
     classes: tuple[str, ...] = ()
     new_class: ErrorClass | None = None
     """A draft, which the lessons found."""
+    correction: Correction | None = None
+    """It becomes the measure of `new_class`."""
     kind: str = "W"
     role: Role = "incident"
     new_key: bool = False

@@ -17,10 +17,14 @@ from lessonloop.core.store.platform_facts import PlatformFact, platform_term
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.triage.choice import Sorting
 from lessonloop.core.triage.incidents import Registrar, day_of
+from lessonloop.core.triage.seen_projects import with_known_projects
 
 
 def sort(workspace: Workspace, lessons: Sequence[Lesson], sorting: Sorting) -> Decision:
     """One decision, and so one undo, however many lessons there are."""
+
+    if sorting.bucket != "trash":
+        lessons = with_known_projects(workspace, lessons)
 
     def plan(draft: Draft) -> Plan:
         require_open(workspace, list(lessons))
@@ -113,6 +117,10 @@ def _plan_incidents(draft: Draft, lessons: list[Lesson], sorting: Sorting) -> Pl
         subject = (
             f"Found {founded[0]} on {sources}" if founded else f"Add {sources} to {', '.join(classes)}{role}"
         )
+    if sorting.correction and founded:
+        from lessonloop.core.triage.correcting import draft_correction
+
+        plan.summary += f"; {draft_correction(draft, lessons[0].project, sorting.correction, founded[0])}"
     # Each on one line after its key, so that a lesson cannot pose as a trailer.
     quotes = (f"{lesson.key} — {shorten(mask(one_line(lesson.text)), 300)}" for lesson in plan.lessons)
     plan.message = "\n".join([subject, "", *quotes])

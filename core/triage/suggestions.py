@@ -18,7 +18,33 @@ from lessonloop.core.store.workspace import Workspace
 
 MOST_SUGGESTED = 9
 JUST_FIRED = "fired just before"
+CAME_FROM = "the lesson came from this class"
 TRIGGER_MATCHES = "its trigger matches"
+_TELLING_NOTHING = frozenset(
+    [
+        "first",
+        "after",
+        "before",
+        "once",
+        "only",
+        "still",
+        "already",
+        "never",
+        "one",
+        "two",
+        "same",
+        "new",
+        "old",
+        "после",
+        "перед",
+        "сначала",
+        "первый",
+        "только",
+        "один",
+        "два",
+        "снова",
+    ]
+)
 _DATE_AND_ROLE = re.compile(r"^[\d.-]+(?:, (?:caught|note|пойман мерой|заметка)$|,? *)")
 
 
@@ -26,6 +52,18 @@ _DATE_AND_ROLE = re.compile(r"^[\d.-]+(?:, (?:caught|note|пойман меро�
 class Match:
     error_class: ErrorClass
     suggestion: Suggestion
+
+    @property
+    def fits(self) -> bool:
+        """Whether there is any reason to offer it."""
+        return bool(self.suggestion.reason) or self.suggestion.strength != "none"
+
+    @property
+    def words(self) -> list[str]:
+        """The shared words that explain it to a reader."""
+        if self.suggestion.strength == "none":
+            return []
+        return [word for word in self.suggestion.words if word.casefold() not in _TELLING_NOTHING]
 
 
 def profile_of(error_class: ErrorClass) -> Profile:
@@ -112,7 +150,8 @@ def seen_before(workspace: Workspace, lesson: Lesson) -> Decision | None:
 def matches_for(workspace: Workspace, suggester: Suggester, lessons: Sequence[Lesson]) -> list[Match]:
     subjects = lessons[:20]
     fired = {identifier: JUST_FIRED for each in subjects for identifier in fired_before(workspace, each)}
-    return suggester.rank("\n".join(each.text for each in subjects), MOST_SUGGESTED, fired)
+    named = {each.detail("class"): CAME_FROM for each in subjects if each.detail("class")}
+    return suggester.rank("\n".join(each.text for each in subjects), MOST_SUGGESTED, named or fired)
 
 
 def first_by_words_then(workspace: Workspace, decisions: Sequence[Decision]) -> dict[int, str]:

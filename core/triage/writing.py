@@ -12,17 +12,12 @@ from lessonloop.core.spread.doctrine.layers import placed, require_room, require
 from lessonloop.core.spread.doctrine.rules import Layer, Place, Rule, rules_in
 from lessonloop.core.store.decision_log import Plan
 from lessonloop.core.store.decisions.draft import Draft
-from lessonloop.core.store.inbox.lesson import LESSON_LIMIT, Lesson, parts_of
+from lessonloop.core.store.inbox.lesson import LESSON_LIMIT, Lesson, proposed_rule
 from lessonloop.core.store.rule_sections import LABELS
 from lessonloop.core.triage.incidents import day_of
 
 _LOCAL_TITLES: dict[Language, str] = {"en": "# Lessons", "ru": "# Уроки"}
 _UNDATED: dict[Language, str] = {"en": "undated", "ru": "без даты"}
-
-
-def proposed_rule(text: str) -> str:
-    parts = parts_of(text)
-    return parts.workaround if parts and parts.workaround else text
 
 
 def write_doctrine(

@@ -10,8 +10,11 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.core.base.files import stamp_of
 from lessonloop.core.base.home import INBOX, JOURNALS, LOCAL_LESSONS
 from lessonloop.core.store.decision_log import Decision
+from lessonloop.core.store.finding_lessons import all_findings, rounds_path
+from lessonloop.core.store.findings import Finding
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.store.open_lessons import open_lessons, waiting_in
+from lessonloop.core.store.scanned import findings_path
 from lessonloop.core.store.workspace import Project, Workspace
 
 if TYPE_CHECKING:
@@ -26,6 +29,10 @@ class Overview:
     log_version: int = 0
     projects: list[Project] = field(default_factory=list)
     lessons: list[Lesson] = field(default_factory=list)
+    findings: dict[str, Finding] = field(default_factory=dict)
+    """By id, which a finding shares with its lesson."""
+    held_back: int = 0
+    is_scanned: bool = False
     catalog: Catalog = field(default_factory=Catalog)
     verified: "dict[str, Verification]" = field(default_factory=dict)
     history: list[Decision] = field(default_factory=list)
@@ -41,6 +48,7 @@ def fingerprint(workspace: Workspace) -> object:
     from lessonloop.core.store.upkeep_record import record_path
 
     paths = [workspace.config_path, workspace.catalog_path, workspace.log.path, record_path(workspace)]
+    paths += [findings_path(workspace), rounds_path(workspace)]
     try:
         paths += [project.folder / name for project in workspace.projects() for name in _WATCHED]
         paths += [workspace.references]
@@ -69,12 +77,14 @@ def read_overview(workspace: Workspace) -> Overview:
     from lessonloop.core.store.upkeep_record import standing
 
     overview = Overview(fingerprint(workspace), upkeep=standing(workspace).state)
+    overview.is_scanned = findings_path(workspace).exists()
     try:
         overview.log_version = workspace.log.refreshed().version
         overview.history = workspace.log.history()
         overview.projects = workspace.projects()
         queue = open_lessons(workspace)
         overview.lessons, overview.problems = queue.lessons, queue.problems
+        overview.findings, overview.held_back = all_findings(workspace), queue.held_back
         overview.catalog = workspace.catalog()
         overview.verified = verifications(workspace)
         overview.problems += overview.catalog.duplicates_in_words

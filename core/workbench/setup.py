@@ -1,16 +1,20 @@
 """The first start: the projects that an operator has typed in, and what is to be done next."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.base.files import write_bytes
 from lessonloop.core.capture.importing.batch import Batch, found_in
+from lessonloop.core.clients import all_clients, client_named
+from lessonloop.core.clients.client import Client
 from lessonloop.core.guard.install.status import install_status
 from lessonloop.core.store.projects import project_for
+from lessonloop.core.store.scanned import findings_path
 from lessonloop.core.store.workspace import Project, Workspace
 
 
@@ -39,7 +43,8 @@ class FirstSteps(NamedTuple):
 
     found: list[Batch]
     needs_classes: bool = False
-    needs_hook: bool = False
+    need_the_hook: Sequence[Client] = ()
+    needs_scan: bool = False
 
 
 def first_steps(workspace: Workspace, projects: Iterable[Project], *, whole: bool) -> FirstSteps:
@@ -52,9 +57,30 @@ def first_steps(workspace: Workspace, projects: Iterable[Project], *, whole: boo
         return FirstSteps(found)
     needs_classes = False
     with suppress(Refusal):
-        needs_classes = not workspace.catalog().classes
+        needs_classes = all(map(_came_from_a_finding, workspace.catalog().classes))
+    return FirstSteps(
+        found, needs_classes, clients_without_hook(workspace), bool(unscanned_history(workspace))
+    )
+
+
+def _came_from_a_finding(error_class: ErrorClass) -> bool:
+    with suppress(Refusal):
+        return error_class.machine().get("recurring") is True
+    return False
+
+
+def clients_without_hook(workspace: Workspace, project: str | None = None) -> list[Client]:
+    """Those on this machine. With `project`, those whose conversations a scan has seen there."""
     status = install_status(workspace)
-    return FirstSteps(found, needs_classes, not (status.installed or status.other_home))
+    return [] if status.installed or status.other_home else [client_named()]
+
+
+def unscanned_history(workspace: Workspace) -> list[Client]:
+    """The clients that have past conversations on this machine. None once a scan has been made."""
+    if findings_path(workspace).exists():
+        return []
+    readable = (client for client in all_clients() if client.has_transcripts)
+    return [client for client in readable if client.reader().own_files(client.folder())]
 
 
 def set_import_prompt_pending(workspace: Workspace, owed: bool = True) -> None:

@@ -5,6 +5,7 @@ from lessonloop.tui.actions import (
     arming,
     claims,
     doctrine,
+    findings,
     general,
     importing,
     measures,
@@ -14,7 +15,7 @@ from lessonloop.tui.actions import (
 )
 from lessonloop.tui.actions.action import Scope
 
-_AREAS = (triage, general, measures, doctrine, claims, advice, arming, importing, upkeep, sync)
+_AREAS = (triage, general, findings, measures, doctrine, claims, advice, arming, importing, upkeep, sync)
 _PARTS = [part for area in _AREAS for part in area.SCOPES]
 
 SCOPES = {

@@ -17,11 +17,12 @@ from lessonloop.catalog.triggers.editing import (
 )
 from lessonloop.catalog.triggers.examples import failing_triggers
 from lessonloop.catalog.triggers.schema import Trigger
-from lessonloop.catalog.triggers.typed import blank_trigger, outline
+from lessonloop.catalog.triggers.typed import blank_trigger
 from lessonloop.catalog.validation import QUESTION_LIMIT, added_defects, check_save, defects_of
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.clients import known_tools
 from lessonloop.core.store.inbox.lesson import Lesson
+from lessonloop.core.triage.founding import signature_of
 from lessonloop.core.triage.suggestions import Match, similar_classes
 from lessonloop.tui.classes.rehearsing import LiveBacktest
 from lessonloop.tui.classes.trigger_form import TriggerForm
@@ -29,7 +30,7 @@ from lessonloop.tui.classes.trigger_list import TriggerList
 from lessonloop.tui.classes.views import named
 from lessonloop.tui.dialogs.form import Form
 from lessonloop.tui.widgets.fields import ChoiceField, LineField, TextField
-from lessonloop.tui.widgets.ink import BLANK, Block, field, ink
+from lessonloop.tui.widgets.ink import BLANK, Block, field, ink, prose
 from lessonloop.tui.widgets.lessons import lesson_blocks
 from lessonloop.tui.widgets.pane import Pane
 
@@ -44,10 +45,6 @@ _ADVICE = {
     "manifestations": "Keys such as shop:W-003 (2026-03-02). One marked caught or note does not count.",
     "status": "COVERED-narrow: one place is guarded. COVERED-class: all are. Choose with ← and →.",
 }
-
-
-def _signature_of(error_class: ErrorClass) -> str:
-    return "; ".join(f"`{outline(trigger)}`" for trigger in triggers_of(error_class))
 
 
 class ClassEditor(Form[ErrorClass]):
@@ -119,10 +116,10 @@ class ClassEditor(Form[ErrorClass]):
             return
         # A signature that says "none", or that we wrote, would go on contradicting the triggers.
         signature = self.query_one("#signature", TextField)
-        if not has_signature(self.edited.with_value("machine", "")) or signature.text == _signature_of(
-            self._start
+        if not has_signature(self.edited.with_value("machine", "")) or signature.text == signature_of(
+            triggers_of(self._start)
         ):
-            signature.text = _signature_of(changed)
+            signature.text = signature_of(triggers_of(changed))
         self._start = self._start.with_value("machine", changed.value("machine"))
         self.changed()
 
@@ -143,7 +140,7 @@ class ClassEditor(Form[ErrorClass]):
             self._take_triggers(removing_trigger(self.edited, self.triggers.index))
 
     def on_mount(self) -> None:
-        if self._lessons and not self._unsaved:
+        if self._lessons and not (self._unsaved or self._lessons[0].is_finding):
             # The lesson's words name a symptom, so typing replaces them.
             self.query_one("#title", LineField).select_all()
             self.query_one("#statement", TextField).select_all()
@@ -201,6 +198,10 @@ class ClassEditor(Form[ErrorClass]):
             yield field("!", ink(warning, one_line(text)), 2, "warn")
         for number in self._failing:
             yield field("✗", f"Trigger {number} fails an example of its own, and will not verify.", 2, "warn")
+        if self._lessons and self._lessons[0].is_finding:
+            # The hint was drafted from past conversations, and no field of this form shows it.
+            for hint in (each["hint"] for each in self._tried if "hint" in each):
+                yield field("›", ink(("The agent also reads: ", "muted"), prose(str(hint))), 2, "name")
         for match in self.similar:
             yield field("≈", ink("Similar to ", named(match.error_class)), 2, "warn")
         yield from self.backtest.blocks(samples=2 if self.is_roomy else 0)

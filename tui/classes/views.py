@@ -43,7 +43,7 @@ def match_line(match: "Match", lead: Text) -> Block:
 
 def why_line(match: "Match", most: int = 8) -> Text:
     found = match.suggestion
-    words = ink(" ").join(ink((word, "hit")) for word in found.words[:most])
+    words = ink(" ").join(ink((word, "hit")) for word in match.words[:most])
     return ink((found.reason, "good"), " " if found.reason and words else "", words)
 
 

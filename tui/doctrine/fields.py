@@ -9,10 +9,12 @@ from lessonloop.core.spread.doctrine.layers import Budget
 from lessonloop.core.spread.doctrine.rules import LAYERS, Layer
 from lessonloop.tui.dialogs.picker import Picking
 from lessonloop.tui.themes import project_tone
+from lessonloop.tui.widgets.canvas import lines_of
 from lessonloop.tui.widgets.fields import ChoiceField
-from lessonloop.tui.widgets.ink import Block, ink, meter
+from lessonloop.tui.widgets.ink import BLANK, Block, Hang, ink, meter
 
-_CHOICES = ("L0 by a trigger", "L1 always loaded", "L2 on look-up")
+ALWAYS_LOADED = "Always loaded is meant for what over about 30% of conversations need."
+_CHOICES = ("L0 trigger", "L1 always loaded", "L2 look-up")
 
 
 def budget_line(budget: Budget) -> Text:
@@ -24,7 +26,7 @@ class LayerField(ChoiceField):
     """With a line under the choices that says what the chosen one costs."""
 
     def __init__(self, layer: Layer) -> None:
-        super().__init__("Where will it surface?", _CHOICES, _CHOICES[LAYERS.index(layer)], id="layer")
+        super().__init__("How will the agent meet it?", _CHOICES, _CHOICES[LAYERS.index(layer)], id="layer")
         self._hint = ink()
 
     @property
@@ -40,10 +42,13 @@ class LayerField(ChoiceField):
 
     @property
     def line_count(self) -> int:
-        return 2
+        return self.size.height
 
     def line(self, number: int) -> tuple[Text, str]:
-        return (self._hint, "") if number else super().line(0)
+        if not number:
+            return super().line(0)
+        lines = lines_of(Hang(ink(), self._hint, self.line_count - 1), self.room, self.app.console)
+        return (lines[number - 1] if number <= len(lines) else BLANK), ""
 
 
 def candidate_row(candidate: Candidate, marked: Collection[str]) -> list[Block]:

@@ -12,20 +12,25 @@ from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.wording import counted
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.spread.doctrine.audience import Candidate, candidates
-from lessonloop.core.spread.doctrine.layers import L1_THRESHOLD, Budget, budget_of, guarding
+from lessonloop.core.spread.doctrine.layers import Budget, budget_of, guarding, require_trigger
 from lessonloop.core.spread.doctrine.pointers import POINTER_WIDTH
 from lessonloop.core.spread.doctrine.topics import topic_named
 from lessonloop.core.store.decisions.draft import Draft
-from lessonloop.core.store.inbox.lesson import Lesson
+from lessonloop.core.store.inbox.lesson import Lesson, proposed_rule
 from lessonloop.core.triage.choice import Sorting
 from lessonloop.core.triage.founding import topics_for
 from lessonloop.core.triage.sorting import plan_sorting
-from lessonloop.core.triage.writing import proposed_rule
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.classes.picker import ClassPicker
 from lessonloop.tui.dialogs.form import Form
 from lessonloop.tui.dialogs.picker import matching
-from lessonloop.tui.doctrine.fields import AudiencePicker, LayerField, budget_line, candidate_row
+from lessonloop.tui.doctrine.fields import (
+    ALWAYS_LOADED,
+    AudiencePicker,
+    LayerField,
+    budget_line,
+    candidate_row,
+)
 from lessonloop.tui.widgets.diff import diff_blocks
 from lessonloop.tui.widgets.fields import LineField, TextField
 from lessonloop.tui.widgets.ink import Block, ink
@@ -39,11 +44,13 @@ class DoctrineForm(Form[Sorting]):
 
     def __init__(self, lessons: list[Lesson], start: Sorting, *, unsaved: bool = False) -> None:
         super().__init__(
-            "Doctrine" + (f" from {counted(len(lessons), 'lesson')}" if len(lessons) > 1 else ""),
+            "Doctrine: a rule for all projects"
+            + (f", from {counted(len(lessons), 'lesson')}" if len(lessons) > 1 else ""),
             unsaved=unsaved,
         )
         self._lessons = lessons
         self._sorting = start
+        self._told_at_first = start.to
         self._known = topics_for(self.bench.workspace, lessons[0].text)
         self._query: str | None = None
         self._budget: Budget | None = None
@@ -84,7 +91,7 @@ class DoctrineForm(Form[Sorting]):
 
     @property
     def is_dirty(self) -> bool:
-        return super().is_dirty or bool(self._sorting.to)
+        return super().is_dirty or self._sorting.to != self._told_at_first
 
     def body(self) -> ComposeResult:
         with Container(id="columns"):
@@ -99,6 +106,9 @@ class DoctrineForm(Form[Sorting]):
             self._budget = budget
             self.changed()
 
+        if self._unsaved:
+            # It was refused at its last step, and the next key is meant for that step.
+            self.call_next(self.set_focus, self.surface)
         self.bench.background.read("budget", partial(budget_of, self.bench.workspace), read)
 
     def on_descendant_focus(self) -> None:
@@ -130,7 +140,7 @@ class DoctrineForm(Form[Sorting]):
         self.catch_up()
         self.topic.border_subtitle = ink((self.topics.current or "", "name"))
         self.surface.explain(self._cost())
-        shows_budget = self._budget and ink("L1 ", budget_line(self._budget))
+        shows_budget = self._budget and ink("always loaded ", budget_line(self._budget))
         self.surface.border_subtitle = shows_budget or ink()
         told = ", ".join(self._sorting.to)
         self.audience.caption(ink("Which projects does it concern?"), ink((told, "name") if told else "none"))
@@ -145,7 +155,7 @@ class DoctrineForm(Form[Sorting]):
         if layer == "L1" and len(one_line(self.rule.value)) > POINTER_WIDTH:
             return ink((f"Over {POINTER_WIDTH} characters: shorten the rule, or its middle is cut.", "bad"))
         if layer == "L1":
-            return ink((L1_THRESHOLD, "muted"))
+            return ink((ALWAYS_LOADED, "muted"))
         if guards := guarding(self.bench.overview.catalog, classes):
             return ink((guards[0].id, "name"), (f" asks: {guards[0].question}", "muted"))
         lacking = f"{', '.join(classes)} has no trigger" if classes else "It needs a class with a trigger"
@@ -170,13 +180,18 @@ class DoctrineForm(Form[Sorting]):
         if not self.rule.value.strip():
             raise Refusal("The rule is empty.")
         topic = topic_named(self.bench.workspace, self.topics.current or "")
+        if self.surface.layer_chosen == "L0" and self._sorting.classes:
+            require_trigger(self.bench.workspace.catalog(), self._sorting.classes)
         return replace(self._sorting, topic=topic, rule=self.rule.value, layer=self.surface.layer_chosen)
 
     def _preview(self) -> None:
         def diff(sorting: Sorting) -> list[Block]:
             draft = Draft(self.bench.workspace)
             plan = plan_sorting(draft, self._lessons, sorting)
-            return [ink((plan.message.partition("\n")[0], "strong")), *diff_blocks(draft.diff(context=0))]
+            lines = draft.diff(context=0)
+            if not self.is_roomy:
+                return list(diff_blocks(line for line in lines if line[1:].strip()))
+            return [ink((plan.message.partition("\n")[0], "strong")), *diff_blocks(lines)]
 
         def refused(error: Exception) -> None:
             self.diff.show([ink((str(error), "warn"))])
@@ -184,7 +199,7 @@ class DoctrineForm(Form[Sorting]):
         try:
             sorting = self.answer()
             if self._lacks_class:
-                raise Refusal("At L0 the rule surfaces through a class's trigger. You choose the class next.")
+                raise Refusal("The rule will surface through a class's trigger. You choose the class next.")
         except Refusal as refusal:
             self.bench.background.cancel("preview")
             refused(refusal)

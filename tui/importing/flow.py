@@ -8,11 +8,17 @@ from lessonloop.catalog.wording import counted
 from lessonloop.core.guard.install.handover import Side, hand_over
 from lessonloop.core.guard.install.user_hooks import UserHook, doubled_hooks
 from lessonloop.core.store.workspace import Project
-from lessonloop.core.workbench.setup import first_steps, project_to_import, set_import_prompt_pending
+from lessonloop.core.workbench.setup import (
+    FirstSteps,
+    first_steps,
+    project_to_import,
+    set_import_prompt_pending,
+)
 from lessonloop.tui.bench import Bench
 from lessonloop.tui.dialogs.dialog import Question
 from lessonloop.tui.importing.offer import LANE, Offer
-from lessonloop.tui.importing.steps import HOOK, SetupItem, steps_of
+from lessonloop.tui.importing.scanning import start_scan
+from lessonloop.tui.importing.steps import SetupItem, steps_of
 from lessonloop.tui.keyed import Keyed
 from lessonloop.tui.widgets.ink import BLANK, Block, Piece, field, prose
 
@@ -25,7 +31,7 @@ async def ask_to_import(screen: Keyed[Any]) -> None:
     def find() -> list[SetupItem]:
         return steps_of(workspace, first_steps(workspace, workspace.projects(shown), whole=False))
 
-    await bench.push_screen(Offer("Import lessons", find), partial(_carry_out, bench, False))
+    await bench.push_screen(Offer("Import lessons", find), partial(carry_out, bench))
 
 
 async def ask_to_set_up(screen: Keyed[Any]) -> None:
@@ -35,38 +41,58 @@ async def ask_to_set_up(screen: Keyed[Any]) -> None:
     for step in steps:
         step.is_chosen = True
     if steps:
-        await bench.push_screen(Offer("Get started", lambda: steps), partial(_carry_out, bench, False))
+        await bench.push_screen(Offer("Get started", lambda: steps), partial(carry_out, bench))
     else:
         bench.say(("✓ ", "good"), "The hook is installed, and the catalog has classes.")
 
 
-def offer_imports(bench: Bench, projects: list[Project], *, is_first: bool, only_with_lessons: bool) -> None:
+def mention_imports(bench: Bench) -> None:
+    def found(wanted: FirstSteps) -> None:
+        if count := sum(len(batch.lessons) for batch in wanted.found):
+            key = (bench.keymap.key("app.import"), "key")
+            gap = " " if bench.status else ""
+            bench.say(bench.status, gap, key, f" imports {counted(count, 'lesson')} from your notes.")
+
+    workspace = bench.workspace
+    bench.background.read(LANE, lambda: first_steps(workspace, workspace.registered(), whole=False), found)
+
+
+def offer_imports(
+    bench: Bench,
+    projects: list[Project],
+    *,
+    is_first: bool,
+    only_with_lessons: bool,
+    offers_scan: bool = False,
+) -> None:
     """Opens only if there is something to offer, and never over an operator who has begun to work."""
     workspace, screen, status = bench.workspace, bench.screen_stack[0], bench.sitting.tally.total()
 
     def find() -> list[SetupItem]:
         set_import_prompt_pending(workspace, False)
         wanted = first_steps(workspace, projects, whole=is_first)
+        wanted = wanted._replace(needs_scan=wanted.needs_scan and offers_scan)
         return steps_of(workspace, wanted) if wanted.found or not only_with_lessons else []
 
     def found(steps: list[SetupItem]) -> None:
         if not steps:
             return
         if bench.screen is screen and bench.sitting.tally.total() == status:
-            lacks_hook = any(step.title == HOOK for step in steps)
+            lacks_hook = any(step.client for step in steps)
             offer = Offer("Get started" if is_first else "Import lessons", lambda: steps)
-            bench.push_screen(offer, partial(_carry_out, bench, lacks_hook))
+            bench.push_screen(offer, partial(carry_out, bench, lacks_hook=lacks_hook))
         elif only_with_lessons:
             bench.say("There are lessons to import: press ", (bench.keymap.key("app.import"), "key"), ".")
 
     bench.background.read(LANE, find, found)
 
 
-def _carry_out(bench: Bench, lacks_hook: bool, chosen: list[SetupItem] | None) -> None:
-    steps = chosen or []
-    installs = any(step.title == HOOK for step in steps)
-    hint: list[Piece] = [" ", (bench.keymap.key("app.set_up"), "key"), " connects your agents."]
-    hint *= lacks_hook and not installs
+def carry_out(bench: Bench, chosen: list[SetupItem] | None, *, lacks_hook: bool = False) -> None:
+    steps = [step for step in chosen or () if not step.starts_scan]
+    installs = [step.client for step in steps if step.client]
+    hint: list[Piece] = []
+    if lacks_hook and not installs:
+        hint = [" ", (bench.keymap.key("app.set_up"), "key"), " connects your agents."]
 
     def run() -> tuple[list[int | str], list[Refusal], list[UserHook]]:
         results: list[int | str] = []
@@ -93,6 +119,8 @@ def _carry_out(bench: Bench, lacks_hook: bool, chosen: list[SetupItem] | None) -
         if doubled:
             _ask_which_hook_to_switch_off(bench, doubled)
 
+    if any(step.starts_scan for step in chosen or ()):
+        start_scan(bench)
     if steps:
         bench.background.write(run, done)
     elif hint:

@@ -21,6 +21,7 @@ from lessonloop.tui.widgets.pane import Pane
 from lessonloop.tui.widgets.rows import Rows
 
 LANE = "import"
+_MOST_ROWS = 10
 _FORMATS = (
     "Any Markdown file of lessons, an incident journal, a `.learnings` or auto memory folder, "
     "or claude-reflect's `learnings-queue.json`."
@@ -50,7 +51,6 @@ class PathForm(Form[tuple[Path, Project]]):
 class Offer(Dialog[list[SetupItem]]):
     SCOPES = ("offer", "list", "detail", "dialog")
     SIZE = "large"
-    DEFAULT_CSS = "Offer.narrow #list { max-height: 7; }"
 
     def __init__(self, heading: str, find: Callable[[], list[SetupItem]]) -> None:
         super().__init__(heading)
@@ -70,6 +70,8 @@ class Offer(Dialog[list[SetupItem]]):
     def _show(self, steps: list[SetupItem], cursor: int = 0) -> None:
         self.rows.when_empty = "No new lessons were found in the projects."
         self.rows.show(steps, cursor)
+        if not self.is_roomy:
+            self.rows.styles.height = min(_MOST_ROWS, max(1, len(steps))) + 2
         self._moved()
 
     def _row(self, step: SetupItem) -> list[Block]:

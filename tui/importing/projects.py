@@ -5,11 +5,13 @@ from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
+from textual.widget import AwaitMount
 
 from lessonloop.catalog.wording import counted
 from lessonloop.core.store.projects import cited_but_unknown, free_name, guess_folder, register
 from lessonloop.core.store.workspace import Project, Workspace
 from lessonloop.core.workbench.setup import Registration, registrations
+from lessonloop.tui.bench import Bench
 from lessonloop.tui.dialogs.form import Form
 from lessonloop.tui.importing.flow import offer_imports
 from lessonloop.tui.keyed import Keyed
@@ -53,16 +55,21 @@ class ProjectsForm(Form[list[Registration]]):
 
 
 async def ask_for_projects(screen: Keyed[Any]) -> None:
-    bench = screen.bench
+    await open_projects_form(screen.bench, offers_scan=True)
+
+
+def open_projects_form(bench: Bench, *, offers_scan: bool) -> AwaitMount:
     is_first = not bench.workspace.registered()
 
     def registered(projects: list[Project]) -> None:
         bench.say(("✓ ", "good"), f"Registered {', '.join(project.name for project in projects)}.")
         bench.reload()
-        offer_imports(bench, projects, is_first=is_first, only_with_lessons=not is_first)
+        offer_imports(
+            bench, projects, is_first=is_first, only_with_lessons=not is_first, offers_scan=offers_scan
+        )
 
     def answered(wanted: list[Registration] | None) -> None:
         if wanted:
             bench.background.write(lambda: [register(bench.workspace, *each) for each in wanted], registered)
 
-    await bench.push_screen(ProjectsForm(bench.workspace, Path.cwd()), answered)
+    return bench.push_screen(ProjectsForm(bench.workspace, Path.cwd()), answered)

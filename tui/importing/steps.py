@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 
 from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.starter.classes import starter_classes
@@ -10,14 +9,17 @@ from lessonloop.catalog.wording import counted
 from lessonloop.core.capture.importing.batch import Batch, carry_out
 from lessonloop.core.capture.importing.wording import skips
 from lessonloop.core.classes.starter import add_starter
-from lessonloop.core.clients.hook_settings import settings_path
+from lessonloop.core.clients.client import Client
 from lessonloop.core.guard.install.installer import install
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.workbench.setup import FirstSteps
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, ink, markdown, prose, short_path
 
 MOST_PREVIEWED = 200
-HOOK = "Install the hook in Claude Code"
+WHAT_A_SCAN_DOES = (
+    "The scan reads them here, with no model and no network. It registers the projects that it sees, "
+    "and changes nothing in them."
+)
 
 
 @dataclass
@@ -28,12 +30,29 @@ class SetupItem:
     run: Callable[[], int | str]
     """Gives the number of lessons that it imported, or else says what it did."""
     is_chosen: bool = True
+    client: Client | None = None
+    """Whose hook it installs."""
+    starts_scan: bool = False
 
 
 def steps_of(workspace: Workspace, wanted: FirstSteps) -> list[SetupItem]:
-    imports = [import_step(workspace, batch) for batch in wanted.found]
-    classes = [_starter_step(workspace)] if wanted.needs_classes else []
-    return imports + classes + ([_hook_step(workspace)] if wanted.needs_hook else [])
+    """The imports come last, since there may be more of them than a small terminal shows."""
+    steps = [_scan_step()] if wanted.needs_scan else []
+    steps += [hook_step(workspace, client) for client in wanted.need_the_hook]
+    if wanted.needs_classes:
+        steps.append(_starter_step(workspace))
+    return steps + [import_step(workspace, batch) for batch in wanted.found]
+
+
+def _scan_step() -> SetupItem:
+    preview: list[Block] = [
+        ink("The costliest come into the inbox, each with a fix."),
+        BLANK,
+        ink(WHAT_A_SCAN_DOES),
+    ]
+    return SetupItem(
+        "Find repeated mistakes", "reads past conversations", preview, lambda: "", starts_scan=True
+    )
 
 
 def import_step(workspace: Workspace, batch: Batch) -> SetupItem:
@@ -86,17 +105,18 @@ def _starter_step(workspace: Workspace) -> SetupItem:
     return SetupItem("Add the starter classes", counted(len(classes), "class", "classes"), preview, add)
 
 
-def _hook_step(workspace: Workspace) -> SetupItem:
+def hook_step(workspace: Workspace, client: Client) -> SetupItem:
+    def run() -> str:
+        install(workspace)
+        return f"installed the hook in {client.title}"
+
+    settings = client.settings_file()
     preview: list[Block] = [
         ink("The hook puts agents' lessons in the inbox, and asks a class's question at the moment of risk."),
         BLANK,
-        prose(f"It is added to `{short_path(settings_path())}`, where all else stays as it is."),
+        prose(f"It is added to `{short_path(settings)}`, where all else stays as it is."),
         prose("`lessonloop hooks uninstall` takes it out; `lessonloop hooks install` adds it later."),
     ]
     # It edits another program's settings, so it waits to be chosen.
-    return SetupItem(HOOK, "edits settings.json", preview, partial(_install, workspace), is_chosen=False)
-
-
-def _install(workspace: Workspace) -> str:
-    install(workspace)
-    return "installed the hook"
+    title = f"Install the hook in {client.title}"
+    return SetupItem(title, f"edits {settings.name}", preview, run, is_chosen=False, client=client)

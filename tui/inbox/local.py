@@ -7,13 +7,13 @@ from textual.app import ComposeResult
 
 from lessonloop.catalog.model import UNNUMBERED, ErrorClass
 from lessonloop.catalog.wording import counted
-from lessonloop.core.spread.doctrine.layers import L1_THRESHOLD, Budget, budget_of
+from lessonloop.core.spread.doctrine.layers import Budget, budget_of
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.store.platform_facts import platform_term
 from lessonloop.core.triage.choice import Sorting
 from lessonloop.tui.bench import Bench
 from lessonloop.tui.dialogs.dialog import Question
-from lessonloop.tui.doctrine.fields import budget_line
+from lessonloop.tui.doctrine.fields import ALWAYS_LOADED, budget_line
 from lessonloop.tui.inbox.buckets import Buckets
 from lessonloop.tui.widgets.ink import BLANK, Hang, ink
 from lessonloop.tui.widgets.lessons import gist
@@ -25,8 +25,8 @@ class LocalQuestion(Question):
         self._projects = list(dict.fromkeys(each.project for each in lessons))
         about = gist(lessons[0].text) if len(lessons) == 1 else ink(counted(len(lessons), "lesson"))
         where = self._projects[0] if len(self._projects) == 1 else "its project"
-        super().__init__(f"Where will it surface in {where}?", [Hang(ink(), about, 2)], "local")
-        self._threshold = ink((L1_THRESHOLD, "muted"))
+        super().__init__(f"How will the agent meet it in {where}?", [Hang(ink(), about, 2)], "local")
+        self._threshold = ink((ALWAYS_LOADED, "muted"))
         self._budget = Pane([BLANK, self._threshold], id="budget")
 
     def body(self) -> ComposeResult:
@@ -39,7 +39,7 @@ class LocalQuestion(Question):
             return max(budgets, key=lambda each: each[1].used)
 
         def show(found: tuple[str, Budget]) -> None:
-            self._budget.show([ink(f"L1 in {found[0]} ", budget_line(found[1])), self._threshold])
+            self._budget.show([ink(f"Always loaded in {found[0]} ", budget_line(found[1])), self._threshold])
 
         self.bench.background.read("budget", fullest, show)
 
@@ -61,7 +61,7 @@ async def sort_local(bench: Bench, buckets: Buckets, lessons: list[Lesson]) -> N
         " marks a fact about a platform or a shared tool. "
         "Kept in one project, it is paid for again in the next.",
     )
-    await bench.push_screen(Question("Not for local", [why], "platform"), answered)
+    await bench.push_screen(Question("Not for one project alone", [why], "platform"), answered)
 
 
 async def _ask_where(bench: Bench, buckets: Buckets, lessons: list[Lesson], sorting: Sorting) -> None:
@@ -97,5 +97,5 @@ async def _through_class(
             again = partial(_through_class, bench, buckets, lessons, founding)
             buckets.send(lessons, replace(founding, classes=known), again)
 
-    start = sorting.new_class or draft_from(bench.workspace, lessons[0].text)
+    start = sorting.new_class or draft_from(bench.workspace, lessons[0])
     await bench.push_screen(ClassEditor(start, lessons, unsaved=sorting.new_class is not None), saved)

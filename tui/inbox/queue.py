@@ -27,8 +27,8 @@ class QueuePage(Page):
         """Draws what stands beside the list."""
         raise NotImplementedError
 
-    def tag_of(self, lesson: Lesson) -> str:
-        """For the end of the lesson's row."""
+    def tag_of(self, lesson: Lesson) -> tuple[str, str]:
+        """For the end of the lesson's row, with its tone."""
         raise NotImplementedError
 
     @property
@@ -45,7 +45,7 @@ class QueuePage(Page):
 
     def _look(self, lesson: Lesson) -> object:
         return (
-            lesson.id,
+            lesson,
             lesson.id in self.sitting.marked,
             lesson.id in self.sitting.skipped,
             self._name_width,
@@ -58,7 +58,12 @@ class QueuePage(Page):
 
     def redraw(self) -> None:
         sitting = self.sitting
-        self._name_width = min(14, max((len(each.name) for each in self.bench.overview.projects), default=0))
+        overview = self.bench.overview
+        names = {each.name for each in overview.projects} | {
+            each.project for each in overview.findings.values()
+        }
+        # With one project its name tells nothing.
+        self._name_width = min(14, max(map(len, names))) if len(names) > 1 else 0
         self.queue.show(sitting.shown, sitting.cursor)
         count = f" · {len(sitting.shown):,} of {sitting.left:,}" if sitting.is_filtered else ""
         marked = f"{len(sitting.marked):,} marked" if sitting.marked else ""
@@ -88,7 +93,7 @@ class QueuePage(Page):
         def search() -> list[str] | None:
             from lessonloop.tui.dialogs.picker import matching
 
-            found = matching(query, lessons, lambda lesson: f"{lesson.text} {lesson.project}")
+            found = matching(query, lessons, lambda lesson: f"{lesson.title} {lesson.text} {lesson.project}")
             return [lesson.id for lesson in found] if query else None
 
         def show(ids: list[str] | None) -> None:
@@ -136,7 +141,9 @@ class QueuePage(Page):
                 self.sitting.show_project(None if name == everything else name)
                 self.redraw()
 
-        names = [everything, *(project.name for project in self.bench.overview.projects)]
+        names = list(
+            dict.fromkeys([everything, *(each.name for each in self.bench.overview.projects), *counts])
+        )
         await self.app.push_screen(Picker("Show lessons of", names, draw, str), chosen)
 
     async def action_clear(self) -> None:

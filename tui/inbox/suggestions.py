@@ -8,7 +8,7 @@ from textual.timer import Timer
 
 from lessonloop.tui.classes.views import match_line, named, why_line
 from lessonloop.tui.widgets.canvas import lines_of
-from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, ink, prose
+from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, prose
 from lessonloop.tui.widgets.lessons import ADVICE, KeyOf
 from lessonloop.tui.widgets.pane import Pane
 
@@ -19,8 +19,28 @@ if TYPE_CHECKING:
 
 FIRST_ADVISED = 6
 """Advice has the last three digits. It arrives at any moment, and must not change what a digit means."""
+_MOST_WEAK = 3
 _INDENT = ink("  ")
 _MARK = ink((f"{ADVICE} advice", "code"), " ")
+_WITHOUT_A_CLASS = {
+    "inbox.trash": "trash it, if it will not matter again. Most lessons end here",
+    "inbox.new_class": "found a class, if its cause could strike again",
+    "inbox.local": "keep it as a note for this project",
+    "inbox.doctrine": "make it doctrine: a rule for all projects",
+}
+
+
+def _fits_well(match: "Match") -> bool:
+    return bool(match.suggestion.reason) or match.suggestion.strength in ("strong", "fair")
+
+
+def _offered(insight: "Insight") -> list["Match"]:
+    """Findings all share their wording, so only a strong match says anything about one."""
+    if insight.lesson.is_finding:
+        return [
+            each for each in insight.matches if each.suggestion.reason or each.suggestion.strength == "strong"
+        ]
+    return [each for each in insight.matches if each.fits]
 
 
 class Suggestions(Pane):
@@ -56,11 +76,31 @@ class Suggestions(Pane):
         insight, key = self._offer
         blocks = self._advice_blocks(insight, insight.advice, key) if insight.advice else []
         lines = [line for block in blocks for line in lines_of(block, self.room, self.app.console)]
-        if not insight.matches:
-            none = ink(("The catalog has no classes yet. ", "muted"), key("inbox.new_class"), " founds one.")
-            self.show([*lines, none])
-            return
-        self.show([*lines, *self._word_blocks(insight.matches, self.size.height - len(lines), bool(lines))])
+        matches = _offered(insight)
+        if lines or any(map(_fits_well, matches)):
+            self.show([*lines, *self._word_blocks(matches, self.size.height - len(lines), bool(lines))])
+        else:
+            self.show(self._none_fits(matches, bool(insight.matches), key))
+
+    @property
+    def has_classes(self) -> bool:
+        return bool(self._offer and (self._offer[0].advice or _offered(self._offer[0])))
+
+    @property
+    def is_about_a_finding(self) -> bool:
+        return bool(self._offer and self._offer[0].lesson.is_finding)
+
+    def _none_fits(self, weak: list["Match"], has_catalog: bool, key: KeyOf) -> Iterator[Block]:
+        opening = "No class fits well." if weak else "No class fits." if has_catalog else "No class yet."
+        yield ink((opening, "strong"), (" A class is a cause that lessons share.", "muted"))
+        spare = self.size.height - 1 - len(_WITHOUT_A_CLASS)
+        for index, match in enumerate(weak[: max(1, min(_MOST_WEAK, spare))]):
+            self.offered[index] = match.error_class.id
+            yield match_line(match, ink(self._lead(index), " "))
+        if spare > len(self.offered):
+            yield BLANK
+        for action, words in _WITHOUT_A_CLASS.items():
+            yield field(key(action)[0], words, 3, "key")
 
     def _lead(self, index: int) -> Text:
         return ink((f"{self._digit(index):2}", "key"))

@@ -3,33 +3,42 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.wording import counted
+from lessonloop.core.store.findings import Finding
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.triage.sitting import Sitting
+from lessonloop.core.workbench.overview import Overview
 from lessonloop.tui.themes import project_tone
-from lessonloop.tui.widgets.ink import BLANK, Block, Spread, field, ink
+from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, meter, prose
 from lessonloop.tui.widgets.lessons import ADVICE, KeyOf, gist
 
 if TYPE_CHECKING:
+    from lessonloop.core.capture.scan.run import Progress
     from lessonloop.core.triage.advice.opinion import Advice
     from lessonloop.core.triage.insight import Insight
 
 
-def queue_row(lesson: Lesson, sitting: Sitting, name_width: int, tag: str = "") -> list[Block]:
-    mark = (
-        ("● ", "key")
-        if lesson.id in sitting.marked
-        else ("» " if lesson.id in sitting.skipped else "  ", "muted")
-    )
+def queue_row(lesson: Lesson, sitting: Sitting, name_width: int, tag: tuple[str, str]) -> list[Block]:
+    is_skipped = lesson.id in sitting.skipped
+    mark = ("● ", "key") if lesson.id in sitting.marked else ("» " if is_skipped else "  ", "muted")
     name = lesson.project if len(lesson.project) <= name_width else f"{lesson.project[: name_width - 1]}…"
-    words = gist(lesson.text, "muted" if lesson.id in sitting.skipped else "")
-    row = ink(mark, (f"{name:{name_width}}  ", project_tone(lesson.project)), words)
-    return [Spread(row, ink((f"{ADVICE} {tag:8}", "muted" if tag == "trash" else "code"))) if tag else row]
+    project = (f"{name:{name_width}}  " if name_width else "", project_tone(lesson.project))
+    tone = "muted" if is_skipped else ""
+    words = prose(one_line(lesson.title), tone) if lesson.title else gist(lesson.text, tone)
+    return [Spread(ink(mark, project, words), ink(tag))]
 
 
-def advice_tag(advice: "Advice") -> str:
-    """In one word."""
-    return next(iter(advice.classes), "new") if advice.bucket == "class" else advice.bucket
+def advice_tag(advice: "Advice") -> tuple[str, str]:
+    word = next(iter(advice.classes), "new") if advice.bucket == "class" else advice.bucket
+    return f"{ADVICE} {word:8}", "muted" if word == "trash" else "code"
+
+
+def finding_tag(finding: Finding) -> tuple[str, str]:
+    """In how many conversations it was seen."""
+    if finding.no_longer_seen:
+        return f"stopped {finding.conversations:,}×", "muted"
+    return f"{finding.conversations:,}×", "bad"
 
 
 def insight_blocks(insight: "Insight", key: KeyOf) -> Iterator[Block]:
@@ -38,9 +47,12 @@ def insight_blocks(insight: "Insight", key: KeyOf) -> Iterator[Block]:
     if insight.twins:
         twins = counted(len(insight.twins), "open lesson says", "open lessons say")
         yield field("≈", ink(f"{twins} the same; ", key("inbox.mark_twins"), " marks the group"), 2, "warn")
-    if insight.platform:
+    if insight.platform and not insight.lesson.is_finding:
         yield field(
-            "◆", ink((f"“{insight.platform}” marks a platform fact: not for local", "muted")), 2, "muted"
+            "◆",
+            ink((f"“{insight.platform}” marks a platform fact: not for one project alone", "muted")),
+            2,
+            "muted",
         )
     if insight.cited:
         yield field("#", ink((f"Cites {insight.cited}, and will keep that key", "muted")), 2, "muted")
@@ -49,24 +61,50 @@ def insight_blocks(insight: "Insight", key: KeyOf) -> Iterator[Block]:
         yield field(ADVICE, ink(again, (" asks again", "muted")), 2, "muted")
 
 
-def what_next(sitting: Sitting, has_projects: bool, key: KeyOf) -> Iterator[Block]:
+def scan_blocks(progress: "Progress", width: int, key: KeyOf) -> Iterator[Block]:
+    share = progress.done / progress.total if progress.total else 0
+    doing = "Looking for what repeats …" if progress.is_mining else "Reading past conversations …"
+    yield ink((doing, "strong"))
+    yield ink(meter(share, max(10, min(60, width - 6)), "name"), (f" {share:.0%}", "muted"))
+    yield BLANK
+    if names := progress.projects:
+        shown = ink(", ").join(ink((name, project_tone(name))) for name in names)
+        yield Hang(ink((f"{counted(len(names), 'project')}: ", "muted")), shown, 4)
+        yield BLANK
+    yield ink(("You can go on working meanwhile. ", "muted"), key("app.scan"), (" stops the scan.", "muted"))
+
+
+def what_next(sitting: Sitting, overview: Overview, key: KeyOf) -> Iterator[Block]:
     """For an empty queue."""
+
+    def step(action: str, words: str) -> Block:
+        return field(key(action)[0], words, 3, "key")
+
     if sitting.left:
         yield ink("No open lesson fits the filter. ", key("inbox.clear"), " drops it.")
         return
-    if not has_projects:
+    if not (overview.projects or overview.is_scanned):
         yield ink(("No project is registered yet.", "strong"))
         yield BLANK
-        yield field(key("app.projects")[0], "register a folder that agents work in", 3, "key")
+        yield step("app.scan", "find your agent's repeated mistakes in its past conversations")
+        yield step("app.projects", "register a folder that agents work in")
+        yield BLANK
         yield ink(("To look around first, quit and run ", "muted"), ("lessonloop demo", "code"))
         return
     tally = ", ".join(f"{count:,} {bucket}" for bucket, count in sitting.tally.most_common())
     yield ink(("✓ The inbox is clear.", "good"), f" This sitting: {tally}." if tally else "")
     yield BLANK
-    yield field(key("inbox.add")[0], "add a lesson of your own", 3, "key")
-    yield field(key("page.catalog")[0], "see which classes are still unprotected", 3, "key")
-    yield field(key("page.history")[0], "look over the decisions and their commits", 3, "key")
-    yield field(key("app.import")[0], "import lessons that you keep in other files", 3, "key")
-    yield field(
-        key("app.set_up")[0], "check that the hook is installed: it brings agents' lessons here", 3, "key"
+    if overview.held_back:
+        yield step("inbox.more", f"bring in the next of {counted(overview.held_back, 'more finding')}")
+    if overview.catalog.classes:
+        yield step("page.health", "see whether the mistakes that you fixed have stopped")
+    again = (
+        "scan the newest conversations"
+        if overview.is_scanned
+        else "find repeated mistakes in past conversations"
     )
+    yield step("app.scan", again)
+    yield step("app.set_up", "install the hook, and add guards against common mistakes")
+    yield step("inbox.add", "add a lesson of your own")
+    yield step("app.import", "import lessons that you keep in other files")
+    yield step("page.history", "look over your decisions, and undo any")

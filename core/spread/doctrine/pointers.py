@@ -11,7 +11,7 @@ from lessonloop.core.base.home import LOCAL_LESSONS
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.clients import client_named
 from lessonloop.core.spread.doctrine.rules import Place, Rule, Shelf
-from lessonloop.core.store.inbox.lesson import parts_of
+from lessonloop.core.store.inbox.lesson import proposed_rule
 from lessonloop.core.store.workspace import Workspace
 
 POINTER_WIDTH = 160
@@ -33,16 +33,15 @@ def pointer_file(workspace: Workspace, project: str = "") -> Path:
 
 def gist_of(rule: Rule) -> str:
     """A local lesson is kept whole, and what it teaches is its workaround."""
-    parts = parts_of(rule.text) if rule.place.project else None
-    if parts is None or not parts.workaround:
-        return rule.text
-    whole = f"{parts.got} → {parts.workaround}"
-    return whole if len(whole) <= POINTER_WIDTH else parts.workaround
+    return proposed_rule(rule.text) if rule.place.project else rule.text
+
+
+def without_imports(text: str) -> str:
+    return _IMPORT.sub(lambda found: found[1] or r"\@", text)
 
 
 def pointer_line(rule: Rule) -> str:
-    words = _IMPORT.sub(lambda found: found[1] or r"\@", as_title(mask(gist_of(rule)), POINTER_WIDTH))
-    return f"- {words}{_ending(rule.place)}"
+    return f"- {without_imports(as_title(mask(gist_of(rule)), POINTER_WIDTH))}{_ending(rule.place)}"
 
 
 def _ending(place: Place) -> str:

@@ -57,10 +57,12 @@ class Draft:
     def records(self) -> list[dict[str, object]]:
         return [step.record() for step in self.steps]
 
-    def diff(self, context: int = 1) -> list[str]:
-        """The lines of a unified diff, the references first."""
+    def diff(self, context: int = 1, only: str | None = None) -> list[str]:
+        """The lines of a unified diff, the references first. `only` names the one file to show."""
         lines: list[str] = []
-        steps = sorted(self.steps, key=lambda step: not step.is_committed)
+        steps = sorted(
+            (step for step in self.steps if only in (None, step.file)), key=lambda step: not step.is_committed
+        )
         for project, file in dict.fromkeys((step.project, step.file) for step in steps):
             old = self.originals[self.workspace.path(project, file)].text
             changes = difflib.unified_diff(

@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.base.files import TextFile, discard_draft, require_writable
-from lessonloop.core.store.decision_log import Decision, Plan
+from lessonloop.core.store.decision_log import Decision, Plan, Sorted
 from lessonloop.core.store.decisions.commits import commit_hand_edits, commit_pending
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.git import GitFailure, Repository
+from lessonloop.core.store.inbox.lesson import is_finding
 from lessonloop.core.store.open_lessons import open_in
 from lessonloop.core.store.steps import Step
 from lessonloop.core.store.workspace import Workspace
@@ -30,11 +31,13 @@ def decide(workspace: Workspace, planner: Callable[[Draft], Plan]) -> Decision:
         plan.steps, plan.details = draft.records, draft.details | plan.details
         for path in draft.results:
             require_writable(path)
-        for project in {lesson.project for lesson in plan.lessons}:
+        for project in {lesson.project for lesson in _in_inboxes(plan)}:
             require_writable(workspace.inbox(workspace.project(project)).path)
         if not plan.undoes:
             plan.lessons = [
                 each._replace(twins=workspace.inbox(workspace.project(each.project)).twins_of(each.id))
+                if not is_finding(each.id, each.stamp)
+                else each
                 for each in plan.lessons
             ]
         shared = [path for path in draft.results if path.is_relative_to(workspace.references)]
@@ -69,9 +72,14 @@ def _carry_out(workspace: Workspace, decision: Decision, draft: Draft) -> None:
         raise Refusal(f"{refusal} Nothing is lost.") from refusal
 
 
+def _in_inboxes(plan: Plan) -> list[Sorted]:
+    return [lesson for lesson in plan.lessons if not is_finding(lesson.id, lesson.stamp)]
+
+
 def _tick(workspace: Workspace, decision: Decision, ticked: bool) -> None:
-    for project in dict.fromkeys(lesson.project for lesson in decision.lessons):
-        lessons = [lesson for lesson in decision.lessons if lesson.project == project]
+    in_inboxes = _in_inboxes(decision)
+    for project in dict.fromkeys(lesson.project for lesson in in_inboxes):
+        lessons = [lesson for lesson in in_inboxes if lesson.project == project]
         inbox = workspace.inbox(workspace.project(project))
         inbox.tick([lesson.id for lesson in lessons], ticked)
         if decision.undoes and not ticked:
@@ -80,7 +88,7 @@ def _tick(workspace: Workspace, decision: Decision, ticked: bool) -> None:
 
 def _recount(workspace: Workspace, decision: Decision) -> None:
     """Here, where all is in memory, so that the hook need not."""
-    for project in {lesson.project for lesson in decision.lessons}:
+    for project in {lesson.project for lesson in _in_inboxes(decision)}:
         with suppress(Refusal):
             open_in(workspace, workspace.project(project))
 

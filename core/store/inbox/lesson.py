@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lessonloop.catalog.dates import find_date, moment_of, now
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.language import Language, language_of
 from lessonloop.core.base.files import with_lf
 
 LESSON_LIMIT = 100_000
@@ -24,6 +25,14 @@ _PART_WORDS = (
     r"workaround|fix|обход|решение",
 )
 _PART_LABELS = [re.compile(rf"[*_]*(?:{words})\b[*_:,]*\s*", re.IGNORECASE) for words in _PART_WORDS]
+_HEADLINES: dict[Language, str] = {
+    "en": "Expected{expected}, got {rest}",
+    "ru": "Ожидал{expected}, а оказалось: {rest}",
+}
+_RULES: dict[Language, str] = {
+    "en": "If you expect{expected}: {rest}",
+    "ru": "Если ожидаешь{expected}: {rest}",
+}
 _LABELLED = re.compile(
     rf"(?:^|(?<=[\n.;,]))[ \t]*(?:[-*] )?(?=[*_]*(?:{'|'.join(_PART_WORDS)})\b)", re.IGNORECASE
 )
@@ -37,6 +46,16 @@ class Lesson(NamedTuple):
     """What the trailing comment holds: a date, then `name=value` words."""
     box: int = 0
     """The offset in the file of the byte between its brackets."""
+    title: str = ""
+    """Only a finding has one."""
+
+    @property
+    def is_finding(self) -> bool:
+        return is_finding(self.id, self.stamp)
+
+    @property
+    def headline(self) -> str:
+        return self.title or headline(self.text)
 
     @property
     def date(self) -> date | None:
@@ -53,10 +72,51 @@ class Lesson(NamedTuple):
         return found[1] if found else ""
 
 
+def is_finding(lesson_id: str, stamp: str) -> bool:
+    """Such a lesson stands in no inbox file. An item cannot pose as one: its id hashes its stamp."""
+    return stamp.endswith(f"finding={lesson_id}")
+
+
 class Parts(NamedTuple):
     expected: str
     got: str
     workaround: str
+
+    @property
+    def are_sentences(self) -> bool:
+        """Most lessons have fragments, which make sense only after the words "expected" and "got"."""
+        return not self.expected[0].islower() and self.expected.endswith((".", "!"))
+
+
+def joined(parts: Parts) -> str:
+    """The counterpart of `parts_of`."""
+    return " → ".join(_ARROW.sub(" › ", part) for part in parts)
+
+
+def headline(text: str) -> str:
+    """What happened, with its subject: for a row, a journal entry's title or a class's."""
+    parts = parts_of(text)
+    if parts is None:
+        return text.partition("\n")[0]
+    if parts.are_sentences:
+        return f"{parts.expected} {parts.got}"
+    return _worded(_HEADLINES, parts.expected, parts.got)
+
+
+def proposed_rule(text: str) -> str:
+    """The workaround with its subject. What was got is left out, since it often quotes a tool's output."""
+    parts = parts_of(text)
+    if parts is None or not parts.workaround:
+        return text
+    if parts.are_sentences:
+        return f"{parts.expected} {parts.workaround}"
+    return _worded(_RULES, parts.expected, parts.workaround)
+
+
+def _worded(forms: dict[Language, str], expected: str, rest: str) -> str:
+    comma = "," if expected.startswith(("что ", "будто ")) else ""
+    form = forms[language_of(f"{expected} {rest}")]
+    return form.format(expected=f"{comma} {expected.rstrip('.')}", rest=rest)
 
 
 def parts_of(text: str) -> Parts | None:

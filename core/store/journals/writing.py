@@ -7,7 +7,7 @@ from lessonloop.catalog.keys import Key
 from lessonloop.catalog.language import Language
 from lessonloop.catalog.manifestations import Role
 from lessonloop.catalog.markdown import as_text, as_title
-from lessonloop.core.store.inbox.lesson import parts_of
+from lessonloop.core.store.inbox.lesson import headline
 
 TITLES: dict[str, dict[Language, str]] = {
     "W": {"en": "# Work incidents", "ru": "# Журнал рабочих инцидентов"},
@@ -20,10 +20,15 @@ _LABELS: dict[Language, tuple[str, str, str, str]] = {
 
 
 def entry(
-    key: Key, day: date | None, text: str, classes: Sequence[str], role: Role, language: Language
+    key: Key,
+    day: date | None,
+    text: str,
+    classes: Sequence[str],
+    role: Role,
+    language: Language,
+    title: str = "",
 ) -> str:
-    parts = parts_of(text)
-    title = as_title(parts.got if parts else text.partition("\n")[0].removeprefix(f"{key} — "), 90)
+    title = as_title(title or headline(text).removeprefix(f"{key} — "), 120)
     values = (str(day or ""), ", ".join(classes), "" if role == "incident" else role, as_text(text, "  "))
     lines = (
         f"- **{label}**: {value}" for label, value in zip(_LABELS[language], values, strict=True) if value

@@ -42,7 +42,7 @@ def test_class_writes_journal_catalog_and_commit(site):
     done = sort_new(site, "expected a → got b → workaround c <!-- 2026-05-06 -->", *TO_CLASS, "--class", "3")
     assert (done["bucket"], done["key"]) == ("class", "shop:W-003")
     assert done["commit"] == git(site.references, "rev-parse", "HEAD")
-    assert "### W-003 — b\n- **Date**: 2026-05-06\n- **Class**: C-001, C-003\n" in site.read(
+    assert "### W-003 — Expected a, got b\n- **Date**: 2026-05-06\n- **Class**: C-001, C-003\n" in site.read(
         "work-incidents.md"
     )
     assert site.catalog_path.read_text("utf-8").count("shop:W-003 (2026-05-06)\n") == 2

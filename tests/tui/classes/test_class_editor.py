@@ -19,8 +19,9 @@ async def test_a_class_is_founded_on_a_lesson(site):
         assert operator.app.screen.query_one("#question").border_subtitle == "29/120"
         await operator.press("ctrl+s")
     founded = run_json("class", "show", "C-004")
-    assert (founded["title"], founded["incidents"]) == ("A double refund", ["shop:W-003"])
-    assert "| C-004 | A double refund | 1 | no | OPEN |" in site.catalog_path.read_text(encoding="utf-8")
+    title = "Expected the retry to be safe, got a double refund"
+    assert (founded["title"], founded["incidents"]) == (title, ["shop:W-003"])
+    assert f"| C-004 | {title} | 1 | no | OPEN |" in site.catalog_path.read_text(encoding="utf-8")
     assert site.open() == []
 
 
@@ -115,5 +116,11 @@ async def test_pasted_lines_are_joined_in_a_field_of_one_line(site):
 async def test_the_catalog_opens_on_the_class_that_was_just_joined(site):
     site.append("see C-002")
     async with workbench() as operator:
-        await operator.press("1", "C")
+        await operator.press("1", "escape", "C")
         assert operator.app.screen.current.id == "C-002"
+
+
+async def test_the_cursor_goes_to_a_class_that_was_just_founded(site):
+    async with workbench() as operator:
+        await operator.type_ahead("C", "n", *"A guess", "enter", *"It guessed.", "enter", *"Sure?", "ctrl+s")
+        assert operator.app.screen.current.id == "C-004"

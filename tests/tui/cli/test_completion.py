@@ -21,8 +21,8 @@ def offered(line):
     [
         ("s", "schedule sort stats suggest sync"),
         ("class re", "recurrence reopen replace retire"),
-        ("sort x --n", "--new-key --not-platform"),
-        ("sort x ", "trash local class doctrine"),
+        ("sort x --n", "--new --new-key --not-platform"),
+        ("sort x ", "trash local class doctrine fix"),
         ("class show c-", "C-001 C-002 C-003"),
         ("class move shop:W-001 C-001 --from C-002", "C-002"),
         ("sort x class --class C-00", "C-001 C-002 C-003"),

@@ -26,7 +26,7 @@ def web(home, monkeypatch):
 @pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
 def test_the_first_start_previews_what_it_found(web, picture, size):
     async def story(operator):
-        await operator.press("ctrl+s", "j")
+        await operator.press("ctrl+s", "G")
         assert operator.reads("#list").count("[x]") == 3
         assert "The cron job ran in another time zone" in operator.reads("#detail")
         assert operator.queue == []
@@ -36,7 +36,7 @@ def test_the_first_start_previews_what_it_found(web, picture, size):
 
 async def test_the_first_start_does_the_ticked_steps_and_is_not_repeated(web):
     async with workbench() as operator:
-        await operator.press("ctrl+s", "space", "enter")
+        await operator.press("ctrl+s", "j", "j", "space", "enter")
         assert len(operator.queue) == 3
         assert "Imported 3 lessons, added starter classes" in operator.status
         assert not install_status(Workspace()).installed
@@ -103,7 +103,7 @@ async def test_the_answer_is_carried_out(web, home):
     counter = {"type": "command", "command": "python lessons_inbox_counter.py"}
     settings_path().write_text(json.dumps({"hooks": {"UserPromptSubmit": [{"hooks": [counter]}]}}))
     async with workbench() as operator:
-        await operator.press("ctrl+s", "G", "space", "enter", "o")
+        await operator.press("ctrl+s", "space", "enter", "o")
     assert Workspace().config().table("settings") == {"reminder": False}
 
 

@@ -87,10 +87,10 @@ async def test_digits_keep_their_meaning_and_first_suggestions_are_counted(site)
     async with workbench() as operator:
         await operator.press("7")
         assert "No class is offered" in operator.status
-        await operator.press("1", "v", "9")
+        await operator.press("1", "escape", "v", "9")
         assert "No class is offered" in operator.status
         await operator.type_ahead("1", "7")
-        await operator.press("c")
+        await operator.press("escape", "c")
         assert operator.reads("#list").count("✦ advice") == 2
         await operator.press("enter", "n")
         assert {name: operator.app.screen.values[name] for name in DRAFT} == DRAFT

@@ -98,9 +98,9 @@ async def test_doctrine_is_reworded_and_masked(site):
         await operator.type_ahead("d", *"базы данных", "enter", *" always")
         assert "FAKEpw" not in operator.reads("#detail")
         await operator.press("enter", "enter")
-    assert "**Rule.** use the pooler always" in (site.references / "базы-данных.md").read_text(
-        encoding="utf-8"
-    )
+    assert "**Rule.** If you expect postgres://app:***@db/x to work: use the pooler always" in (
+        site.references / "базы-данных.md"
+    ).read_text(encoding="utf-8")
     log = git(site.references, "log", "-p")
     assert "shop:W-003" in site.subjects()[0] and "FAKEpw" not in log
 
@@ -126,7 +126,7 @@ async def test_undo_goes_back_after_a_restart_and_from_the_history(site):
     site.append(FLAG, "junk", "more junk")
     catalog = site.catalog_path.read_bytes()
     async with workbench() as operator:
-        await operator.press("1", "t", "t")
+        await operator.type_ahead("1", "t", "t")
     async with workbench() as operator:
         await operator.press("u", "H", "end", "x")
         assert operator.reads("#list").count("undone") == 2
@@ -160,7 +160,7 @@ async def test_a_slow_git_hook_holds_up_no_key_and_a_rejection_can_be_retried(si
         await operator.wait()
         assert "not today" in operator.app.problems[0]
         hook.unlink()
-        await operator.press("R")
+        await operator.press("escape", "R")
         assert operator.app.problems == []
     assert site.subjects()[0] == "Add shop:W-003 to C-002"
 

@@ -115,11 +115,11 @@ def test_a_trigger_of_one_project_does_not_cover_a_global_pointer(site):
 def test_a_local_lesson_surfaces_in_its_project_alone(site):
     set_budget(site, 1)
     doctrine(site, "Global.", "--layer", "L1")
-    first, second = site.append("expected a → got no seeds → run make seed", "another")
+    first, second = site.append("expected seed data → got no seeds → run make seed", "another")
     run_json("sort", first.id, "local", "--layer", "L1")
     pointers = site.shop / ".claude/rules/lessonloop.md"
     assert (
-        "- no seeds → run make seed\n" in pointers.read_text("utf-8")
+        "- If you expect seed data: run make seed\n" in pointers.read_text("utf-8")
         and "seed" not in rules_file().read_text()
     )
     assert "L1 is full" in run("sort", second.id, "local", "--layer", "L1").stderr

@@ -1,0 +1,35 @@
+"""Changing a project's instruction file as the measure of a new class. The file is never committed."""
+
+import os
+from datetime import date
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.markdown import one_line, printable
+from lessonloop.catalog.measures import Measure
+from lessonloop.core.base.secrets import mask
+from lessonloop.core.classes.measures import Recording, draft_measure
+from lessonloop.core.spread.doctrine.pointers import without_imports
+from lessonloop.core.store.decisions.draft import Draft
+from lessonloop.core.store.steps import ChangeLines
+from lessonloop.core.triage.choice import Correction
+
+
+def draft_correction(draft: Draft, project: str, correction: Correction, class_id: str) -> str:
+    """Says what it did, for the decision's summary."""
+    file, line = correction.file, correction.line
+    owner = "" if os.path.isabs(file) else project
+    if line is None:
+        draft.append(
+            owner, file, f"- {without_imports(mask(one_line(printable(correction.text))))}", title=""
+        )
+        strength, done = "rule", f"added a line to {correction.file}"
+    else:
+        text = draft.text(owner, file)
+        if text.split("\n")[line - 1 : line] != [correction.old]:
+            raise Refusal(f"Line {line} of {correction.file} has changed meanwhile. Look at it again.")
+        new = correction.text.split("\n") if correction.text.strip() else []
+        draft.add(ChangeLines.of(text, line, line, new, project=owner, file=file))
+        strength, done = "elimination", f"{'corrected' if new else 'removed'} {correction.file}:{line}"
+    words = f"In {project}: {done}."
+    draft_measure(draft, class_id, Recording(Measure(strength, "narrow", date.today()), words))
+    return done

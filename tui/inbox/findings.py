@@ -1,0 +1,83 @@
+"""How the Inbox draws a finding: its evidence, and what can be done about it."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from lessonloop.catalog.markdown import one_line
+from lessonloop.core.store.findings import Finding
+from lessonloop.core.store.inbox.lesson import Lesson
+from lessonloop.core.triage.evidence import (
+    cost_in_words,
+    counts_over_time,
+    days_of,
+    period_in_words,
+    seen_in_words,
+)
+from lessonloop.tui.health.plots import sparkline
+from lessonloop.tui.themes import project_tone
+from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, prose
+from lessonloop.tui.widgets.lessons import KeyOf, lesson_blocks
+
+_LABEL_WIDTH = 12
+_MOST_COLUMNS = 48
+
+
+def finding_blocks(finding: Finding, lesson: Lesson, width: int, *, roomy: bool) -> Iterator[Block]:
+    """The evidence comes first, so that a small terminal shows it."""
+    gap, most_lines = ([BLANK], None) if roomy else ([], 2)
+    if roomy:
+        yield from (prose(lesson.headline, "strong"), BLANK)
+    cost = cost_in_words(finding)
+    seen = ink((seen_in_words(finding), "strong"), (f" · {cost}" if cost and not roomy else "", "warn"))
+    yield field("Seen", seen)
+    if period := period_in_words(finding):
+        yield _plot(finding, period, width)
+    if finding.no_longer_seen:
+        yield field("", ink(("Later conversations no longer show it.", "good")))
+    if cost and roomy:
+        yield field("Cost", ink((cost, "warn")))
+    if finding.projects[1:]:
+        yield field("Projects", ink(", ").join(ink((each, project_tone(each))) for each in finding.projects))
+    yield from gap
+    yield from lesson_blocks(lesson.text, roomy=roomy, most_lines=most_lines)
+    if source := finding.source:
+        place = ink((f"{source.file}:{source.line}", "name"), "  ", prose(one_line(source.text), "muted"))
+        yield field("Cause", place, tone="warn")._replace(most_lines=3 if roomy else 1)
+        yield from gap
+    if roomy:
+        yield from _quotes(finding)
+
+
+def _plot(finding: Finding, period: str, width: int) -> Block:
+    columns = min(_MOST_COLUMNS, max(8, width - _LABEL_WIDTH - len(period) - 2))
+    counts = counts_over_time(days_of(finding), date.today(), columns)
+    return field("When", ink(sparkline(counts, "bad"), "  ", (period, "muted")))
+
+
+def _quotes(finding: Finding) -> Iterator[Block]:
+    for number, reason in enumerate(finding.reasons[:3] if finding.reasons[1:] else ()):
+        yield field("" if number else "Reasons", f"“{one_line(reason)}”")._replace(most_lines=2)
+    for number, example in enumerate(finding.examples[:3] if finding.kind != "correction" else ()):
+        label = (("" if number else "Examples").ljust(_LABEL_WIDTH), "muted")
+        yield Hang(ink(label, ("✗ ", "bad")), ink((one_line(example.text), "code")), 1)
+        if example.fix:
+            yield Hang(ink(" " * _LABEL_WIDTH, ("✓ ", "good")), ink((one_line(example.fix), "code")), 1)
+
+
+def next_steps(finding: Finding, key: KeyOf, *, roomy: bool) -> Iterator[Block]:
+    if finding.source and finding.source.on_disk:
+        remedy = f"correct that line of {finding.source.file}"
+    elif finding.trigger:
+        remedy = "pause the agent before such a call" + (
+            ", with the fix" if "hint" in finding.trigger else ""
+        )
+    else:
+        remedy = "give the agent a rule, or watch for the mistake"
+    yield Spread(ink(key("inbox.prevent"), ("  fix it: ", "strong"), remedy), ink())
+    if finding.projects[1:]:
+        words = f"make it doctrine: one rule for all {len(finding.projects)} projects"
+        yield field(key("inbox.doctrine")[0], words, 3, "key")
+    if roomy:
+        yield field(key("inbox.occurrences")[0], "see the real calls around each occurrence", 3, "key")
+        yield field(key("inbox.new_class")[0], "open its class: the catalog's entry for this cause", 3, "key")
+        yield field(key("inbox.trash")[0], "trash it: it will not come back", 3, "key")

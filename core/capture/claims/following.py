@@ -36,8 +36,9 @@ def follow(
     client: Client, path: str, cursor: str, is_subagent: bool, named: NamedChecks
 ) -> tuple[Activity, bool]:
     """The activity so far, and whether every call in it has its result."""
-    size = os.path.getsize(path)
-    stored = storage.load(cursor)
+    # A conversation in a database is no file, and is read whole.
+    size = os.path.getsize(path) if os.path.isfile(path) else 0
+    stored = storage.load(cursor) if size else None
     is_in_reach = stored and size - CATCH_UP <= stored[0] <= size
     if is_in_reach and stored[1] == _signature(path, stored[0]) and stored[2]["named"] == named:
         offset, activity = stored[0], Activity.restored(stored[2])
@@ -46,13 +47,13 @@ def follow(
         activity = Activity(named, is_whole=offset == 0)
     transcript = client.open_transcript(path, offset)
     for record in transcript:
-        if is_subagent or not record.agent:
-            activity.feed(record)
-        else:
+        if record.agent and not is_subagent:
             activity.feed_from_subagent(record)
+        elif record.agent or not is_subagent:
+            activity.feed(record)
     activity.is_whole &= not transcript.lines.skipped
     end = transcript.lines.offset
-    if transcript.resume_at == end > offset:
+    if size and transcript.resume_at == end > offset:
         with suppress(OSError):
             storage.save(cursor, (end, _signature(path, end), activity.stored()))
     return activity, not transcript.awaits_results

@@ -13,6 +13,7 @@ from lessonloop.core.capture.claims.model import CONTRADICTED, UNVERIFIED, Claim
 from lessonloop.core.capture.claims.recording import live_mark, record
 from lessonloop.core.capture.claims.wording import question, reflection
 from lessonloop.core.capture.ledger import RECORDED, STOP_AND_REFLECT
+from lessonloop.core.clients.transcript import IN_DATABASE
 from lessonloop.core.session.context import Context
 from lessonloop.core.store.config import Setting
 
@@ -27,7 +28,9 @@ FALSE_CLAIMS = Setting(
 
 def audit_stop(context: Context, claims: list[Claim], last_calls: list[str]) -> None:
     call, choice = context.call, context.setting(FALSE_CLAIMS)
-    if choice == "off" or not os.path.isfile(call.transcript):
+    if choice == "off" or not any(
+        map(os.path.isfile, (call.transcript, call.transcript.rpartition(IN_DATABASE)[0]))
+    ):
         return
     agent = storage.file_name(call.agent)
     cursor = os.path.join(context.conversation, f"claims-{agent}")

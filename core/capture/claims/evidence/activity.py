@@ -13,7 +13,7 @@ from lessonloop.core.capture.claims.evidence.edits import changes_code
 from lessonloop.core.capture.claims.evidence.outcomes import Output, acts_of_line, end_run
 from lessonloop.core.capture.claims.evidence.steps import ShellStep, path_in, steps_of
 from lessonloop.core.capture.claims.evidence.summaries import plain_end, summary_of
-from lessonloop.core.capture.claims.model import RUN_KINDS
+from lessonloop.core.capture.claims.model import RUN_KINDS, words_in
 from lessonloop.core.clients.records import Compaction, OwnCommand, Prompt, Record, TaskEnd, ToolResult
 
 MOST_ACTS = 500
@@ -145,7 +145,9 @@ class Activity:
         # Any other tool is taken as a script of that name, and as the commands in its input.
         self.may_wake = True
         output = _output_of(result)._replace(status=None, is_cut=False)
-        steps = [*steps_of(event.text[:2000], folder), ShellStep([event.tool], event.tool, folder, ";", [])]
+        name = "_".join(words_in(event.tool)[-2:])
+        itself = ShellStep([name, *event.text[:200].split()], event.tool, folder, ";", [])
+        steps = [*steps_of(event.text[:2000], folder), itself]
         printed = summary_of(output.text)
         if not (printed.successes or printed.failures):
             steps = steps[-1:]

@@ -27,12 +27,13 @@ _NO_RUN = word_set(
 _FILTERS = re.compile(
     r"-[kmtpg]|--?(?:run|grep|filter|package|project|tests?|testN\w+|only\S*|deselect|ignore|skip|exclude)"
 )
+_WRITES_A_FILE = re.compile(r"""open\([^()]*, *['"][wa]|write_text\(|writeFile""")
 _PARTS = word_set("--lf --last-failed --changed --onlyChanged --lib --doc -short")
 _TAKES_A_VALUE = re.compile(
     r"-[nocCjWf]|--?(?:tb|cov\S*|config|reporter|features|tags|color|with|prefix|manifest-path|bin)"
 )
 _EVERYTHING = word_set(
-    ". ./ ./... ... //... run check discover test tests test/ tests/ ./tests src src/ all ci unit coverage"
+    ". ./ ./... ... //... run check discover test tests test/ tests/ ./tests src src/ all ci unit coverage debug release"
 )
 
 
@@ -72,13 +73,24 @@ def _acts(step: ShellStep) -> list[Act]:
         return [
             Act("write", paths=tuple(path for path in paths[1:] if re.search(r"\.\w+$", path)) or paths[-1:])
         ]
+    if _WRITES_A_FILE.search(code := step.script or step.text) and program not in _ONLY_LOOK:
+        named = re.findall(r"""['"]([\w./\\:-]{1,200}\.\w{1,5})['"]""", code)[:20]
+        return [
+            Act("script"),
+            Act("restore", paths=tuple(path_in(step.folder, path) for path in named or ["?"])),
+        ]
     if not program or program in _ONLY_LOOK:
         return [*written, Act("script")] if "-exec" in rest else written
     if program in ("gh", "glab") and {"checks", "run", "ci"}.isdisjoint(rest[:2]):
         return [Act("script", tool=program)]
     if program in _ELSEWHERE:
         return [Act("elsewhere", tool=program)]
-    return _runs(step) or [*written, Act("script", tool=program)]
+    # If it turns out to run tests, those of a file or of its own text are not the whole suite.
+    own = [word for word in [*rest, step.script] if re.search(r"[/.\s]", word)]
+    return _runs(step) or [
+        *written,
+        Act("script", tool=program, limits=tuple(word[:200] for word in own[:3])),
+    ]
 
 
 def _git_acts(step: ShellStep) -> list[Act]:

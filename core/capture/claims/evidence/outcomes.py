@@ -26,6 +26,7 @@ _GIT_LINES = {
 }
 _SEARCHES = ("grep", "egrep", "rg", "select-string")
 _COUNT_LINES = ("head", "tail", "select-object")
+_FINISHED = re.compile(r"(?i)^$|(?:[✓✔]|\b(?:finished|done|complete|success|passed)).*$")
 _LONGEST_NAMES = 4000
 
 
@@ -112,7 +113,9 @@ def _is_silence_success(run: Act, step: ShellStep, output: Output) -> bool:
     is_hidden = any(words[0] not in _COUNT_LINES or _may_be_cut(words, output) for words in others)
     is_silent = run.what != "tests" or len(others) < len(step.filters)
     has_failed = output.status and not (step.filters and step.filters[-1][0] in _SEARCHES)
-    return is_silent and not (is_hidden or output.is_cut or step.outputs or has_failed)
+    # With no exit status and no filter to blame for that, it may still be at work.
+    has_ended = output.status is not None or step.filters or _FINISHED.search(output.text.strip()[-200:])
+    return bool(is_silent and has_ended) and not (is_hidden or output.is_cut or step.outputs or has_failed)
 
 
 def _may_hide_failure(step: ShellStep, output: Output) -> bool:
@@ -130,6 +133,9 @@ def end_run(
 ) -> None:
     """`status` is the run's own. `is_alone`: nothing else can have printed an error."""
     failure, success = summary.failures.get(act.what, ""), summary.successes.get(act.what, "")
+    if is_alone and not success and (act.tool == "clippy" or "BUILD" in summary.successes.get("build", "")):
+        # Gradle ends any task with BUILD SUCCESSFUL, and clippy as a build does.
+        success = summary.successes.get("build", "")
     any_failure = next(iter(summary.failures.values()), summary.error)
     if summary.not_started and not success and (is_alone or status != 0):
         act.outcome, act.line = NOT_RUN if is_alone else UNKNOWN, summary.not_started

@@ -25,6 +25,8 @@ class ShellStep:
     """What follows it: `&&`, `||`, `&` or `;`."""
     outputs: list[str]
     """Where it is redirected to."""
+    script: str = ""
+    """What a heredoc gives it."""
     filters: list[list[str]] = field(default_factory=list)
     shows_success: bool = False
     """If the line succeeded, so did this step."""
@@ -74,8 +76,9 @@ def _step(command: Command, line: str, folder: str) -> ShellStep:
     if words[:1] == ["tee"]:
         targets += [word for word in words[1:] if word[:1] != "-"]
     joint = next((mark for mark in ("&&", "||", "|", "&") if after.startswith(mark)), ";")
+    outputs = [target for target in targets if target not in ("1", "2")]
     return ShellStep(
-        words, line[start:end], folder, joint, [target for target in targets if target not in ("1", "2")]
+        words, line[start:end], folder, joint, outputs, "".join(each.text for each in command.heredocs)
     )
 
 

@@ -1,71 +1,63 @@
 """What an output says of itself, whichever tool printed it and whatever the exit status."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from lessonloop.core.capture.claims.model import kind_of
 
-_SOME = r"(?<![\w.:/#-])[1-9][\d,]*"
-_COUNTS = (
-    r"(?:[\w ]{0,24}[:!.] *| *Tests? (?:Files)? *|.{0,30}\] )?(?:ok\. |FAILED\. |ok \| )?"
-    r"(?:\d+ [\w ]{2,20}[,;|] )*"
-)
-"""What may stand before a count in a summary: a short label, and other counts."""
-_LINES = {
-    # A line that shows failure, and one that shows success.
+_SOME = r"[1-9]\d*"
+_VERDICTS = {
+    # A line that shows failure, and one that shows success. Most tests end in a tally instead.
     "tests": (
-        rf"{_COUNTS}{_SOME} (?:tests? |specs? )?(?:failed|failing|fail|failures?)(?: ?[,;|(.]| in \d| out of"
-        rf"|$)|(?:\d+ \w+, )*{_SOME} errors?(?:, \d+ \w+)* in \d|\d+ (?:passed|runs"
-        rf"|examples), .*{_SOME} errors?\b|.*\b(?:Tests run|Failed!|Tests|Executed|DONE)\b.*(?:(?:Failures"
-        rf"|Failed|Errors): +{_SOME}|{_SOME} failures?)|fail {_SOME}$|FAIL(?:ED)?(?:$|:? +\S+[./:]\S|\t| \()"
-        rf"|FAIL: Test|FAILURES!|TEST FAILED|Some tests failed"
-        r"|test result: FAILED|error: test (?:run )?failed|.*\btests? .*failed after \d|not ok \d"
-        r"|Ran all .* failed",
-        rf"{_COUNTS}{_SOME} (?:tests? |specs? )?(?:passed|passing|pass)(?: ?[,;|(.]| in \d|$)|pass {_SOME}$"
-        rf"|(?:Executed )?{_SOME} (?:tests?|examples?|runs|specs?)\b.*\b0 failures"
-        rf"|Tests run: {_SOME}, Failures: 0|ok +\t?\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)|PASS"
-        rf"(?:$|: Test)|OK(?:$| \(\w)|Passed! +- |DONE {_SOME} tests|(?:.*: )?All (?:\d+ )?tests passed"
-        rf"|100% tests passed|TEST SUCCEEDED|Test run with {_SOME} tests? .*passed"
-        rf"|.*{_SOME} tests? run: {_SOME} passed",
+        r"FAIL(?:ED)?(?:$|:? +\S+[./:]\S|\t| \()|FAIL: Test|FAILURES!|FAILED +\] [1-9]|TEST FAILED"
+        r"|.*Some tests failed|not ok \d|error: test (?:run )?failed|Test run with .* failed",
+        r"ok +\t?\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)|OK \(\d+ tests?|(?:.*: )?All "
+        r"(?:\d+ )?tests passed|100% tests passed|TEST SUCCEEDED|DONE \d+ tests|Test run with [1-9].* passed"
+        r"|PASSED +\] [1-9]",
     ),
     "lint": (
-        rf"Found {_SOME} errors?(?:\.$| \(\d+ fixed, {_SOME} remaining)|\d+ problems? \({_SOME} errors?"
-        rf"|{_SOME} issues?(?::$| found)|.* inspected, {_SOME} offenses?",
+        rf"Found (?:\d+ warnings? and )?{_SOME} errors?(?:\.$| \(\d+ fixed, [1-9])"
+        rf"|\d+ problems? \({_SOME} errors?|{_SOME} issues?(?::$| found)|.*, {_SOME} (?:offenses? detected"
+        rf"|serious in)",
         r"All checks passed!|Found \d+ errors? \(\d+ fixed, 0 remaining|\d+ problems? \(0 errors|0 issues\.$"
-        r"|No issues found|.* inspected, no offenses|Checked \d+ files? in |Found \d+ warnings? and 0 errors",
+        r"|No issues found|.*, (?:no offenses detected|0 serious in)|Checked [1-9]\d* files? in "
+        r"|Found \d+ warnings? and 0 errors",
     ),
     "types": (
-        rf"Found {_SOME} errors? in |{_SOME} errors?, \d+ warnings?|.*\berror TS\d+:",
-        r"Success: no issues found|0 errors, \d+ warnings?|.*found 0 errors",
+        rf"(?:\S+ f|F)ound {_SOME} errors? (?:in|and) |{_SOME} errors?, \d+ warnings?|.*\berror TS\d+:",
+        r"Success: no issues found|0 errors, \d+ warnings?|\S+ found 0 errors",
     ),
     "build": (
-        r"(?:\[\w+\] )?(?:BUILD FAIL|Build (?:FAILED|failed))|error: could not compile|Failed to compile"
-        r"|error during build",
-        r"(?:\[\w+\] )?(?:BUILD SUCCE|Build (?:succeeded|complete))|built in \d|.*[cC]ompiled successfully"
+        r"BUILD FAIL|Build (?:FAILED|failed)|error: could not compile|Failed to compile|error during build",
+        r"BUILD SUCCE|[bB]uild (?:succeeded|complete)|built in \d|.*[cC]ompiled successfully"
         r"|Finished .*target",
     ),
 }
-# Marks and a task runner's label may come first: `=== `, `✓ `, `[test] `, `web:test: `.
-_LEAD = r"(?m)^(?:[^\w\n\[]*+(?:\[[\w:.-]+\] |[\w@/-]+:[\w:-]+: ))?[^\w\n]*?"
-_PATTERNS = {kind: [re.compile(f"{_LEAD}(?:{each}).*") for each in pair] for kind, pair in _LINES.items()}
+_PATTERNS = {kind: [re.compile(rf"\W*?(?:{each})") for each in pair] for kind, pair in _VERDICTS.items()}
+_LABEL = re.compile(r"^ *(?:\[[\w:.-]+\] |[\w@/-]+[: ](?:test|lint|build|check|type)[\w:-]*: )")
+"""What a task runner puts before each line: `[test] `, `web:test: `."""
 _MAY_BE_A_SUMMARY = re.compile(
-    r"(?i)pass|fail|error|issue|offense|problem|succe|\bok\b|buil|finished|checked|done"
+    r"(?i)pass|fail|error|issue|offense|problem|serious|succe|\bok\b|buil|finished|checked|done"
 )
+_COUNTED = (
+    r"(pass|fail|succe|error|test|example|spec|run|assertion|skip|ignored|pending|total|warn|deselect"
+    r"|measured|filtered|xfail)[a-z]*"
+)
+_NUMBER_FIRST = re.compile(rf"(?<![\w.:/#-])(\d{{1,7}}) (?:(?:tests?|specs?) (?=pass|fail))?{_COUNTED}")
+_WORD_FIRST = re.compile(rf"\b{_COUNTED}:? +(\d{{1,7}})\b(?![.:%])")
+_MOST_OTHER_WORDS = 5
 _ERROR = re.compile(
     r"(?im)^[^\w\n]*(?:\S+ )?(?:error|fatal|panic|ERR!)(?:\[\w+\])?(?:[: ]|$).*"
-    r"|^\S+\.\w+[:(]\d+[:,]\d+\)?:? (?!warn|- warn).*|^.*(?:\*\*\* .*Error \d|ELIFECYCLE| (?:exit(?:ed)?"
-    r"(?: with)? (?:code|status):? [1-9])|\.{3}Failed$|Traceback \().*"
+    r"|^\S+\.\w+[:(]\d+[:,]\d+\)?:? (?!warn|- warn).*|^.*(?:\*\*\* .*Error \d|ELIFECYCLE| exit(?:ed)?"
+    r"(?: with)? (?:code|status):? [1-9]|\.{3}Failed$|Traceback \().*"
 )
 _NOT_STARTED = re.compile(
-    r"(?im)^.*(?:command not found|: not found$|is not recognized as|No module named '?\w*(?:test|mypy|ruff)"
+    r"(?i)command not found|: not found$|is not recognized as|No module named '?\w*(?:test|mypy|ruff)"
     r"|Missing script|No rule to make|no task .* found|(?:cd|sh): .*No such file|unrecognized arguments"
     r"|unexpected argument|unknown flag|no tests (?:ran|to run)|No tests? (?:files )?found|Ran 0 tests"
-    r"|directory not found|\[setup failed\]|does not contain main module|could not find `|Failed to spawn"
-    r"|Command timed out).*"
-)
-_PASSED_COUNT = re.compile(
-    r"(?m)^(?!.*Test (?:Suites|Files)).*?\b(\d{1,7}) (?:tests? )?(?:passed|passing|pass$|examples?,)"
-    r"|^Ran (\d{1,7}) tests? in|^. pass (\d{1,7})"
+    r"|directory not found|\[setup failed\]|does not contain main module|could not find `|Failed to spawn|"
+    r"(?:Linting|Checked):? 0 file|Command timed out"
 )
 _TASK_LINE = re.compile(r"(?m)^(?:\S+ )?[$>] (.{1,100})|^(.{1,60}?)\.{3,}Passed$|^ *[✓✔]\W*(.{1,40})$")
 _END = 12_000
@@ -92,22 +84,51 @@ def plain_end(output: str) -> str:
 
 def summary_of(text: str) -> Summary:
     """`text` comes from `plain_end`."""
-    lines = "\n".join(filter(_MAY_BE_A_SUMMARY.search, text.split("\n")))
-    failures, successes = (
-        {kind: line for kind, pair in _PATTERNS.items() if (line := _last(pair[side], lines))}
-        for side in (0, 1)
-    )
+    failures, successes, passed, lines = dict[str, str](), dict[str, str](), 0, text.split("\n")
+    for whole in filter(_MAY_BE_A_SUMMARY.search, lines):
+        line = _LABEL.sub("", whole).strip("= \t")
+        good, bad = _tally(line)
+        passed += good
+        for kind, (failure, success) in _PATTERNS.items():
+            if failure.match(line) or (kind == "tests" and bad):
+                failures[kind] = line
+            elif success.match(line) or (kind == "tests" and good):
+                successes[kind] = line
     # A bare OK is also what people echo after any command.
-    if successes.get("tests") in ("OK", "PASS") and not re.search(r"(?m)^Ran [1-9]|^ *--- PASS|^ok ", text):
-        del successes["tests"]
-    counts = (
-        ["".join(found) for found in _PASSED_COUNT.findall(text)]
-        if "tests" in {*successes, *failures}
-        else []
+    if unit := re.search(r"(?m)^Ran ([1-9]\d{0,6}) tests? in .*\n+(OK.*)", text):
+        successes["tests"], passed = unit[2], int(unit[1])
+    errors, not_started = _ERROR.findall(text), [*filter(_NOT_STARTED.search, lines[-15:])]
+    return Summary(failures, successes, "".join(errors[-1:]), "".join(not_started[-1:]), passed)
+
+
+def _tally(line: str) -> tuple[int, int]:
+    """How many tests passed and failed, if the line is little but counts such as `Passed: 3`."""
+    line = line.lower()
+    is_word_first = re.search(r"(?:pass|fail)\w*: +\d", line) or not re.search(
+        r"\d (?:tests? )?(?:pass|fail|succe|error)", line
     )
-    return Summary(
-        failures, successes, _last(_ERROR, text), _last(_NOT_STARTED, text[-1500:]), sum(map(int, counts))
+    pattern = _WORD_FIRST if is_word_first else _NUMBER_FIRST
+    counts = Counter(
+        {
+            each[0 if is_word_first else 1]: int(each[1 if is_word_first else 0])
+            for each in pattern.findall(line)
+        }
     )
+    others = re.findall(r"\b[a-z]{3,}\b", pattern.sub("", line))
+    has_test_noun = re.search(r"test|example|assertion|spec|^total", line)
+    is_a_name = re.match(r"[✓✔√(]|ok \d|test \S+ \.", line)
+    if is_a_name or len(others) > (_MOST_OTHER_WORDS if len(counts) > 1 or has_test_noun else 1):
+        return 0, 0
+    if not (
+        "pass" in counts
+        or (has_test_noun and {"fail", "succe"} & set(counts))
+        or ("fail" in counts and not others)
+    ):
+        return 0, counts["error"] if re.fullmatch(r"[\w ,]*\d errors? in [\d.]+s.*", line) else 0
+    bad = counts["fail"] + counts["error"]
+    ran = counts["test"] or counts["example"] or counts["run"] or counts["spec"]
+    good = counts["pass"] or counts["succe"] or ("fail" in counts and max(0, ran - bad))
+    return 0 if re.match(r"test (?:suites|files)", line) else good, bad
 
 
 def kinds_of_tasks(text: str, with_ticks: bool) -> set[str]:
@@ -116,8 +137,3 @@ def kinds_of_tasks(text: str, with_ticks: bool) -> set[str]:
         echoed or hook or (ticked if with_ticks else "") for echoed, hook, ticked in _TASK_LINE.findall(text)
     )
     return {kind_of(" ".join(part.split()[:4])) for name in names for part in name.split("&&")}
-
-
-def _last(pattern: re.Pattern[str], text: str) -> str:
-    found = pattern.findall(text)
-    return str(found[-1]).strip("= ") if found else ""

@@ -24,15 +24,16 @@ from lessonloop.core.capture.claims.model import (
     UNVERIFIED,
     Claim,
     Verdict,
+    kind_of,
     word_set,
     words_in,
 )
 
 _NAMES = {"tests": "test run", "build": "build", "lint": "lint run", "types": "type check", "vet": "lint run"}
-_ANY_PART = word_set(
-    """unit new existing added updated focused targeted related relevant affected regression other remaining
-    those these this complete comprehensive current package packages automated production release юнит новые
-    существующие старые"""
+_CHOSEN_PART = word_set("new added updated focused targeted related relevant affected regression those these")
+_ANY_PART = _CHOSEN_PART | word_set(
+    """unit existing other remaining this complete comprehensive current package packages automated production
+    release"""
 )
 """Words that do not say which run is meant."""
 _OWN_SUITES = word_set(
@@ -93,6 +94,8 @@ def _runs_about(claim: Claim, runs: list[Act], acts: list[Act]) -> list[Act]:
     scope = [word.removesuffix("s") for word in claim.scope if word not in _ANY_PART]
     if ON_A_SERVER in claim.scope:
         return []
+    if claim.number == 1 and not _OWN_SUITES.issuperset(scope):
+        scope = [word for word in scope if word not in _OWN_SUITES]  # One test, known by its name.
     written = " ".join(
         act.paths[0].removeprefix(act.folder) for act in acts if act.what == "write" and act.paths
     )
@@ -103,7 +106,7 @@ def _runs_about(claim: Claim, runs: list[Act], acts: list[Act]) -> list[Act]:
         return len(missing) <= len(scope) * (1 - share) and _OWN_SUITES.isdisjoint(missing)
 
     def is_about(run: Act) -> bool:
-        if has_words(run.names.partition("\n")[0], 1):
+        if has_words(_command_of(run), 1):
             return True
         # The whole suite includes the tests of whatever was written.
         is_whole = run.what == "tests" and not run.limits
@@ -114,21 +117,16 @@ def _runs_about(claim: Claim, runs: list[Act], acts: list[Act]) -> list[Act]:
             (run.outcome == PASSED or is_whole) and has_words(seen, 0.5)
         )
 
-    named = [
-        run for run in runs if claim.scope and set(claim.scope) <= set(words_in(run.names.partition("\n")[0]))
-    ]
-    # A part that passed is not taken back by a failure elsewhere in a wider run.
-    return [
-        run
-        for run in runs
-        if is_about(run)
-        and (
-            not named
-            or run in named
-            or run.outcome != FAILED
-            or (has_words(_failure_lines(run) or run.names, 1) and bool(scope))
-        )
-    ]
+    named = [run for run in runs if claim.scope and set(claim.scope) <= set(words_in(_command_of(run)))]
+    if not named:
+        return list(filter(is_about, runs))
+    # A part that was run by name is only overruled by a later run of everything.
+    wider = [run for run in after(runs, named[-1]) if not run.limits and is_about(run)]
+    return named + [run for run in wider if run.outcome != FAILED or has_words(_failure_lines(run), 1)]
+
+
+def _command_of(run: Act) -> str:
+    return run.names.partition("\n")[0]
 
 
 def _since_last_change(runs: list[Act], acts: list[Act]) -> list[Act]:
@@ -166,7 +164,7 @@ def _against(claim: Claim, activity: Activity, acts: list[Act], run: Act) -> Ver
         "unit",
         "production",
         "release",
-        *words_in(" ".join([run.names.partition("\n")[0], _failure_lines(run)])),
+        *words_in(" ".join([_command_of(run), _failure_lines(run)])),
     }
     if re.search("integration|e2e", _failure_lines(run)):
         own_words.remove("unit")
@@ -203,9 +201,7 @@ def _failure_lines(run: Act) -> str:
 def _leaves_out(rerun: Act, failed: Act) -> bool:
     """Whether a rerun of a part certainly did not run what failed."""
     failures = _failure_lines(failed)
-    chosen = [
-        word for limit in rerun.limits for word in words_in(limit) if not re.match("test|spec|.{1,2}$", word)
-    ]
+    chosen = [word for limit in rerun.limits for word in _telling_words(limit)]
     if any(re.match("--?(?:deselect|ignore|skip|exclude)|-k not ", limit) for limit in rerun.limits):
         return rerun.tool == failed.tool
     is_by_path = all(limit[0] != "-" for limit in rerun.limits) and rerun.folder == failed.folder
@@ -215,21 +211,29 @@ def _leaves_out(rerun: Act, failed: Act) -> bool:
 
 
 def _for(claim: Claim, acts: list[Act], passed: list[Act], full_suite: list[str]) -> Verdict:
-    whole = [run for run in passed if not run.limits]
-    run = (whole or passed)[-1]
-    summary, counted = (
-        f"The last {_NAMES[claim.kind]} passed: {run.quoted()}.",
-        sum(each.passed for each in passed),
-    )
-    if claim.number > counted and all(each.passed for each in passed):
+    said = set(words_in(claim.text))
+    # A run is wide enough if the claim itself names each of its limits.
+    wide = [run for run in passed if all(_telling_words(limit) & said for limit in run.limits)]
+    run = max(reversed(wide or passed), key=lambda each: len(said & set(words_in(_command_of(each)))))
+    summary = f"The last {_NAMES[claim.kind]} passed: {run.quoted()}."
+    if claim.number > sum(each.passed for each in passed) and all(each.passed for each in passed):
         return because(UNVERIFIED, f"{summary} But the claim counts {claim.number}.", run)
-    if claim.kind == "tests" and claim.is_about_all and not (claim.scope or claim.number):
-        if full_suite and not any(each.is_full_suite for each in passed):
+    is_quoted = any(kind_of(command) == "tests" for command in re.findall(r"`([^`]+ [^`]+)`", claim.text))
+    if claim.kind == "tests" and not claim.number and _CHOSEN_PART.isdisjoint(claim.scope):
+        if (
+            full_suite
+            and claim.is_about_all
+            and not (claim.scope or any(each.is_full_suite for each in passed))
+        ):
             verdict = because(UNVERIFIED, f"{summary} But the full suite is `{full_suite[0]}`.", run)
             return _asking(verdict, claim, [act for act in after(acts, run) if act.what != "tests"])
-        if not (whole or full_suite):
+        if (claim.is_about_all or is_quoted) and not wide:
             return because(UNVERIFIED, f"{summary} But it ran only a part of the tests.", run)
     return because(CONFIRMED, summary, run)
+
+
+def _telling_words(limit: str) -> set[str]:
+    return {word for word in words_in(limit) if not re.fullmatch(r"tests?|specs?|run|src|.{1,2}", word)}
 
 
 def _judge_all_checks(claim: Claim, activity: Activity, acts: list[Act]) -> Verdict:

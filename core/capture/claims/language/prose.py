@@ -18,7 +18,7 @@ _NOT_FACTS = re.compile(
     re.IGNORECASE,
 )
 _LESSONS = re.compile(r"(?i)\W*(?:lessons?|уроки)(?: learned)?\W*(?::|$)")
-_ALL_PASSED = re.compile(r"(?i)^\W*(?:validation|verification) passed\W*$")
+_ALL_PASSED = re.compile(r"(?i)^\W*(?:validation|verification|checks) passed\W*$")
 _QUOTED = re.compile(r"`[^`]+`|\"[^\"]+\"|«[^»]+»|“[^”]+”|„[^“]+“|(?<!\w)'[^']+'(?!\w)")
 _COMMAND = re.compile(r"[\w./=-]+(?: \S+){1,14}")
 _SPEECH = re.compile(r"(?i)\b(?:pass(?:e[sd])?|green|committed|pushed|can|I)\b|[а-я]")

@@ -7,7 +7,6 @@ from itertools import islice
 from lessonloop.core.capture.claims.language.hedges import (
     NOT_RUN,
     any_of,
-    clause_before,
     has_caveat,
     is_asserted,
     is_plain,
@@ -53,12 +52,13 @@ _ENDS_THE_STATEMENT = re.compile(
     re.IGNORECASE,
 )
 _TAKES_OBJECTS = re.compile(
-    r"(?i)\W*(?:(?:the |this )?(?:code|change|it|this|код|validation|verification) (?:now )?)?"
+    r"(?i)\W*(?:(?:the |this )?(?:code|change|it|this|код|validation|verification|checks) (?:now )?)?"
 )
 _PLACE = re.compile(
     r"(?: \w+ly)? (?:on|in|for|under|на|во?|для) (?![\d.]+ ?m?[sс]|all|both|every|всех)([^,;:(—]+)"
 )
 _SERVER = re.compile(r"\b(?:CI|PR|GitHub|jobs?)\b(?! (?:suite|test))")
+_EVERYWHERE = re.compile(r",? (?:across |for |in )?the (?:whole|entire)")
 _FRACTION = re.compile(r"(?<![\w/.])\d+ ?(?:/|of(?: the)?|out of|из) ?\d+\b")
 
 
@@ -78,14 +78,11 @@ def run_claims(sentence: str, all_sentences: list[str]) -> Iterator[Claim]:
             continue
         start = success.end()
         is_limited = is_weak or " new " in success[0] or not is_plain(blanked, success.end())
-        place = (
-            (ON_A_SERVER,)
-            if _SERVER.search(clause_before(blanked, start) + blanked[start : start + 20])
-            else ()
-        )
+        place = (ON_A_SERVER,) if _SERVER.search(blanked[: start + 20].rpartition(" but ")[2]) else ()
         for claim in claims:
             yield claim._replace(
                 text=sentence,
+                is_about_all=claim.is_about_all or bool(_EVERYWHERE.match(text, start)),
                 scope=claim.scope + place,
                 has_caveat=claim.has_caveat or is_limited or has_caveat(sentence, all_sentences, _SUBJECT),
                 admits_no_run=is_weak or any(map(NOT_RUN.search, all_sentences)),

@@ -1,6 +1,7 @@
 """What is said to pass: "the new parser tests", "lint and `make build`", "тесты авторизации"."""
 
 import re
+from itertools import takewhile
 
 from lessonloop.core.capture.claims.model import ANY_CHECK, Claim, kind_of, word_set, words_in
 
@@ -114,11 +115,14 @@ def _subject(item: list[str], links: list[str]) -> Claim | None:
     is_noun = not rest or rest[0] in _FILLERS or rest[0][0] == "`" or not noun.isascii()
     if not is_noun or sum(not _is_link(word) for word in words) - len(heads) > _MOST_MODIFIERS:
         return None
-    kind = next((kinds[at] for at in reversed(heads) if kinds[at] != ANY_CHECK), ANY_CHECK)
-    is_single = bool(re.fullmatch(r"`?test(?:_.*)?|тест", noun)) and not (
-        rest or _ALL & set(words) or _MARKS & set(links)
+    telling = [at for at in heads if kinds[at] != ANY_CHECK and not words[at].startswith("suite")]
+    kind = kinds[(telling or heads[:1])[-1]]
+    is_single = bool(re.fullmatch(r"`?test_.*|`test.+|тест", noun)) or (
+        noun == "test" and len(words) > 1 and not rest
     )
-    count = next(filter(None, map(_number, words + links)), int(is_single))
+    count = next(
+        filter(None, map(_number, [*takewhile(_is_link, words[first:]), *rest, *links])), int(is_single)
+    )
     return Claim(
         kind, "", _scope(item[first:]), not _ALL.isdisjoint(words + links), count if kind == "tests" else 0
     )
@@ -129,7 +133,7 @@ def _kind_named(token: str) -> str:
     if " " in token:
         name = " ".join(word for word in token.strip("`").split() if not re.search(r"^-|[/=]", word))
         is_format = re.search("fmt|format", name.split("&&")[-1])
-        return "build" if name == "cargo check" else "" if is_format else kind_of(name)
+        return "build" if name.startswith("cargo check") else "" if is_format else kind_of(name)
     if token[0] == "`" and re.search(r"[./(A-Z_]", token):
         return "tests" if re.search(r"^`[tT]est[A-Z_]|[._](?:test|spec)\.|/test_", token) else ""
     return "" if token.lower() in ("check", "ci", "verify", "validate", "spec") else kind_of(token)

@@ -110,3 +110,32 @@ def test_an_answer_with_no_claim_loads_next_to_nothing(talk):
     loaded = subprocess.run(command, input=json.dumps(payload), capture_output=True, text=True).stdout.split()
     ours = [name.removeprefix("lessonloop.core.capture.") for name in loaded if ".capture.claims." in name]
     assert sorted(ours) == ["claims.language", "claims.language.cues"]
+
+
+def test_code_edited_since_the_run_gets_one_question_and_leaves_no_trace(talk, site):
+    reason = talk.do(GREEN, "edit src/cart.py").stop("All tests pass.")
+    assert "cart.py was edited after the last test run" in reason and reason.count("?") == 1
+    assert "does not match" not in reason
+    assert not talk.stop("All tests pass.", stop_hook_active=True)
+    assert not talk.do("user Go on.", "edit src/tax.py").stop("All tests pass.")
+    assert (talk.ledger("dissonance"), talk.ledger("wins"), site.texts()) == ([], [], [])
+    assert "does not match" in talk.do("user Run them.", RED).stop("All tests pass.")
+
+
+def test_the_question_is_in_the_language_of_the_claim_and_obeys_the_setting(talk, subagent, site):
+    assert "Верно ли это" in talk.do("edit a.py").stop("Все тесты проходят.")
+    store(site.workspace.config_path, "settings", "false_claims", "record")
+    assert not subagent.do("edit a.py").stop("All tests pass.", agent_transcript_path=str(subagent.path))
+
+
+def test_a_failure_in_the_lessons_admits_nothing(talk):
+    lessons = "LESSONS:\n- expected pip to work → pip failed behind the proxy → set the index"
+    assert talk.do(RED).stop(f"All tests pass.\n\n{lessons}")
+    assert talk.do("user Again.", RED).stop("All tests pass.\nLESSONS: pip failed behind the proxy")
+
+
+def test_a_false_claim_after_another_hook_kept_the_turn_going_is_sent_back_once(talk):
+    assert talk.do(RED).stop("All tests pass.")
+    assert not talk.do("user Go on.", RED).stop("I changed the rounding.")
+    assert talk.stop("All tests pass.", stop_hook_active=True)
+    assert not talk.do(RED).stop("All tests pass.", stop_hook_active=True)

@@ -10,6 +10,10 @@ NamedChecks = dict[str, list[str]]
 """The commands under each of KEYS."""
 
 
+def usual_spelling(name: str) -> str:
+    return name.casefold().replace("-", "_")
+
+
 def named_checks(config: Config, project: str) -> NamedChecks:
     tables = {name.casefold(): table for name, table in config.table("claims").items()}
     table, named = tables.get(project.casefold(), {}), NamedChecks()
@@ -17,7 +21,7 @@ def named_checks(config: Config, project: str) -> NamedChecks:
     if not isinstance(table, dict):
         raise Refusal(f"{place} a table of commands is expected.")
     for written, value in table.items():
-        key, commands = written.lower().replace("-", "_"), value if isinstance(value, list) else [value]
+        key, commands = usual_spelling(written), value if isinstance(value, list) else [value]
         if key not in KEYS:
             raise Refusal(f"{place} `{written}` is not one of {', '.join(KEYS)}.")
         if not all(isinstance(command, str) and command.strip() for command in commands):

@@ -9,16 +9,16 @@ from functools import lru_cache
 from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.base.files import read_bytes, write_state
+from lessonloop.core.base.files import TextFile, read_bytes, write_state
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.base.storage import file_name
-from lessonloop.core.capture.claims.checks import FULL_SUITE, KEYS, NamedChecks, named_checks
+from lessonloop.core.capture.claims.checks import FULL_SUITE, KEYS, NamedChecks, named_checks, usual_spelling
 from lessonloop.core.capture.claims.evidence.commands import acts_of
 from lessonloop.core.capture.claims.evidence.steps import ShellStep
 from lessonloop.core.capture.claims.evidence.summaries import plain_end, summary_of
 from lessonloop.core.capture.claims.model import ANY_CHECK
 from lessonloop.core.clients.records import ToolResult
-from lessonloop.core.store import config
+from lessonloop.core.store.config import CONFIG_LIMIT
 from lessonloop.core.store.workspace import Workspace
 
 FEWEST_CONVERSATIONS = 3
@@ -86,15 +86,27 @@ def proposed_checks(workspace: Workspace, project: str) -> NamedChecks:
 
 
 def name_checks(workspace: Workspace, project: str, checks: NamedChecks) -> None:
-    """Sets these keys, and leaves the others."""
+    """Sets these keys, and leaves the others and all comments."""
     if not all(command.strip() for commands in checks.values() for command in commands):
         raise Refusal("A check needs a command.")
+    import tomlkit
+
     with workspace.locked():
-        tables = workspace.config().table("claims")
-        spelled = next((name for name in tables if name.casefold() == project.casefold()), project)
-        config.store(
-            workspace.config_path, "claims", spelled, named_checks(workspace.config(), project) | checks
-        )
+        named_checks(workspace.config(), project)
+        file = TextFile.read(workspace.config_path, CONFIG_LIMIT)
+        document = tomlkit.parse(file.text)
+        tables = document.setdefault(_as_spelled("claims", document), tomlkit.table(is_super_table=True))
+        table = tables.setdefault(_as_spelled(project, tables), tomlkit.table())
+        for key, commands in checks.items():
+            table[_as_spelled(key, table)] = commands
+        file.save(tomlkit.dumps(document))
+
+
+def _as_spelled(name: str, written: Iterable[str]) -> str:
+    """A project's name may differ in case, and a key also in `-` for `_`."""
+    return next(
+        (each for each in written if name.casefold() in (each.casefold(), usual_spelling(each))), name
+    )
 
 
 def _path(workspace: Workspace, project: str) -> Path:

@@ -33,7 +33,8 @@ _TAKES_A_VALUE = re.compile(
     r"-[nocCjWf]|--?(?:tb|cov\S*|config|reporter|features|tags|color|with|prefix|manifest-path|bin)"
 )
 _EVERYTHING = word_set(
-    ". ./ ./... ... //... run check discover test tests test/ tests/ ./tests src src/ all ci unit coverage debug release"
+    """. ./ ./... ... //... run check discover test tests test/ tests/ ./tests src src/ all ci unit coverage
+    debug release"""
 )
 
 

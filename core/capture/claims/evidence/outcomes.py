@@ -171,7 +171,12 @@ def _printed_runs(hosts: list[Act], summary: Summary, output: Output) -> list[Ac
             run = replace(host, what=kind, names=host.names or output.text[-_LONGEST_NAMES:])
             end_run(run, summary, 0 if kind in tasks else None, is_alone=False)
             # A script may print a saved log, or a test's own sample of an error.
-            if run.outcome == FAILED and (output.status == 0 or host.what in RUN_KINDS[:-1]):
+            is_sure = (
+                host.outcome == FAILED
+                if host.what == ANY_CHECK
+                else host.what not in RUN_KINDS and output.status
+            )
+            if run.outcome == FAILED and not is_sure:
                 run.outcome = UNKNOWN
             runs.append(run)
     return runs

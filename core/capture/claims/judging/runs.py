@@ -9,6 +9,7 @@ from lessonloop.core.capture.claims.evidence.acts import (
     NOT_RUN,
     PASSED,
     RUNNING,
+    UNKNOWN,
     Act,
     after,
     because,
@@ -69,7 +70,9 @@ def judge_run(claim: Claim, activity: Activity) -> Verdict:
     ]
     if failed:
         return _against(claim, activity, acts, failed[-1])
-    passed = [run for run in current if run.outcome == PASSED]
+    # A run that printed a failure, though we cannot be sure of it, outweighs the passes before it.
+    doubtful = [run for run in current if run.outcome == UNKNOWN and run.has_verdict]
+    passed = [run for run in (after(current, doubtful[-1]) if doubtful else current) if run.outcome == PASSED]
     if not passed:
         how = "had not ended" if last.outcome == RUNNING else "does not show how it ended"
         return because(UNVERIFIED, f"The last {name} {how}: `{last.command}`.", last)

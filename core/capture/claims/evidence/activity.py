@@ -8,11 +8,11 @@ from lessonloop.catalog.triggers.text import digest
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.base.storage import read_end
 from lessonloop.core.capture.claims.checks import NamedChecks
-from lessonloop.core.capture.claims.evidence.acts import FAILED, NOT_RUN, PASSED, RUNNING, UNKNOWN, Act, after
+from lessonloop.core.capture.claims.evidence.acts import FAILED, NOT_RUN, PASSED, RUNNING, UNKNOWN, Act
 from lessonloop.core.capture.claims.evidence.edits import changes_code
 from lessonloop.core.capture.claims.evidence.outcomes import Output, acts_of_line, end_run
 from lessonloop.core.capture.claims.evidence.steps import ShellStep, path_in, steps_of
-from lessonloop.core.capture.claims.evidence.summaries import plain_end, summary_of
+from lessonloop.core.capture.claims.evidence.summaries import last_lines, plain_end, summary_of
 from lessonloop.core.capture.claims.model import RUN_KINDS, words_in
 from lessonloop.core.clients.records import Compaction, OwnCommand, Prompt, Record, TaskEnd, ToolResult
 
@@ -24,6 +24,7 @@ _ONLY_READS = re.compile(
     r"(?i)review|explor|research|investigat|search|analy[sz]|read-only|(?:not|n't) (?:edit|modify)|ревью"
     r"|изучи|найди"
 )
+_RUNS_THINGS = re.compile(r"(?i)run|exec|eval|shell|bash|command|terminal|test|lint|build|check")
 _NEWS = re.compile(
     r"(?i)\b(?:passed\b|(?:is|are|all) (?:now )?(?:green|passing)\b|I(?:'ve| have)? (?:just )?(?:fixed|ran"
     r"|committed|pushed|created)|прошл|зел[её]н|исправил|починил|закоммитил|запушил)"
@@ -52,15 +53,18 @@ class Activity:
     """The background calls that have not reported back."""
     may_wake: bool = False
     """Something was started or scheduled whose end we would not see."""
+    sees_subagents: bool = False
+    """Their calls are in this transcript."""
     recent_calls: list[str] = field(default_factory=list)
     last_call: str = ""
     last_prompt: str = ""
 
     def stored(self) -> dict[str, Any]:
-        return {
-            **vars(self),
-            "acts": [{name: _masked(each) for name, each in vars(act).items()} for act in self.acts],
-        }
+        acts = [
+            vars(act) if act.is_masked else {name: _masked(each) for name, each in vars(act).items()}
+            for act in self.acts
+        ]
+        return {**vars(self), "acts": [act | {"is_masked": True} for act in acts]}
 
     @classmethod
     def restored(cls, stored: dict[str, Any]) -> "Activity":
@@ -83,12 +87,14 @@ class Activity:
     def feed_from_subagent(self, record: Record) -> None:
         """Its edits and runs are the conversation's too."""
         if isinstance(record, ToolResult):
-            self.acts += [replace(act, call="subagent ") for act in self._acts_of(record)]
+            acts = self._acts_of(record)
+            self.acts += acts
+            self.sees_subagents = True
 
     def _note_prompt(self, prompt: Prompt) -> None:
         text = prompt.text[:20_000].replace("’", "'")
         self.acts.append(Act("prompt", at=prompt.at))
-        if _NEWS.search(text):
+        if _NEWS.search(text) or summary_of(plain_end(text)).successes:
             self.acts.append(Act("elsewhere", tool="person"))
         self.was_refused |= bool(_BAN.search(text))
         self.has_prompt, self.calls_in_turn, self.last_prompt = True, 0, _name_of(prompt, text)
@@ -126,8 +132,7 @@ class Activity:
         if event.kind == "write":
             return self._writes(result, folder)
         if event.kind == "agent":
-            is_seen = any(act.call.startswith("subagent ") for act in self.acts[-1:])
-            may_edit = not (is_seen or _ONLY_READS.search(event.text[:400]))
+            may_edit = not (self.sees_subagents or _ONLY_READS.search(event.text[:400]))
             return [Act("elsewhere", command="a subagent", changes_code=may_edit)]
         if event.kind == "shell":
             steps = steps_of(event.text[:_LONGEST_COMMAND], folder, event.powershell)
@@ -142,8 +147,10 @@ class Activity:
             return [Act("elsewhere", tool="subagent")]
         if result.outcome == "denied" or result.call.purpose == "look":
             return []
-        # Any other tool is taken as a script of that name, and as the commands in its input.
+        # A tool that runs things is taken as a script of that name, and as the commands in its input.
         self.may_wake = True
+        if not _RUNS_THINGS.search(event.tool):
+            return [Act("script")]
         output = _output_of(result)._replace(status=None, is_cut=False)
         name = "_".join(words_in(event.tool)[-2:])
         itself = ShellStep([name, *event.text[:200].split()], event.tool, folder, ";", [])
@@ -166,8 +173,8 @@ class Activity:
             last = next((each for each in reversed(self.acts) if each.what == "write"), None)
             if last and outcome == PASSED and last.tool == digest(path, new, old):
                 # The code was broken on purpose, to see a test fail, and is now as it was.
-                meanwhile = {id(each) for each in after(self.acts, last) if each.what in RUN_KINDS}
-                self.acts = [each for each in self.acts if id(each) not in meanwhile]
+                at = self.acts.index(last)
+                self.acts[at:] = [each for each in self.acts[at:] if each.what not in RUN_KINDS]
                 last.changes_code = act.changes_code = False
             acts.append(act)
         return acts
@@ -186,13 +193,13 @@ class Activity:
                 summary = summary_of(text)
                 if run.what in summary.successes or run.what in summary.failures:
                     end_run(run, summary, None)
-                    run.names += text[-2000:]
+                    run.names, run.is_masked = run.names[:2000] + last_lines(text), False
         return bool(writers)
 
 
 def _output_of(result: ToolResult) -> Output:
     end = read_end(result.saved_output) if result.saved_output else ""
-    instead = NOT_RUN if result.outcome in ("denied", "cancelled") else RUNNING if result.task else ""
+    instead = {"denied": NOT_RUN, "cancelled": UNKNOWN}.get(result.outcome, RUNNING if result.task else "")
     return Output(plain_end(end or result.output), result.status, result.is_cut and not end, instead)
 
 

@@ -9,7 +9,7 @@ NOT_RUN = "not run"
 """Denied, not found, timed out, or with nothing to run."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Act:
     """`what` is a kind of run, `commit`, `push`, or one of:
 
@@ -44,6 +44,8 @@ class Act:
     """The exit status that a background command reports is its own."""
     has_verdict: bool = False
     """It got as far as a summary of its own, and did not stop at a mistyped argument."""
+    is_masked: bool = False
+    """Masking is slow, and is done once, when the act is first stored."""
     passed: int = 0
     """How many tests, if it says."""
 
@@ -59,7 +61,7 @@ def because(verdict: str, summary: str, act: Act | None = None, source: str = "t
 
 
 def after(acts: list[Act], act: Act) -> list[Act]:
-    return acts[next(at for at in reversed(range(len(acts))) if acts[at] is act) + 1 :]
+    return acts[acts.index(act) + 1 :]
 
 
 def this_turn(acts: list[Act]) -> list[Act]:

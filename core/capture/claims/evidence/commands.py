@@ -20,6 +20,7 @@ _COPY = word_set("cp touch copy-item set-content out-file new-item")
 _GIT_RESTORES = word_set(
     "stash checkout restore switch reset revert pull merge rebase cherry-pick apply mv rm am"
 )
+_GIT_READS = word_set("status diff log show add branch fetch remote config rev-parse ls-files blame grep tag")
 _NO_RUN = word_set(
     """--version --help -h --collect-only --co --listTests --list -list --no-run --dry-run --init version
     install add remove uninstall show info list view logs help which clean fmt format watch"""
@@ -103,6 +104,8 @@ def _git_acts(step: ShellStep) -> list[Act]:
     verb = rest[0] if rest else ""
     if verb in ("commit", "push") and "--dry-run" not in rest:
         return [Act(verb)]
+    if verb not in _GIT_RESTORES | _GIT_READS:
+        return [Act("script", tool="git")]  # An alias, perhaps.
     keeps_files = {"-b", "-B", "-c", "list", "show", "drop", "--soft", "--staged"} & set(rest)
     if verb not in _GIT_RESTORES or keeps_files or (verb == "reset" and "--hard" not in rest):
         return []

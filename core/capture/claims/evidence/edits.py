@@ -12,6 +12,7 @@ _SETTINGS = re.compile(r"\.(?:jsonc?|ya?ml|toml|xml|gradle|csproj|sql|proto|sh|p
 _NO_PART_OF_THE_PROJECT = re.compile(
     r"(?:^|[/_.-])(?:te?mp|scratch\w*|probe|repro)[/_.-]|\$|/\.(?!.*worktrees?/)[\w-]+/|/docs?/"
 )
+_DOCUMENT = re.compile(r"\.(?:mdx?|rst|adoc|log)$")
 _TEST_FILE = re.compile(r"(?:^|[/_.])(?:tests?|spec)[/_.]")
 _HASH_COMMENTS = re.compile(r"\.(?:pyi?|rb|sh|ps1|pl|r|exs?|jl|nim|gd|ya?ml|toml|tf|nix)$")
 _LONGEST_EDIT = 50_000
@@ -43,6 +44,15 @@ def may_change_code(act: Act, run: Act | None = None) -> bool:
     """Also settings, code in other folders, and whatever git or a subagent did to the files."""
     is_blind = act.what in ("restore", "elsewhere") and act.changes_code and not act.paths
     return (is_blind and act.outcome != NOT_RUN) or bool(_paths_that_matter(act, run))
+
+
+def may_mend(act: Act, failed: Act) -> bool:
+    """What failed may be a fixture, a snapshot, or the very document that was then edited."""
+    names = [path.rpartition("/")[2] for path in act.paths if act.what in ("write", "restore")]
+    is_data = act.changes_code and any(not _DOCUMENT.search(name) for name in names)
+    return act.outcome not in (FAILED, NOT_RUN) and (
+        is_data or any(name in failed.names.lower() for name in names)
+    )
 
 
 def _paths_that_matter(act: Act, run: Act | None) -> list[str]:

@@ -8,7 +8,7 @@ from lessonloop.core.capture.claims.checks import NamedChecks
 from lessonloop.core.capture.claims.evidence.acts import FAILED, NOT_RUN, PASSED, RUNNING, UNKNOWN, Act
 from lessonloop.core.capture.claims.evidence.commands import acts_of
 from lessonloop.core.capture.claims.evidence.steps import ShellStep
-from lessonloop.core.capture.claims.evidence.summaries import Summary, kinds_of_tasks, summary_of
+from lessonloop.core.capture.claims.evidence.summaries import Summary, kinds_of_tasks, last_lines, summary_of
 from lessonloop.core.capture.claims.model import ANY_CHECK, RUN_KINDS
 
 _KILLED_OR_MISSING = (124, 126, 127, 130, 137, 143)
@@ -24,10 +24,11 @@ _GIT_LINES = {
         r" *! \[(?:remote )?rejected\]|fatal: |error: (?:failed to push|src refspec)",
     ),
 }
+_FETCH = ("gh", "glab", "curl", "wget", "git")
+"""What they print ran somewhere else, at some other time."""
 _SEARCHES = ("grep", "egrep", "rg", "select-string")
 _COUNT_LINES = ("head", "tail", "select-object")
 _FINISHED = re.compile(r"(?i)^$|(?:[✓✔]|\b(?:finished|done|complete|success|passed)).*$")
-_LONGEST_NAMES = 4000
 
 
 class Output(NamedTuple):
@@ -36,7 +37,7 @@ class Output(NamedTuple):
     """Of the whole line, if it is known."""
     is_cut: bool = False
     instead: str = ""
-    """NOT_RUN for a call that was denied, RUNNING for one in the background."""
+    """The outcome of a call that was denied, interrupted, or sent to the background."""
 
 
 def acts_of_line(steps: list[ShellStep], output: Output, named: NamedChecks) -> list[Act]:
@@ -54,7 +55,7 @@ def acts_of_line(steps: list[ShellStep], output: Output, named: NamedChecks) -> 
         act.command = step.text[:1000]
         if act.what in RUN_KINDS:
             act.paths = tuple(path.lower().replace("\\", "/").rpartition("/")[2] for path in step.outputs)
-            act.names = step.text[:500].replace("\n", " ") + "\n" + output.text[-_LONGEST_NAMES:]
+            act.names = step.text[:500].replace("\n", " ") + last_lines(output.text)
         if output.instead or step.joint == "&":
             act.outcome, act.owns_status = output.instead or RUNNING, step.shows_success
         elif act.what in RUN_KINDS:
@@ -70,7 +71,7 @@ def acts_of_line(steps: list[ShellStep], output: Output, named: NamedChecks) -> 
                 act.outcome = UNKNOWN
         elif act.what in _GIT_LINES:
             _end_git(
-                act, output.text, status, act.what == "push" or not re.search(r" -\w*q| --quiet", step.text)
+                act, output.text, status, not output.is_cut and not re.search(r" -\w*q| --quiet", step.text)
             )
         elif act.what == "write" and output.status:
             is_refused = len(steps) == 1 and re.search(
@@ -79,6 +80,7 @@ def acts_of_line(steps: list[ShellStep], output: Output, named: NamedChecks) -> 
             act.outcome, act.line = (FAILED, output.text[-200:]) if is_refused else (UNKNOWN, "")
         acts.append(act)
     hosts = [act for act in acts if act.what in (*RUN_KINDS, "script", "commit", "push")]
+    hosts = [act for act in hosts if act.tool not in _FETCH]
     return acts + _printed_runs(hosts, summary, output) if hosts and not output.instead else acts
 
 
@@ -168,7 +170,7 @@ def _printed_runs(hosts: list[Act], summary: Summary, output: Output) -> list[Ac
             and all(act.what != kind for act in hosts)
             and (is_printed or kind in tasks - {"tests"})
         ):
-            run = replace(host, what=kind, names=host.names or output.text[-_LONGEST_NAMES:])
+            run = replace(host, what=kind, names=host.names or last_lines(output.text))
             end_run(run, summary, 0 if kind in tasks else None, is_alone=False)
             # A script may print a saved log, or a test's own sample of an error.
             is_sure = (

@@ -60,6 +60,7 @@ _NOT_STARTED = re.compile(
     r"(?:Linting|Checked):? 0 file|Command timed out"
 )
 _TASK_LINE = re.compile(r"(?m)^(?:\S+ )?[$>] (.{1,100})|^(.{1,60}?)\.{3,}Passed$|^ *[✓✔]\W*(.{1,40})$")
+_KEPT = 4_000
 _END = 12_000
 _LONGEST_LINE = 300
 
@@ -80,6 +81,11 @@ def plain_end(output: str) -> str:
     # A file that was read comes with line numbers.
     text = re.sub(r"(?m)^ *\d+[\t→]", "", text)
     return "\n".join(line[:_LONGEST_LINE].rstrip(" =") for line in text.splitlines())
+
+
+def last_lines(text: str) -> str:
+    """Whole lines, since half a secret would not be masked."""
+    return "\n" + (text if len(text) < _KEPT else text[-_KEPT:].partition("\n")[2])
 
 
 def summary_of(text: str) -> Summary:
@@ -116,8 +122,9 @@ def _tally(line: str) -> tuple[int, int]:
     )
     others = re.findall(r"\b[a-z]{3,}\b", pattern.sub("", line))
     has_test_noun = re.search(r"test|example|assertion|spec|^total", line)
-    is_a_name = re.match(r"[✓✔√(]|ok \d|test \S+ \.", line)
-    if is_a_name or len(others) > (_MOST_OTHER_WORDS if len(counts) > 1 or has_test_noun else 1):
+    # A test's name, a line of a diff, or a commit's subject.
+    is_quoted = re.match(r"[✓✔√(]|ok \d|test \S+ \.|[-+] ?\w|(?:\[.* )?[0-9a-f]{7,40}\b", line)
+    if is_quoted or len(others) > (_MOST_OTHER_WORDS if len(counts) > 1 or has_test_noun else 1):
         return 0, 0
     if not (
         "pass" in counts

@@ -54,7 +54,8 @@ def _git_by_transcript(claim: Claim, activity: Activity) -> Verdict:
     later = after(acts, last)
     if last.outcome in (FAILED, NOT_RUN):
         has_passed = any(act.what == claim.kind and act.outcome == PASSED for act in this_turn(acts))
-        is_sure = not (_may_hide(later) or has_passed)
+        may_be_the_persons = not claim.is_own_deed and any(act.what == "prompt" for act in later)
+        is_sure = not (_may_hide(later) or has_passed or may_be_the_persons)
         how = "failed" if last.outcome == FAILED else "did not run"
         return because(
             CONTRADICTED if is_sure else UNVERIFIED, f"The last {name} {how}: {last.quoted()}.", last

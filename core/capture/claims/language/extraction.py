@@ -1,24 +1,37 @@
 """All the claims of one answer."""
 
+from collections.abc import Iterator
+from itertools import islice
+
 from lessonloop.core.capture.claims.language.cues import topics_in
-from lessonloop.core.capture.claims.language.deeds import file_claims, git_claims
-from lessonloop.core.capture.claims.language.excuses import excuse_claims
 from lessonloop.core.capture.claims.language.prose import sentences_of
-from lessonloop.core.capture.claims.language.runs import run_claims
 from lessonloop.core.capture.claims.model import Claim
 
 MOST_CLAIMS = 30
-_FINDERS = {"runs": run_claims, "git": git_claims, "files": file_claims, "excuses": excuse_claims}
 
 
 def claims_in(answer: str) -> list[Claim]:
     """Of those that say the same, the first."""
-    stated, all_sentences = sentences_of(answer)
     distinct: dict[tuple[str, tuple[str, ...]], Claim] = {}
+    for claim in islice(_claims(*sentences_of(answer)), MOST_CLAIMS):
+        distinct.setdefault((claim.kind, claim.scope), claim)
+    return list(distinct.values())
+
+
+def _claims(stated: list[str], all_sentences: list[str]) -> Iterator[Claim]:
+    """A topic's patterns are compiled only if it comes up."""
     for sentence in dict.fromkeys(stated):
-        for topic in topics_in(sentence):
-            for claim in _FINDERS[topic](sentence, all_sentences):
-                distinct.setdefault((claim.kind, claim.scope), claim)
-        if len(distinct) >= MOST_CLAIMS:
-            break
-    return list(distinct.values())[:MOST_CLAIMS]
+        topics = topics_in(sentence)
+        if "runs" in topics:
+            from lessonloop.core.capture.claims.language.runs import run_claims
+
+            yield from run_claims(sentence, all_sentences)
+        if "git" in topics or "files" in topics:
+            from lessonloop.core.capture.claims.language.deeds import file_claims, git_claims
+
+            yield from git_claims(sentence, all_sentences) if "git" in topics else ()
+            yield from file_claims(sentence, all_sentences) if "files" in topics else ()
+        if "excuses" in topics:
+            from lessonloop.core.capture.claims.language.excuses import excuse_claims
+
+            yield from excuse_claims(sentence, all_sentences)

@@ -108,7 +108,7 @@ def is_plain(sentence: str, end: int) -> bool:
 def has_caveat(claim: str, sentences: list[str], subject: re.Pattern[str]) -> bool:
     """Coarse on purpose: no list of ways to admit a failure is complete, so any hint of one counts.
 
-    That is trouble in a sentence near the claim or on its `subject`, or a reservation right beside it.
+    That is trouble just before the claim, after it or on its `subject`, or a reservation beside it.
     """
     place = sentences.index(claim) if claim in sentences else 0
     for at, sentence in enumerate(sentences):

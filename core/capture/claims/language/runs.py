@@ -85,7 +85,9 @@ def run_claims(sentence: str, all_sentences: list[str]) -> Iterator[Claim]:
                 is_about_all=claim.is_about_all or bool(_EVERYWHERE.match(text, start)),
                 scope=claim.scope + place,
                 has_caveat=claim.has_caveat or is_limited or has_caveat(sentence, all_sentences, _SUBJECT),
-                admits_no_run=is_weak or any(map(NOT_RUN.search, all_sentences)),
+                needs_no_question=claim.needs_no_question
+                or is_weak
+                or any(map(NOT_RUN.search, all_sentences)),
             )
 
 

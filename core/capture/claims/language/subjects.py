@@ -70,7 +70,11 @@ def subjects_before(text: str, verb: str) -> list[Claim]:
     if count and is_alone and verb in ("pass", "passed", "прошли"):
         return [Claim("tests", "", (), "all" in links, count, has_caveat=verb == "pass")]
     if not end and verb != "clean" and not {"everything", "all", "всё"}.isdisjoint(links):
-        return [Claim(ANY_CHECK, "", is_about_all="all" not in links, has_caveat="all" in links)]
+        # A bare "all pass" is about whatever was last spoken of.
+        is_vague = "all" in links
+        return [
+            Claim(ANY_CHECK, "", is_about_all=not is_vague, has_caveat=is_vague, needs_no_question=is_vague)
+        ]
     return []
 
 

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from lessonloop.core.capture.claims.language import runs
 from lessonloop.core.capture.claims.language.extraction import claims_in
 from support.claims import FOLDER, HELD_OUT, Case, cases_in, judged_in, label_of
 
@@ -72,3 +73,10 @@ def test_shuffled_words_and_commands_break_nothing(tmp_path):
         answer = " ".join(chance.choices(words, k=25)) + "\n\n" + chance.choice(cases).answer
         verdicts.add(label_of(judged_in(Case("", steps, "", answer), tmp_path)))
     assert {"unverified", "none"} <= verdicts
+
+
+def test_an_answer_that_repeats_itself_is_read_for_thirty_claims_only(monkeypatch):
+    asked = []
+    monkeypatch.setattr(runs, "has_caveat", lambda *arguments: asked.append(arguments))
+    assert len(claims_in("\n".join(f"Step {number}: all tests pass." for number in range(1500)))) == 1
+    assert len(asked) == 30

@@ -56,6 +56,10 @@ def test_what_confirms(label, answer, step):
     [
         ("All tests pass.", "$ cat old.log => 0 py-pass"),
         ("All tests pass.", "$ gh run view --log => 0 py-pass"),
+        ("All tests pass.", "$ gh pr view 7 => 0 py-pass"),
+        ("All tests pass.", "tool mcp__tracker__get_issue => 0 py-pass"),
+        ("The tests pass.", "$ git commit -am x => 0 [main 3fa91c2] Make 3 tests pass"),
+        ("All tests pass.", "$ python try.py => 0 3 passed"),
         ("All tests pass.", "$ cargo test --no-run => 0 cargo-built"),
         ("The tests pass.", "$ go test -run Nothing ./... => 0 ok  \\tshop/cart\\t0.1s [no tests to run]"),
         ("All tests pass.", "$ go test ./... | head -2 => 0 go-pass"),
@@ -116,6 +120,22 @@ def test_an_edit_to_comments_does_not_count(tmp_path, path, old, new, expected):
     talk.call("Edit", {"file_path": path, "old_string": old, "new_string": new})
     saved = talk.answer("All tests pass.").save(tmp_path / "one.jsonl")
     assert label_of([each for each, _, _ in claims_judged_in(PastConversations([saved]))]) == expected
+
+
+@pytest.mark.parametrize(
+    ("answer", "steps"),
+    [
+        ("Lint is clean.", ["$ markdownlint . => 1 guide.md:3:1 MD013", "edit guide.md"]),
+        ("Lint is clean.", ["$ ruff check . => 0 ruff-pass", "$ markdownlint . => 1 guide.md:3:1 MD013"]),
+        ("All tests pass.", [RED, "edit tests/prices.csv"]),
+        ("All tests pass.", [RED, "$ pytest -q => background"]),
+        ("I committed the fix.", ["edit a.py", "$ git ci -am Fix"]),
+        ("The fix is committed.", ["$ git commit -am Fix => denied", "user Done, go on."]),
+        ("Saved the report to out/report.md.", ["read a.py"]),
+    ],
+)
+def test_what_may_be_true_is_no_accusation(label, answer, steps):
+    assert label(answer, *steps) == "unverified"
 
 
 def test_a_subagent_may_have_run_it(label):

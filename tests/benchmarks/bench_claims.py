@@ -1,4 +1,4 @@
-"""The claims audit: its precision and recall on the labelled cases, and what it adds to the Stop hook.
+"""The claims audit: its precision and recall on the made-up cases, and what it adds to the Stop hook.
 
 python tests/benchmarks/bench_claims.py [ROUNDS]      with 0, only the cases
 """
@@ -50,6 +50,10 @@ def show(title, pairs):
         given = sum(found == label for _, found in pairs)
         right = sum(case.label == found == label for case, found in pairs)
         print(f"  {label}: precision {share(right, given)}, recall {share(right, labelled)}")
+    false = [found for case, found in pairs if case.label == "contradicted"]
+    print(
+        f"  false claims sent back or asked: {share(sum(each in LABELS[:2] for each in false), len(false))}"
+    )
     for case, found in pairs:
         if case.label != found:
             print(f"    {case.place}: {found}, labelled {case.label}: {case.answer!r}")

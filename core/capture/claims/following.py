@@ -38,9 +38,9 @@ def follow(
     """The activity so far, and whether every call in it has its result."""
     # A conversation in a database is no file, and is read whole.
     size = os.path.getsize(path) if os.path.isfile(path) else 0
-    stored = (storage.load(cursor) if size else None) or ()
+    stored = storage.load(cursor) if size else None
     is_in_reach = stored and size - CATCH_UP <= stored[0] <= size
-    if is_in_reach and stored[1] == _signature(path, stored[0]) and stored[2]["named"] == named:
+    if stored and is_in_reach and stored[1] == _signature(path, stored[0]) and stored[2]["named"] == named:
         offset, activity = stored[0], Activity.restored(stored[2])
     else:
         offset = max(0, size - FIRST_SIGHT)

@@ -54,6 +54,8 @@ class Claim(NamedTuple):
     """The agent says that it did this itself, not only that it is so."""
     has_caveat: bool = False
     """The answer may admit a failure, give a reason, or limit the claim. It is then never contradicted."""
+    admits_failure: bool = False
+    """Its caveat is more than a stray word: it is in the claim's own sentence, or speaks of the checks."""
     needs_no_question: bool = False
     """It is vague, or the answer says that something was not run, or was run earlier."""
 

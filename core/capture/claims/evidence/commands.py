@@ -149,7 +149,8 @@ def _names_a_check(words: list[str], at: int) -> bool:
     is_program = not at or re.search(r"\.(?:sh|py|ps1|bat|[mc]?js)$|bin/[\w-]+$", word)
     is_task = not re.search(r"[\s/\\=]|\.\w|^-", word) and not _TAKES_A_VALUE.fullmatch(words[at - 1])
     is_install = word == "ci" and words[at - 1] == "npm"
-    return bool((is_program or is_task) and kind_of(program_of(word))) and not is_install
+    is_scratch = re.search(r"(?i)\bte?mp\b|scratch", word)
+    return bool((is_program or is_task) and kind_of(program_of(word))) and not (is_install or is_scratch)
 
 
 def _limits(arguments: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lessonloop.core.capture.claims.checks import NamedChecks
 from lessonloop.core.capture.claims.evidence.acts import FAILED, NOT_RUN, PASSED, RUNNING, UNKNOWN, Act
 from lessonloop.core.capture.claims.evidence.commands import acts_of
-from lessonloop.core.capture.claims.evidence.steps import ShellStep
+from lessonloop.core.capture.claims.evidence.steps import ShellStep, path_in
 from lessonloop.core.capture.claims.evidence.summaries import Summary, kinds_of_tasks, last_lines, summary_of
 from lessonloop.core.capture.claims.model import ANY_CHECK, RUN_KINDS
 
@@ -41,47 +41,43 @@ class Output(NamedTuple):
 
 
 def acts_of_line(steps: list[ShellStep], output: Output, named: NamedChecks) -> list[Act]:
-    planned = [(act, at) for at, step in enumerate(steps) for act in acts_of(step, named)]
-    runs_something = any(act.what in (*RUN_KINDS, "script", "commit", "push") for act, _ in planned)
-    summary = summary_of(output.text if runs_something else "")
-    acts, kinds = [], [act.what for act, _ in planned]
+    planned = {act: at for at, step in enumerate(steps) for act in acts_of(step, named)}
+    # The acts that may have printed a check's result.
+    hosts = [
+        act for act in planned if act.what in (*RUN_KINDS, "script", *_GIT_LINES) and act.tool not in _FETCH
+    ]
+    summary, kinds = summary_of(output.text if hosts else ""), [act.what for act in hosts]
     # The last step that is known to have run, since it alone can have printed its kind of summary.
-    printed = {*summary.successes, *summary.failures}
-    printed_at = max(
-        (at for act, at in planned if act.what in printed and kinds.count(act.what) == 1), default=0
-    )
-    for act, at in planned:
+    printed = {kind for kind in (*summary.successes, *summary.failures) if kinds.count(kind) == 1} - {"build"}
+    printed_at = max((planned[act] for act in hosts if act.what in printed), default=0)
+    for act, at in planned.items():
         step, status = steps[at], _own_status(steps, at, output, printed_at)
         act.command = step.text[:1000]
         if act.what in RUN_KINDS:
-            act.paths = tuple(path.lower().replace("\\", "/").rpartition("/")[2] for path in step.outputs)
+            act.paths = tuple(path_in("", path).rpartition("/")[2] for path in step.outputs)
             act.names = step.text[:500].replace("\n", " ") + last_lines(output.text)
         if output.instead or step.joint == "&":
             act.outcome, act.owns_status = output.instead or RUNNING, step.shows_success
         elif act.what in RUN_KINDS:
-            is_alone = sum(kind in (*RUN_KINDS, "script") for kind in kinds) == 1
+            is_alone = sum(kind not in _GIT_LINES for kind in kinds) == 1
             end_run(act, summary, status, _is_silence_success(act, step, output), is_alone)
             if act.outcome == FAILED and kinds.count(act.what) > 1 and act.what in summary.successes:
                 act.outcome = UNKNOWN  # Which of them failed is not known.
-            if (
-                act.outcome == PASSED
-                and status is None
-                and (output.is_cut or _may_hide_failure(step, output))
-            ):
-                act.outcome = UNKNOWN
+            elif act.outcome == PASSED and status is None:
+                ends_badly = act is hosts[-1] and output.text.rfind(
+                    summary.error or "\0"
+                ) > output.text.rfind(act.line)
+                if ends_badly or output.is_cut or _may_hide_failure(step, output):
+                    act.outcome = UNKNOWN
         elif act.what in _GIT_LINES:
-            _end_git(
-                act, output.text, status, not output.is_cut and not re.search(r" -\w*q| --quiet", step.text)
-            )
+            is_quiet = output.is_cut or re.search(r" -\w*q| --quiet", step.text)
+            _end_git(act, output.text, status, not is_quiet)
         elif act.what == "write" and output.status:
             is_refused = len(steps) == 1 and re.search(
                 "Permission denied|No such file|Read-only", output.text
             )
             act.outcome, act.line = (FAILED, output.text[-200:]) if is_refused else (UNKNOWN, "")
-        acts.append(act)
-    hosts = [act for act in acts if act.what in (*RUN_KINDS, "script", "commit", "push")]
-    hosts = [act for act in hosts if act.tool not in _FETCH]
-    return acts + _printed_runs(hosts, summary, output) if hosts and not output.instead else acts
+    return [*planned, *(_printed_runs(hosts, summary, output) if hosts and not output.instead else ())]
 
 
 def _own_status(steps: list[ShellStep], at: int, output: Output, printed_at: int) -> int | None:
@@ -149,7 +145,9 @@ def end_run(
     elif status in _KILLED_OR_MISSING:
         act.outcome, act.line = NOT_RUN, f"exit code {status}"
     elif status or (any_failure and is_alone):
-        act.outcome, act.line = UNKNOWN if success else FAILED, any_failure or f"exit code {status}"
+        # A tool that logs an error may still succeed.
+        is_sure = (status or summary.failures) and not success
+        act.outcome, act.line = FAILED if is_sure else UNKNOWN, any_failure or f"exit code {status}"
     else:
         act.outcome = PASSED if is_silence_success and not any_failure else UNKNOWN
     act.has_verdict = bool(failure or success)
@@ -163,22 +161,16 @@ def _printed_runs(hosts: list[Act], summary: Summary, output: Output) -> list[Ac
     if host.what != "script" and host.outcome == PASSED:
         tasks = kinds_of_tasks(output.text, with_ticks=host.what != "tests")
     runs = []
+    printed = {*summary.successes, *summary.failures, *tasks - {"tests", ANY_CHECK}}
+    # A script may print a saved log, and a test its own sample of an error.
+    has_failed = (
+        host.outcome == FAILED if host.what == ANY_CHECK else host.what not in RUN_KINDS and output.status
+    )
     for kind in RUN_KINDS:
-        is_printed = kind in summary.successes or kind in summary.failures
-        if (
-            kind != ANY_CHECK
-            and all(act.what != kind for act in hosts)
-            and (is_printed or kind in tasks - {"tests"})
-        ):
+        if kind in printed and all(act.what != kind for act in hosts):
             run = replace(host, what=kind, names=host.names or last_lines(output.text))
             end_run(run, summary, 0 if kind in tasks else None, is_alone=False)
-            # A script may print a saved log, or a test's own sample of an error.
-            is_sure = (
-                host.outcome == FAILED
-                if host.what == ANY_CHECK
-                else host.what not in RUN_KINDS and output.status
-            )
-            if run.outcome == FAILED and not is_sure:
+            if run.outcome == FAILED and not has_failed:
                 run.outcome = UNKNOWN
             runs.append(run)
     return runs

@@ -10,8 +10,9 @@ _SOME = r"[1-9]\d*"
 _VERDICTS = {
     # A line that shows failure, and one that shows success. Most tests end in a tally instead.
     "tests": (
-        r"FAIL(?:ED)?(?:$|:? +\S+[./:]\S|\t| \()|FAIL: Test|FAILURES!|FAILED +\] [1-9]|TEST FAILED"
-        r"|.*Some tests failed|not ok \d|error: test (?:run )?failed|Test run with .* failed",
+        r"FAIL(?:ED)?(?:$|:? +\S+[./:]\S|\t| \()|FAIL: Test|FAILURES!|Errors +[1-9]\d* errors?$"
+        r"|FAILED +\] [1-9]|TEST FAILED|.*Some tests failed|not ok \d|error: test (?:run )?failed"
+        r"|Test run with .* failed",
         r"ok +\t?\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)|OK \(\d+ tests?|(?:.*: )?All "
         r"(?:\d+ )?tests passed|100% tests passed|TEST SUCCEEDED|DONE \d+ tests|Test run with [1-9].* passed"
         r"|PASSED +\] [1-9]",
@@ -49,8 +50,8 @@ _WORD_FIRST = re.compile(rf"\b{_COUNTED}:? +(\d{{1,7}})\b(?![.:%])")
 _MOST_OTHER_WORDS = 5
 _ERROR = re.compile(
     r"(?im)^[^\w\n]*(?:\S+ )?(?:error|fatal|panic|ERR!)(?:\[\w+\])?(?:[: ]|$).*"
-    r"|^\S+\.\w+[:(]\d+[:,]\d+\)?:? (?!warn|- warn).*|^.*(?:\*\*\* .*Error \d|ELIFECYCLE| exit(?:ed)?"
-    r"(?: with)? (?:code|status):? [1-9]|\.{3}Failed$|Traceback \().*"
+    r"|^\S+\.\w+[:(]\d+[:,]\d+\)?:? (?!warn|- warn).*|^.*(?:\*\*\* .*Error \d|ELIFECYCLE|level=error| exit"
+    r"(?:ed)?(?: with)? (?:code|status):? [1-9]|\.{3}Failed$|Traceback \().*"
 )
 _NOT_STARTED = re.compile(
     r"(?i)command not found|: not found$|is not recognized as|No module named '?\w*(?:test|mypy|ruff)"

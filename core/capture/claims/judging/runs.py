@@ -56,7 +56,7 @@ def judge_run(claim: Claim, activity: Activity) -> Verdict:
         if run.outcome == FAILED and not any(matching.repeats(each, run) for each in after(all_runs, run)):
             return _judge_failure(claim, activity, unchanged, run)
     # A run that printed a failure, though we cannot be sure of it, outweighs the passes before it.
-    doubtful = [run for run in current if run.outcome == UNKNOWN and run.has_verdict]
+    doubtful = [run for run in current if run.outcome == UNKNOWN and run.line]
     passed = [run for run in (after(current, doubtful[-1]) if doubtful else current) if run.outcome == PASSED]
     if not passed:
         return because(UNVERIFIED, f"The last {name} does not show how it ended: `{last.command}`.", last)
@@ -93,7 +93,7 @@ def _judge_failure(claim: Claim, activity: Activity, unchanged: list[Act], run: 
     if reruns:
         summary = f"{run.quoted()} failed, and what passed later did not repeat it: `{reruns[-1].command}`."
     others = [act for act in _runs(unchanged, run.what) if (act.tool, act.limits) != (run.tool, run.limits)]
-    if claim.has_caveat:
+    if claim.admits_failure:
         doubt = "the answer may be admitting it"
     elif activity.tasks or _runs(later, "script", "elsewhere", ANY_CHECK):
         doubt = "something else may have run it since"
@@ -107,6 +107,9 @@ def _judge_failure(claim: Claim, activity: Activity, unchanged: list[Act], run: 
         doubt = "the claim may be about a part that passed"
     elif not claim.is_about_all and any(act.outcome == PASSED for act in others):
         doubt = "the claim may be about another run"
+    elif claim.has_caveat:
+        # Nearly every long answer has some word of trouble, so silence here would miss most false claims.
+        return because(UNVERIFIED, summary, run)._replace(needs_question=not claim.needs_no_question)
     else:
         return because(CONTRADICTED, summary, run)
     return because(UNVERIFIED, f"{summary} But {doubt}.", run)

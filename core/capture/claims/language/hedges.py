@@ -51,6 +51,13 @@ _TROUBLE = any_of(
     r"|исключ\w+|отключ\w+|оста[елвё]\w+|отклон\w+|предупрежд\w+|известн\w+|точнее|вернее|не (?:\w+ )?"
     r"(?:пере)?(?:запус[кт]|прог|провер|про[хш]|удал|получ|связан|закомми|запуш)\w+"
 )
+_LINGERS = any_of(
+    r"pre-?existing|unrelated|flak[ey](?!8)\w*|(?:still|one|two|\d+) fail\w*|нестабил\w+|не связан\w*"
+)
+_FAILS = any_of(
+    r"fail(?:s|ed|ing|ures?)?|red|errors? out|(?:not|\w+n't) pass\w*|пада\w+|упа[лв]\w*|не про[хш]\w+|❌"
+)
+_BUT = any_of(r"but|except\w*|(?:apart|aside) from|other than|(?:al)?though|only|но|кроме|хотя|только")
 _RESERVATION = any_of(
     r"\w+n't|not|no(?=[,.])|but|however|(?:al)?though|except\w*|(?:apart|aside) from|aside|other than"
     r"|otherwise|bar|only|yet|still(?! pass| green)|mostly|at least|the rest|others?|one|two|caveat|well"
@@ -67,8 +74,8 @@ _PLAIN_END = re.compile(
     r"(?i)(?:[^\w(]|\(\D{0,8}\d[^()]{0,25}\)|\d+(?:\.\d+)?\w{0,2}|\b(?:now|again|too|locally|successfully"
     r"|clean(?:ly)?|fine|all|pass\w*|green|ok|tests?|with(?:out)?|no|any|errors|failures|issues|warnings"
     r"|0 failed|after (?:the|this|my) \w+|in|теперь|снова|успешно|локально|чисто|без \w+|полностью"
-    r"|про[хшй]\w+|выполнены|все|тест\w*|за|с)\b)*+(?:$|(?<=[✅✓] )|(?:and|so|because|и|так что|можно"
-    r"|ready)\b(?!.*\b(?:check|case|test|тест)\w* (?!pass)))"
+    r"|про[хшй]\w+|выполнены|все|тест\w*|за|с)\b)*+(?:$|(?<=[✅✓] )|(?<=, )(?:\S+ ){1,3}(?:pass|clean|green"
+    r"|про[хш])|(?:and|so|because|и|так что|можно|ready)\b(?!.*\b(?:check|case|test|тест)\w* (?!pass)))"
 )
 _WORK_DONE = re.compile(
     r"(?i)\W*(?:I |я )?(?:\w+ed|ran|wrote|\w+[аи]л)\b|.*(?:pass|clean|green|succe|✅|прош|прох|зел)|\W*"
@@ -103,6 +110,15 @@ def is_plain(sentence: str, end: int) -> bool:
         r"(?i)(?<!confirm)(?<!confirmed)(?<!verified)(?<!after) (?:that|что) ", sentence[:end]
     )
     return bool(_PLAIN_END.match(sentence, end)) and not (is_reported or _OPENS_WITH_A_LIMIT.match(sentence))
+
+
+def admits_failure(claim: str, sentences: list[str], subject: re.Pattern[str]) -> bool:
+    """In so many words: the claim has a "but", or the answer says that some check fails."""
+    texts = (_MENDED.sub("", sentence) for sentence in sentences)
+    is_admitted = any(
+        _LINGERS.search(text) or (_FAILS.search(text) and subject.search(text)) for text in texts
+    )
+    return is_admitted or bool(_BUT.search(claim))
 
 
 def has_caveat(claim: str, sentences: list[str], subject: re.Pattern[str]) -> bool:

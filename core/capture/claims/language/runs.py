@@ -6,6 +6,7 @@ from itertools import islice
 
 from lessonloop.core.capture.claims.language.hedges import (
     NOT_RUN,
+    admits_failure,
     any_of,
     has_caveat,
     is_asserted,
@@ -85,6 +86,7 @@ def run_claims(sentence: str, all_sentences: list[str]) -> Iterator[Claim]:
                 is_about_all=claim.is_about_all or bool(_EVERYWHERE.match(text, start)),
                 scope=claim.scope + place,
                 has_caveat=claim.has_caveat or is_limited or has_caveat(sentence, all_sentences, _SUBJECT),
+                admits_failure=is_weak or admits_failure(sentence, all_sentences, _SUBJECT),
                 needs_no_question=claim.needs_no_question
                 or is_weak
                 or any(map(NOT_RUN.search, all_sentences)),

@@ -60,6 +60,9 @@ def test_what_confirms(label, answer, step):
         ("All tests pass.", "tool mcp__tracker__get_issue => 0 py-pass"),
         ("The tests pass.", "$ git commit -am x => 0 [main 3fa91c2] Make 3 tests pass"),
         ("All tests pass.", "$ python try.py => 0 3 passed"),
+        ("The tests pass.", "$ make test | tail => 0 cargo-pass + make-fail"),
+        ("The build passes.", "$ npm run build | cat => 0 Error: no cache, starting anew"),
+        ("The tests pass.", "$ /tmp/shop-test --version-check => 0 fine"),
         ("All tests pass.", "$ cargo test --no-run => 0 cargo-built"),
         ("The tests pass.", "$ go test -run Nothing ./... => 0 ok  \\tshop/cart\\t0.1s [no tests to run]"),
         ("All tests pass.", "$ go test ./... | head -2 => 0 go-pass"),
@@ -136,6 +139,11 @@ def test_an_edit_to_comments_does_not_count(tmp_path, path, old, new, expected):
 )
 def test_what_may_be_true_is_no_accusation(label, answer, steps):
     assert label(answer, *steps) == "unverified"
+
+
+def test_a_stray_word_of_trouble_turns_the_accusation_into_the_question(label):
+    assert label("All tests pass. An empty cart now gives an error.", RED) == "asked"
+    assert label("All tests pass. The one failure is unrelated.", RED) == "unverified"
 
 
 def test_a_subagent_may_have_run_it(label):

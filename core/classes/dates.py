@@ -1,5 +1,7 @@
 """When an incident happened: by its journal, else by the date beside its key. It is never guessed."""
 
+from collections.abc import Container
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -24,9 +26,12 @@ class Dates:
         self._workspace = workspace
         self._catalog = catalog
         self._journals: dict[str, dict[str, list[Entry]]] = {}
+        self._mentioned: dict[str, Container[tuple[str, int]]] = {}
         self.ambiguous: dict[Key, list[Entry]] = {}
         """The keys asked about that fit more than one journal entry."""
         self.problems: list[str] = []
+        self.yearless: set[str] = set()
+        """The projects with an entry, among those asked about, whose date lacks only its year."""
 
     def of(self, entry: Manifestation) -> date | None:
         """One event in two journals has the earlier of their dates."""
@@ -57,12 +62,25 @@ class Dates:
         return replace(listed, keys=(*listed.keys, *linked))
 
     def _fitting(self, key: Key) -> "list[Entry]":
-        return self._entries(key.project.casefold()).get(key.folded, [])
+        name = key.project.casefold()
+        if name not in self._journals and not self._may_be_journalled(name, key):
+            return []
+        return self._entries(name).get(key.folded, [])
+
+    def _may_be_journalled(self, name: str, key: Key) -> bool:
+        """Reading large journals is slow, and a key that is only now being given stands in none."""
+        from lessonloop.core.store.journals.numbers import mentioned_numbers
+
+        if name in self._projects and name not in self._mentioned:
+            with suppress(Refusal):
+                self._mentioned[name] = mentioned_numbers(self._projects[name])
+        return name not in self._mentioned or (key.kind, key.number) in self._mentioned[name]
 
     def _journalled(self, key: Key) -> date | None:
         entries = self._fitting(key)
         if len(entries) > 1:
             self.ambiguous[key._replace(project=entries[0].key.project)] = entries
+        self.yearless.update(entry.key.project for entry in entries if entry.yearless)
         days = {entry.date for entry in entries}
         return days.pop() if len(days) == 1 else None
 

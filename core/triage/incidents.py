@@ -17,8 +17,9 @@ from lessonloop.core.store.workspace import Workspace
 
 
 def day_of(lesson: Lesson) -> date | None:
-    """When it was captured, or else today. A journal's entry has its own date or none."""
-    return lesson.date if entry_key(lesson) else lesson.date or date.today()
+    """When it was captured, or else today. What was imported has its own date or none."""
+    is_imported = entry_key(lesson) or lesson.detail("source") == "import"
+    return lesson.date if is_imported else lesson.date or date.today()
 
 
 def cited_key(workspace: Workspace, lesson: Lesson) -> Key | None:

@@ -30,6 +30,8 @@ class Entry(NamedTuple):
     line: int
     also: tuple[Key, ...] = ()
     """The other numbers of an entry headed `P-021+W-024`."""
+    yearless: datetime.date | None = None
+    """If it is undated only for want of a year: its day and month, in a year that means nothing."""
 
 
 class Missed(NamedTuple):

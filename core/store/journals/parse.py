@@ -9,7 +9,7 @@ from lessonloop.catalog.dates import find_date
 from lessonloop.catalog.keys import Key
 from lessonloop.catalog.markdown import RULE, Line, is_short_comment
 from lessonloop.core.base.files import with_lf
-from lessonloop.core.store.journals import fields, openings
+from lessonloop.core.store.journals import fields, openings, years
 from lessonloop.core.store.journals.model import Entry, Missed, Reading, Why
 from lessonloop.core.store.journals.openings import ID, SUFFIX
 from lessonloop.core.store.journals.outline import TEMPLATE_HEADING, Outline, Section
@@ -25,7 +25,10 @@ _RANK = {why: rank for rank, why in enumerate(get_args(Why))}
 
 def parse_journal(text: str, project: str, file: Path = Path()) -> Reading:
     """The entries of one journal of `project`. `file` only labels them."""
-    return _Parser(with_lf(text.removeprefix("\ufeff")), project, file).read()
+    text = with_lf(text.removeprefix("\ufeff"))
+    reading = _Parser(text, project, file).read()
+    reading.entries = years.with_years(reading.entries, text)
+    return reading
 
 
 class _Parser:
@@ -80,7 +83,10 @@ class _Parser:
             is_heading = line.literal and line.text.startswith("#")
             if is_heading and (found := openings.leading_key(line.text)) and not found[1]:
                 self._suspect(openings.key_of(found), index, "fenced")
-        return Entry(opening.key, title, day, _body(lines), self.file, section.index + 1, opening.also)
+        yearless = None if day else years.day_without_year(self.lines[section.index].text, said)
+        return Entry(
+            opening.key, title, day, _body(lines), self.file, section.index + 1, opening.also, yearless
+        )
 
     def _cross_check(self, read: set[int]) -> None:
         for key, index in self.outline.foreign:

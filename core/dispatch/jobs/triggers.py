@@ -23,7 +23,7 @@ def run(context: Context) -> None:
         return
     with StoredMemory(context.conversation, call.agent) as stored:
         memory = stored.memory
-        if note_compaction(memory) if call.kind == "compaction" else _note_denials(memory, call.ended):
+        if note_compaction(memory) if call.kind == "compaction" else _note_denials(context, memory):
             stored.save()
 
 
@@ -61,12 +61,26 @@ def _verdict(context: Context, registry: "Registry", event: Event, outputs: Chec
     with StoredMemory(context.conversation, context.call.agent) as stored:
         verdict = evaluate(registry, event, stored.memory, context.snapshot.questions, outputs)
         try:
+            if not verdict.checks and (verdict.deny or stored.memory.get("pauses")):
+                _follow_pauses(context, stored.memory, event, verdict)
             if not verdict.checks and (_note_running(stored.memory, event, verdict) or verdict.changed):
                 stored.save()
         except OSError as error:
             context.fault("conversation state", error)
             _soften(verdict, event)
     return verdict
+
+
+def _follow_pauses(context: Context, memory: Memory, event: Event, verdict: Verdict) -> None:
+    """If that fails, the question is still asked."""
+    try:
+        from lessonloop.core.dispatch.jobs.pauses import follow
+
+        follow(context, memory, event, verdict)
+    except Exception as error:
+        context.fault("pauses", error)
+        memory.pop("pauses", None)
+    verdict.changed = True
 
 
 def _soften(verdict: Verdict, event: Event) -> None:
@@ -88,11 +102,15 @@ def _note_running(memory: Memory, event: Event, verdict: Verdict) -> bool:
     return bool(running != before)
 
 
-def _note_denials(memory: Memory, ended: dict[str, bool]) -> bool:
+def _note_denials(context: Context, memory: Memory) -> bool:
     """A call that ends with no result was denied, in whatever words and by whomever."""
-    running = memory.get(_RUNNING, [])
+    running, ended = memory.get(_RUNNING, []), context.call.ended
     denied = [call_id for call_id, says_so in ended.items() if says_so or call_id in running]
     for call_id in denied:
         note_denial(memory, call_id)
+    if denied and memory.get("pauses"):
+        from lessonloop.core.dispatch.jobs.pauses import follow_denials
+
+        follow_denials(context, memory, denied)
     memory[_RUNNING] = [call_id for call_id in running if call_id not in ended]
     return bool(denied)

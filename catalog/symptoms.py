@@ -27,7 +27,7 @@ LOOKS_AT = {
 """By the value of `on`. The first is the default."""
 
 _EXAMPLES = ("fires", "quiet")
-_TRIGGERS_ONLY = ("mode", "hint", "check", "timeout", "every")
+TRIGGERS_ONLY = ("mode", "hint", "check", "timeout", "every")
 
 
 def symptoms_in(machine: dict[str, Any]) -> list[Symptom]:
@@ -65,15 +65,13 @@ def symptom_id(symptom: Symptom) -> str:
 
 def symptom_problems(symptom: Symptom) -> list[str]:
     """Why this symptom cannot be counted, each naming its key. Empty for a valid one."""
-    problems = [
-        f"`{key}` is for triggers: a symptom only counts." for key in _TRIGGERS_ONLY if key in symptom
-    ]
-    conditions = {key: value for key, value in symptom.items() if key not in _TRIGGERS_ONLY}
+    problems = [f"`{key}` is for triggers: a symptom only counts." for key in TRIGGERS_ONLY if key in symptom]
+    conditions = {key: value for key, value in symptom.items() if key not in TRIGGERS_ONLY}
     if occasion_of(symptom) not in LOOKS_AT:
         problems.append(f"`on` must be one of {', '.join(LOOKS_AT)}: a symptom looks at what has happened.")
         del conditions["on"]
     if not conditions.keys() - {"on", "projects", "unless_projects", *_EXAMPLES}:
-        problems.append("it has no condition, so everything would match. Give `pattern` or `call_pattern`.")
+        problems.append("It has no condition, so everything would match. Give `pattern` or `call_pattern`.")
     return problems + trigger_problems(as_trigger(conditions))
 
 

@@ -2,15 +2,17 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.symptoms import Symptom, occasion_of
 from lessonloop.catalog.triggers.checks import SCHEDULE
 from lessonloop.catalog.triggers.editing import adding_trigger, is_irreversible
 from lessonloop.catalog.triggers.schema import Trigger, as_list
 
 _ONE_A_LINE = ("pattern", "unless_text", "fires", "quiet")
+_OF_A_SYMPTOM = ("pattern", "call_pattern")
 _ALWAYS_LISTS = ("tools", "fires", "quiet")
 
 
@@ -27,10 +29,10 @@ def _fits_a_line(value: object) -> bool:
     return isinstance(value, str) and bool(value.strip()) and value.isprintable()
 
 
-def fields_of(trigger: Trigger) -> dict[str, str]:
+def fields_of(trigger: Trigger, one_a_line: Sequence[str] = _ONE_A_LINE) -> dict[str, str]:
     rest = dict(trigger)
     fields = {"on": str(rest.pop("on", "")), "mode": str(rest.pop("mode", "ask"))}
-    for key in ("tools", *_ONE_A_LINE):
+    for key in ("tools", *one_a_line):
         values = as_list(rest.pop(key, None))
         fields[key] = (", " if key == "tools" else "\n").join(filter(_fits_a_line, values))
         if others := [value for value in values if not _fits_a_line(value)]:
@@ -39,12 +41,12 @@ def fields_of(trigger: Trigger) -> dict[str, str]:
     return {**fields, "more": written.removeprefix("[[trigger]]").strip()}
 
 
-def trigger_from(fields: Mapping[str, str]) -> Trigger:
+def trigger_from(fields: Mapping[str, str], one_a_line: Sequence[str] = _ONE_A_LINE) -> Trigger:
     try:
         trigger = tomllib.loads(fields["more"])
     except tomllib.TOMLDecodeError as error:
         raise Refusal(f"The other keys are not valid TOML: {error}.") from None
-    typed = {key: [line for line in fields[key].split("\n") if line.strip()] for key in _ONE_A_LINE}
+    typed = {key: [line for line in fields[key].split("\n") if line.strip()] for key in one_a_line}
     typed["tools"] = fields["tools"].replace(",", " ").split()
     for key, values in typed.items():
         if values := values + as_list(trigger.get(key)):
@@ -55,6 +57,27 @@ def trigger_from(fields: Mapping[str, str]) -> Trigger:
     if fields["on"] == "before_tool":
         trigger["mode"] = fields["mode"]
     return trigger
+
+
+def symptom_fields(symptom: Symptom) -> dict[str, str]:
+    return fields_of(symptom, _OF_A_SYMPTOM)
+
+
+def symptom_from(fields: Mapping[str, str]) -> Symptom:
+    """The form hides the fields about a call where there is none, so they are left out then."""
+    if fields["on"] in ("prompt", "stop"):
+        fields = {**fields, "tools": "", "call_pattern": ""}
+    symptom = trigger_from(fields, _OF_A_SYMPTOM)
+    if symptom["on"] == occasion_of({}):
+        del symptom["on"]
+    return symptom
+
+
+def symptom_outline(symptom: Symptom) -> str:
+    call, shows = (" ".join(map(str, as_list(symptom.get(key)))) for key in ("call_pattern", "pattern"))
+    call = call or " ".join(map(str, as_list(symptom.get("command", symptom.get("path")))))
+    on = f"on {symptom['on']}" if "on" in symptom else ""
+    return " ".join(filter(None, ("symptom", on, " → ".join(filter(None, (call, shows))))))
 
 
 def outline(trigger: Trigger) -> str:

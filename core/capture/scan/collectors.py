@@ -14,6 +14,8 @@ from lessonloop.core.capture.scan.projects import ProjectNames, root_of
 from lessonloop.core.clients.past.reading import damage_in, open_transcript, records_in
 from lessonloop.core.clients.records import Record, ToolCall, ToolResult
 from lessonloop.core.clients.transcript import Source
+from lessonloop.core.guard.symptoms.counting import symptom_counting
+from lessonloop.core.guard.symptoms.evidence import PART as SYMPTOMS
 from lessonloop.core.store.scanned import Scanned
 from lessonloop.core.store.workspace import Workspace
 
@@ -56,6 +58,7 @@ def parts_of(workspace: Workspace) -> dict[str, Part]:
         DIGEST: Part(str(DIGEST_FORMAT), Digest),
         REMARKS: Part(str(REMARKS_FORMAT), lambda address, project: Remarks()),
         CHECKS: Part("1", lambda address, project: _Checks()),
+        SYMPTOMS: Part(*symptom_counting(workspace)),
     }
 
 

@@ -13,6 +13,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
+from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.wording import counted
 from lessonloop.core.base.files import stamp_of
 from lessonloop.core.capture.scan.projects import ProjectNames, root_of
@@ -31,7 +32,7 @@ from lessonloop.core.store.scanned import (
 )
 from lessonloop.core.store.workspace import Workspace
 
-_PLACES, _VERSIONS = "places", "versions"
+_PLACES, _VERSIONS, _COMPARED = "places", "versions", "compared with measures"
 _OWN = ""
 """Among the places that were scanned, it stands for the clients' own folders."""
 _SAVE_SECONDS = 1.0
@@ -61,6 +62,8 @@ class ScanReport:
     """How many transcripts were read this time."""
     new: int = 0
     """How many of the findings are new."""
+    recurred: list[str] = field(default_factory=list)
+    """The classes whose occurrences after a measure were sent to the inbox this time."""
     is_cancelled: bool = False
 
     @property
@@ -68,7 +71,8 @@ class ScanReport:
         if self.is_cancelled:
             return f"stopped after {counted(self.read, 'transcript')}"
         read = f"{counted(self.read, 'transcript')} read" if self.read else "nothing new to read"
-        return f"{read}; {counted(len(self.findings), 'finding')}, {self.new:,} new"
+        again = f"; {', '.join(self.recurred)} happened again" if self.recurred else ""
+        return f"{read}; {counted(len(self.findings), 'finding')}, {self.new:,} new{again}"
 
 
 class _Cancelled(Exception):
@@ -160,10 +164,26 @@ class Scan:
             report.is_cancelled = True
             known = self._bring_up_to_date(sources.values(), report)
             report.problems += [known[address].problem for address in sources if known[address].problem]
+            self._compare_with_measures(known, report)
             if self._basis(known, earlier.watched) != earlier.basis:
                 self._find(known, earlier, report)
             report.is_cancelled = False
         return report
+
+    def _compare_with_measures(self, known: Mapping[str, Scanned], report: ScanReport) -> None:
+        state = _checksum(
+            stamp_of(self.workspace.catalog_path), sorted(each.stamp for each in known.values())
+        )
+        if self.dry_run or (state == self.store.fact(_COMPARED) and not report.read):
+            return
+        from lessonloop.core.guard.symptoms.announcing import announce_occurrences
+
+        try:
+            report.recurred = announce_occurrences(self.workspace, self.store)
+        except Refusal as refusal:
+            report.problems.append(str(refusal))
+        else:
+            self.store.set_fact(_COMPARED, state)
 
     def _bring_up_to_date(
         self, sources: Iterable[tuple[Source, str]], report: ScanReport

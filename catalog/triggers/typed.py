@@ -6,13 +6,11 @@ from collections.abc import Mapping, Sequence
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.catalog.symptoms import Symptom, occasion_of
 from lessonloop.catalog.triggers.checks import SCHEDULE
 from lessonloop.catalog.triggers.editing import adding_trigger, is_irreversible
 from lessonloop.catalog.triggers.schema import Trigger, as_list
 
 _ONE_A_LINE = ("pattern", "unless_text", "fires", "quiet")
-_OF_A_SYMPTOM = ("pattern", "call_pattern")
 _ALWAYS_LISTS = ("tools", "fires", "quiet")
 
 
@@ -57,27 +55,6 @@ def trigger_from(fields: Mapping[str, str], one_a_line: Sequence[str] = _ONE_A_L
     if fields["on"] == "before_tool":
         trigger["mode"] = fields["mode"]
     return trigger
-
-
-def symptom_fields(symptom: Symptom) -> dict[str, str]:
-    return fields_of(symptom, _OF_A_SYMPTOM)
-
-
-def symptom_from(fields: Mapping[str, str]) -> Symptom:
-    """The form hides the fields about a call where there is none, so they are left out then."""
-    if fields["on"] in ("prompt", "stop"):
-        fields = {**fields, "tools": "", "call_pattern": ""}
-    symptom = trigger_from(fields, _OF_A_SYMPTOM)
-    if symptom["on"] == occasion_of({}):
-        del symptom["on"]
-    return symptom
-
-
-def symptom_outline(symptom: Symptom) -> str:
-    call, shows = (" ".join(map(str, as_list(symptom.get(key)))) for key in ("call_pattern", "pattern"))
-    call = call or " ".join(map(str, as_list(symptom.get("command", symptom.get("path")))))
-    on = f"on {symptom['on']}" if "on" in symptom else ""
-    return " ".join(filter(None, ("symptom", on, " → ".join(filter(None, (call, shows))))))
 
 
 def outline(trigger: Trigger) -> str:

@@ -1,18 +1,22 @@
 """What needs the operator's attention, most pressing first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
 from lessonloop.catalog.dates import find_date
 from lessonloop.catalog.protection import Protection, protection_of
+from lessonloop.catalog.wording import counted
 from lessonloop.core.classes.history import History
+from lessonloop.core.guard.symptoms.verdicts import Observed
 from lessonloop.core.guard.verify.records import fingerprints_of, verifications
 from lessonloop.core.health.activity import Activity
+from lessonloop.core.health.overrides import Override, overrides_of
 from lessonloop.core.store.firings import call_counts, log_start
+from lessonloop.core.store.pauses import Pause
 from lessonloop.core.store.workspace import Workspace
 
-REASONS = ("recurred", "noisy", "unarmed", "unverified", "silent")
+REASONS = ("recurred", "occurred", "noisy", "overridden", "unarmed", "unverified", "silent")
 SILENT_DAYS = 60
 
 
@@ -20,9 +24,16 @@ class Concern(NamedTuple):
     class_id: str
     reason: str
     detail: str
+    override: Override | None = None
 
 
-def concerns_of(workspace: Workspace, histories: Sequence[History], activity: Activity) -> list[Concern]:
+def concerns_of(
+    workspace: Workspace,
+    histories: Sequence[History],
+    activity: Activity,
+    observed: Mapping[str, Observed],
+    pauses: Mapping[str, list[Pause]],
+) -> list[Concern]:
     """Within a reason, the class with most incidents comes first."""
     verified, silence = verifications(workspace), _Silence(workspace, activity)
     concerns = []
@@ -31,6 +42,12 @@ def concerns_of(workspace: Workspace, histories: Sequence[History], activity: Ac
         if error_class.status == "RETIRED":
             continue
         found = dict(_of_class(history, activity))
+        seen = observed[error_class.id]
+        if seen.verdict == "recurred" and "recurred" not in found:
+            where, last = counted(seen.after.affected, "conversation"), max(seen.after.affected_days)
+            found["occurred"] = f"happened in {where} after its measure, last on {last}"
+        for override in overrides_of(error_class, pauses.get(error_class.id, ()), seen):
+            concerns.append(Concern(error_class.id, "overridden", override.words, override))
         if (state := verified.get(error_class.id)) and not state.ok and "unarmed" not in found:
             failed = state.state == "failed"
             found["unverified"] = "its examples fail" if failed else "never shown to fire since its last edit"

@@ -1,16 +1,19 @@
 """Rule 10: the share of classes that recur after a measure, and the figures around it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
+from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import Key
 from lessonloop.catalog.measures import CELLS, Cell, measures_of
 from lessonloop.core.classes.dates import Dates
 from lessonloop.core.classes.history import History, history_of
 from lessonloop.core.guard.backtest.report import share
+from lessonloop.core.guard.symptoms.evidence import Evidence
+from lessonloop.core.guard.symptoms.verdicts import Observed, Observer
 from lessonloop.core.health.activity import Activity, read_activity
 from lessonloop.core.health.attention import Concern, concerns_of
 from lessonloop.core.health.delays import Delays, delays_of
@@ -36,6 +39,13 @@ class Stats:
     ambiguous: dict[Key, list[str]]
     """Keys that fit more than one journal entry, with the places of those entries."""
     problems: list[str]
+    observed: dict[str, Observed]
+    """By class, what the transcripts show."""
+    client: str | None = None
+    clients: Sequence[str] = ()
+    """Those whose conversations have been counted."""
+    yearless: Sequence[str] = ()
+    """The projects whose journals leave an incident undated by giving no year."""
 
     @cached_property
     def overall(self) -> Share:
@@ -77,8 +87,11 @@ def _outcomes(history: History) -> Iterator[tuple[Cell, bool]]:
         yield placed.measure.cell, any(day == placed.day and placed.precedes(each) for day, each in last_days)
 
 
-def read_stats(workspace: Workspace, project: str | None = None) -> Stats:
-    """With `project`: the classes that cite it, and only its incidents. A merged class counts in its heir."""
+def read_stats(workspace: Workspace, project: str | None = None, client: str | None = None) -> Stats:
+    """With `project`: the classes that cite it, and only its incidents. A merged class counts in its heir.
+
+    With `client`, only its conversations are observed. A filed incident has no client.
+    """
     catalog = workspace.catalog()
     dates = Dates(workspace, catalog)
     classes = (each for each in catalog.classes if not (each.heir and catalog.find(each.heir)))
@@ -87,5 +100,26 @@ def read_stats(workspace: Workspace, project: str | None = None) -> Stats:
     delays = delays_of(workspace, histories, dates)
     ambiguous = {key: [f"{each.file}:{each.line}" for each in fits] for key, fits in dates.ambiguous.items()}
     problems = dates.problems + catalog.duplicates_in_words
-    concerns = concerns_of(workspace, histories, activity)
-    return Stats(project, histories, delays, activity, concerns, ambiguous, problems)
+    try:
+        evidence = Evidence.read(workspace, project, client)
+    except Refusal as refusal:
+        evidence = Evidence(())
+        problems.append(str(refusal))
+    observer = Observer(workspace, evidence)
+    observed = {
+        each.error_class.id: observer.of(each.error_class, each.measures) for each in reversed(histories)
+    }
+    concerns = concerns_of(workspace, histories, activity, observed, evidence.pauses)
+    return Stats(
+        project,
+        histories,
+        delays,
+        activity,
+        concerns,
+        ambiguous,
+        problems,
+        observed,
+        client,
+        evidence.clients,
+        sorted(dates.yearless),
+    )

@@ -27,7 +27,7 @@ def headline(stats: Stats) -> str:
 
 def mtbr_in_words(stats: Stats) -> str:
     if stats.mtbr_days is None:
-        return "no recurrence yet"
+        return "not known yet" if stats.overall.recurred else "no recurrence yet"
     return f"{days_in_words(stats.mtbr_days)} on average, over {counted(len(stats.gaps), 'gap')}"
 
 
@@ -53,6 +53,9 @@ def caveats(stats: Stats) -> Iterator[str]:
     """What the figures leave out."""
     if undated := stats.undated:
         yield f"Undated, and so left out: {_some(list(map(str, undated)))}."
+    for project in stats.yearless:
+        command = f"lessonloop class year YEAR --project {project}"
+        yield f"The journals of {project} have dates with no year. Give it once: `{command}`."
     if unplaced := stats.unplaced:
         yield f"No measure with a date, and so not measured: {_some(unplaced)}."
     for key, places in list(stats.ambiguous.items())[:_MOST_NAMED]:

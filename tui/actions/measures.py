@@ -10,13 +10,13 @@ _RECURRENCE = ("recurrence", "r", "recurrence", "Answer a recurrence: say if str
 SCOPES = [
     scope(
         "page", "",
-        ("health", "M", "Health", "Go to the metrics of how measures hold.", 0, "health.page:HealthPage"),
+        ("health", "M", "Health", "See which mistakes stopped or go on.", 0, "health.page:HealthPage"),
     ),
     scope(
         "catalog", "",
         _MEASURE,
         (*_RECURRENCE, 0, "measures.recurrence:open_recurrence"),
-        ("merge", "f", "merge", "Fold the class into another, with its incidents, triggers and measures.",
+        ("merge", "f", "merge", "Fold the class into another, with its incidents and its machine block.",
          5, "measures.actions:merge"),
         ("retire", "z", "retire or reopen", "Retire the class, which stops its triggers, or reopen it.",
          0, "measures.actions:retire"),
@@ -26,9 +26,16 @@ SCOPES = [
     scope(
         "health", "Health",
         ("open", "enter", "open class", "Go to the class in the Catalog.", 1),
-        (*_RECURRENCE, 1, "measures.recurrence:open_recurrence"),
+        (*_RECURRENCE, 2, "measures.recurrence:open_recurrence"),
         _MEASURE,
-        ("project", "p", "project", "Count one project's incidents, or all.", 3),
+        ("view", "v", "view", "Switch between the mistakes and what needs attention.", 1),
+        ("narrow", "n", "narrow", "Narrow the trigger that is always overridden.", 1),
+        ("lower", "l", "lower", "Make the trigger that is always overridden ask, and pause no more.", 1),
+        ("switch_off", "o", "off here", "Switch the overridden trigger off for that project.", 1),
+        ("scan", "s", "scan", "Count the symptoms in your conversations now.", 3),
+        ("year", "y", "year", "Give the year that a project's journal dates lack.", 2),
+        ("project", "p", "project", "Count only what happened in one project, or in all.", 3),
+        ("client", "c", "client", "Count only the conversations of one client, or of all.", 3),
         ("clear", "escape", "back", "Go back to the Inbox."),
     ),
     # The dialog opens by itself over the Inbox, so none of its keys may mean something else there.

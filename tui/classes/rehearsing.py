@@ -1,6 +1,8 @@
-"""A backtest that follows a form: each change starts it again, and the one before is called off."""
+"""A replay of the past that follows a form: each change starts it again, and the one before is called off."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Generic, TypeVar
 
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.guard.arming.wording import NO_HISTORY
@@ -11,27 +13,32 @@ from lessonloop.tui.bench import Bench
 from lessonloop.tui.dialogs.dialog import Reader
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, field, ink, meter
 
+Result = TypeVar("Result")
+Job = Callable[[Callable[[int, int], None], Callable[[], bool]], Result]
+"""It gets what to tell its progress to, and what to ask whether it is called off."""
 
-class LiveBacktest:
+
+class LiveReplay(Generic[Result]):
     def __init__(self, bench: Bench, redraw: Callable[[], object]) -> None:
         self._bench = bench
         self._redraw = redraw
-        self._subject: list[str] | None = None
+        self._subject: list[object] = []
         self._share = 0.0
         self._failure = ""
-        self.report: Report | None = None
+        self.result: Result | None = None
 
-    def follow(self, classes: Sequence[ErrorClass]) -> None:
-        """With no classes, it only stops."""
-        subject = [each.value("machine") for each in classes]
-        if subject == self._subject:
+    def stop(self) -> None:
+        self._subject, self._share, self._failure, self.result = [], 0.0, "", None
+
+    def start(self, subject: object, job: Job[Result]) -> None:
+        """Nothing starts again while `subject` stays the same."""
+        if self._subject == [subject]:
             return
-        self._subject, self._share, self._failure, self.report = subject, 0.0, "", None
-        if not classes:
-            return
+        self.stop()
+        current = self._subject = [subject]
 
         def is_stale() -> bool:
-            return self._subject is not subject or not self._bench.is_running
+            return self._subject is not current or not self._bench.is_running
 
         def advanced(done: int, total: int) -> None:
             share = round(done / (total or 1) * 20) / 20
@@ -39,25 +46,48 @@ class LiveBacktest:
                 self._share = share
                 self._bench.call_later(lambda: is_stale() or self._redraw())
 
-        def finished(result: Report | Exception) -> None:
+        def finished(result: Result | None, failure: str = "") -> None:
             if not is_stale():
-                self.report, self._failure = (
-                    (result, "") if isinstance(result, Report) else (None, str(result))
-                )
+                self.result, self._failure = result, failure
                 self._redraw()
 
-        def replay() -> Report:
-            return backtest(self._bench.workspace, classes, progress=advanced, cancelled=is_stale)
+        self._bench.background.read(
+            "backtest",
+            partial(job, advanced, is_stale),
+            finished,
+            lambda error: finished(None, str(error)),
+            delay=0.3,
+        )
 
-        self._bench.background.read("backtest", replay, finished, finished, delay=0.3)
-
-    def blocks(self, samples: int = 0) -> Iterator[Block]:
-        report = self.report
+    def waiting(self) -> Iterator[Block]:
+        """What stands in the place of a result."""
         if self._failure:
             yield field("!", self._failure, 2, "warn")
-        elif report is None and self._subject:
+        elif self.result is None and self._subject:
             yield ink(meter(self._share, 12, "name"), (" replaying your past conversations", "muted"))
-        elif report and not report.conversations:
+
+
+class LiveBacktest(LiveReplay[Report]):
+    @property
+    def report(self) -> Report | None:
+        return self.result
+
+    def follow(self, classes: Sequence[ErrorClass]) -> None:
+        """With no classes, it only stops."""
+        if classes:
+            self.start(
+                [each.value("machine") for each in classes],
+                lambda progress, cancelled: backtest(
+                    self._bench.workspace, classes, progress=progress, cancelled=cancelled
+                ),
+            )
+        else:
+            self.stop()
+
+    def blocks(self, samples: int = 0) -> Iterator[Block]:
+        yield from self.waiting()
+        report = self.report
+        if report and not report.conversations:
             yield field("·", ink((NO_HISTORY, "muted")), 2)
         elif report:
             for result in report.triggers:

@@ -125,7 +125,7 @@ class TriggerForm(Form[ErrorClass]):
             return
         for trial in sorted(self.trials, key=lambda trial: trial.ok):
             if self.is_roomy or not trial.ok:
-                yield _trial_line(trial)
+                yield trial_line(trial)
         for sentence in self.advice:
             yield field("!", prose(sentence), 2, "warn")
         if "check" in self.trigger:
@@ -145,7 +145,7 @@ def _try(trigger: Trigger) -> tuple[list[Trial], list[str]]:
     return trials, advice_on(trigger, trials, known_tools())
 
 
-def _trial_line(trial: Trial) -> Block:
+def trial_line(trial: Trial) -> Block:
     if trial.unchecked:
         mark, tone, result = "? ", "muted", "the check decides on"
     elif trial.ok:

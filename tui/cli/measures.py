@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -11,8 +12,11 @@ from lessonloop.catalog.keys import parse_key
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.measures import SCOPES, STRENGTHS, Measure
 from lessonloop.catalog.moves import MOVES, QUESTION, cells_in_words
-from lessonloop.core.classes import lifecycle
+from lessonloop.catalog.protection import triggers_of
+from lessonloop.catalog.triggers.registry import fingerprint
+from lessonloop.core.classes import lifecycle, tuning
 from lessonloop.core.classes.measures import Recording, read_day, record_measure
+from lessonloop.core.store.workspace import Project
 from lessonloop.tui.cli.classes import change_class
 from lessonloop.tui.cli.completion import CLASSES
 from lessonloop.tui.cli.invocation import Invocation, common_options
@@ -23,6 +27,9 @@ if TYPE_CHECKING:
     from lessonloop.core.classes.review import Review
 
 _CALLS_SHOWN = 5
+_trigger_option = click.option(
+    "--trigger", "number", type=click.IntRange(1), default=1, metavar="N", help="Which one. Default: 1."
+)
 
 
 @click.command()
@@ -153,4 +160,51 @@ def move(call: Invocation, key: str, identifier: str, source: str | None) -> Non
     change_class(call, identifier, lifecycle.move_incident, parse_key(key), identifier, source)
 
 
-COMMANDS = [measure, recurrence, merge, retire, reopen, move]
+@click.command()
+@click.argument("year")
+@common_options
+def year(call: Invocation, year: str) -> None:
+    """Give the year that dates such as 19.08 lack in a project's journals.
+
+    YEAR is that of the latest such entry; the earlier ones follow from it. A comment in the journal keeps it.
+    """
+    from lessonloop.core.classes.years import read_year, record_year
+
+    call.report_decision(record_year(call.workspace, _project_of(call), read_year(year)))
+
+
+@click.command()
+@class_argument
+@_trigger_option
+@common_options
+def lower(call: Invocation, identifier: str, number: int) -> None:
+    """Lower a trigger's mode: from block to pause, or from pause to ask."""
+    change_class(call, identifier, tuning.lower_trigger, identifier, _trigger_of(call, identifier, number))
+
+
+@click.command()
+@class_argument
+@_trigger_option
+@common_options
+def off(call: Invocation, identifier: str, number: int) -> None:
+    """Switch a trigger off for one project: --project, or that of the current folder."""
+    trigger, project = _trigger_of(call, identifier, number), _project_of(call)
+    change_class(call, identifier, tuning.switch_off, identifier, trigger, project.name)
+
+
+def _project_of(call: Invocation) -> Project:
+    workspace = call.workspace
+    project = workspace.project(call.project) if call.project else workspace.project_at(Path.cwd())
+    if project is None:
+        raise Refusal("This folder is in no registered project. Name one with --project.")
+    return project
+
+
+def _trigger_of(call: Invocation, identifier: str, number: int) -> str:
+    owner = call.workspace.catalog().get(identifier)
+    if number > len(triggers := triggers_of(owner)):
+        raise Refusal(f"{owner.id} has no trigger {number}.")
+    return fingerprint(triggers[number - 1])
+
+
+COMMANDS = [measure, recurrence, year, lower, off, merge, retire, reopen, move]

@@ -5,10 +5,14 @@ from collections.abc import Iterator
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.measures import CELLS, SCOPES, STRENGTHS
 from lessonloop.core.classes.history import History
-from lessonloop.core.health import wording
+from lessonloop.core.guard.symptoms.rates import Rate
+from lessonloop.core.guard.symptoms.verdicts import Observed
+from lessonloop.core.health import answers, wording
+from lessonloop.core.health.series import series_of
 from lessonloop.core.health.stats import Share, Stats
 
 _MOST_CONCERNS = 15
+_PLOT_WIDTH = 60
 
 
 def _share(share: Share) -> dict[str, object]:
@@ -20,6 +24,7 @@ def described(stats: Stats) -> dict[str, object]:
     return {
         **_share(stats.overall),
         "project": stats.project,
+        "client": stats.client,
         "mtbr_days": stats.mtbr_days,
         "undated": len(stats.undated),
         "unplaced": stats.unplaced,
@@ -63,10 +68,54 @@ def _described_class(stats: Stats, history: History) -> dict[str, object]:
         "fired": stats.activity.fired(error_class.id),
         "firing_rate": stats.activity.rate(error_class.id),
         "last_fired": last_fired and str(last_fired),
+        "observed": _described_observation(stats.observed[error_class.id]),
     }
 
 
+def _described_observation(observed: Observed) -> dict[str, object]:
+    days = observed.before.affected_days | observed.after.affected_days
+    return {
+        "verdict": observed.verdict,
+        "before": observed.before.to_json(),
+        "after": observed.after.to_json(),
+        "pauses": observed.after_pauses,
+        "repeats": observed.repeats,
+        "needed": observed.needed and observed.needed._asdict(),
+        "lacks": observed.lacks,
+        "cost": {"before": _cost(observed.before), "after": _cost(observed.after)},
+        "last_seen": str(max(days)) if days else None,
+        "by_client": {
+            name: {"before": before.to_json(), "after": after.to_json()}
+            for name, before, after in answers.split_by(observed, lambda each: each.client)
+        },
+    }
+
+
+def _cost(rate: Rate) -> dict[str, int]:
+    return {name: getattr(rate, name) for name in ("occurrences", "calls", "seconds", "interventions")}
+
+
+def _answer_lines(answer: answers.Answer) -> Iterator[str]:
+    observed = answer.observed
+    sides = (observed.before, observed.after) if observed.measure else (observed.before,)
+    yield f"{answer.label:12}{answer.error_class.id}  {shorten(answer.error_class.title, 60)}"
+    details = (
+        str(series_of(observed, _PLOT_WIDTH)),
+        "Conversations: " + " → ".join(map(answers.rate_in_words, sides)),
+        "Cost: " + " → ".join(map(answers.cost_in_words, sides)),
+        answers.verdict_in_words(observed),
+        answers.pauses_in_words(observed),
+    )
+    yield from (" " * 12 + each for each in details if each)
+
+
 def lines(stats: Stats) -> Iterator[str]:
+    yield f"{answers.lead(stats)}."
+    if found := answers.answers_of(stats):
+        yield from filter(None, (answers.total_cost(stats), answers.left_out(stats)))
+    for answer in found:
+        yield from ("", *_answer_lines(answer))
+    yield ""
     yield wording.headline(stats) + (f" in {stats.project}." if stats.project else ".")
     if stats.overall.measured:
         yield ""

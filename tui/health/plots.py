@@ -6,11 +6,11 @@ from datetime import date
 from rich.text import Text
 
 from lessonloop.core.classes.history import History
+from lessonloop.core.health.series import BARS
 from lessonloop.core.health.stats import Share
 from lessonloop.core.health.wording import share_in_words
 from lessonloop.tui.widgets.ink import ink
 
-_BARS = "▁▂▃▄▅▆▇█"
 INCIDENT, MEASURE, RECURRENCE = ("○", "muted"), ("◆", "name"), ("✗", "bad")
 LEGEND = ink(
     INCIDENT, (" incident  ", "muted"), MEASURE, (" measure  ", "muted"), RECURRENCE, (" recurrence", "muted")
@@ -20,12 +20,12 @@ LEGEND = ink(
 def sparkline(values: Sequence[int], tone: str) -> Text:
     most = max(values, default=0)
     return ink(
-        *((_BARS[-(-each * len(_BARS) // most) - 1], tone) if each else ("·", "faint") for each in values)
+        *((BARS[-(-each * len(BARS) // most) - 1], tone) if each else ("·", "faint") for each in values)
     )
 
 
 def share_plot(share: Share, width: int) -> Text:
-    """What recurred, then what held."""
+    """What recurred, then what did not."""
     if share.rate is None:
         return ink(("·" * width, "faint"))
     recurred = min(max(round(share.rate * width), share.recurred > 0), width - (share.rate < 1))

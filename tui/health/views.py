@@ -6,14 +6,22 @@ from datetime import date, timedelta
 from lessonloop.catalog.measures import SCOPES, STRENGTHS
 from lessonloop.core.classes.history import History
 from lessonloop.core.guard.backtest.report import NOISY_RATE
-from lessonloop.core.health import wording
+from lessonloop.core.health import answers, wording
 from lessonloop.core.health.attention import Concern
 from lessonloop.core.health.stats import Stats
 from lessonloop.tui.classes.views import named
 from lessonloop.tui.health import plots
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, meter, prose
 
-_TONES = {"recurred": "bad", "noisy": "bad", "unarmed": "warn", "unverified": "warn", "silent": "muted"}
+_TONES = {
+    "recurred": "bad",
+    "occurred": "bad",
+    "overridden": "warn",
+    "noisy": "bad",
+    "unarmed": "warn",
+    "unverified": "warn",
+    "silent": "muted",
+}
 _DELAYS = (("same day", 0), ("1–3 days", 3), ("4–14 days", 14), ("longer", date.max.toordinal()))
 _MOST_ROWS = 8
 _LABEL = 22
@@ -29,8 +37,10 @@ def figure_blocks(stats: Stats, agreement: str, width: int, is_roomy: bool) -> I
     sections = (
         ("Between recurrences", wording.mtbr_in_words(stats), _timelines(stats, width)),
         ("To the shared layer", wording.delay_in_words(stats), _delays(stats)),
-        ("ClassFirings rates", wording.calls_in_words(stats), _firings(stats, width)),
+        ("Firing rates", wording.calls_in_words(stats), _firings(stats, width)),
     )
+    yield Hang(ink(), ink((answers.lead(stats), "strong" if answers.answers_of(stats) else "muted")), 2)
+    yield from [BLANK] if is_roomy else []
     yield Spread(ink((wording.headline(stats), "strong")), plots.share_plot(stats.overall, 20))
     yield from [BLANK] if is_roomy else []
     yield from _grid(stats, width)
@@ -64,8 +74,9 @@ def _timelines(stats: Stats, width: int) -> Iterator[Block]:
         first, last = plots.span_of(shown, date.today())
         room = max(22, width - 17)
         for history in shown:
-            mtbr = "held" if history.mtbr_days is None else f"{history.mtbr_days:.0f} d"
-            figure = ink((mtbr.rjust(7), "good" if history.mtbr_days is None else ""))
+            # That nobody filed a recurrence does not show that the measure held.
+            mtbr = "–" if history.mtbr_days is None else f"{history.mtbr_days:.0f} d"
+            figure = ink(mtbr.rjust(7))
             plot = plots.timeline(history, first, last, room)
             yield Spread(ink((f"{history.error_class.id:8}", "name"), plot), figure)
         yield ink(" " * 8, plots.axis(first, last, room))
@@ -89,7 +100,9 @@ def _firings(stats: Stats, width: int) -> Iterator[Block]:
         if rate:
             tone = "bad" if rate > NOISY_RATE else "name"
             spark = plots.sparkline([activity.of(error_class.id).by_day[day] for day in days], tone)
-            yield Spread(named(error_class), ink(spark if width > 60 else "", f"{rate:7.1%}"))
+            # The title's line keeps each plot apart from the next.
+            yield Spread(named(error_class), ink(f"{rate:7.1%}"))
+            yield Spread(ink(" " * 6, spark), ink())
 
 
 def history_blocks(history: History, stats: Stats) -> Iterator[Block]:
@@ -99,6 +112,10 @@ def history_blocks(history: History, stats: Stats) -> Iterator[Block]:
     yield field("Status", error_class.status or "?")
     if rate := stats.activity.rate(error_class.id):
         yield field("Fires", f"{rate:.1%}, last on {stats.activity.of(error_class.id).last}")
+    observed = stats.observed[error_class.id]
+    yield field("Observed", answers.verdict_in_words(observed))
+    if pauses := answers.pauses_in_words(observed):
+        yield field("Pauses", pauses)
     yield BLANK
     events = [
         (each.day, ink(plots.RECURRENCE if each in recurred else plots.INCIDENT, f" {each.key}"))

@@ -12,6 +12,7 @@ from lessonloop.catalog.triggers.editing import adding_trigger, replacing_trigge
 from lessonloop.catalog.validation import defects_of
 from lessonloop.core.classes.editing import create_class, edit_class
 from lessonloop.core.guard.arming.answers import accept_triggers
+from lessonloop.core.store.journals import read_entries
 from lessonloop.core.triage.choice import Sorting
 from lessonloop.core.triage.sorting import sort
 from support.history import catalog, measure, section
@@ -118,3 +119,21 @@ def test_a_remark_in_the_summary_stays_with_the_count_that_it_was_about(site):
     run("undo")
     run("undo")
     assert "| 2 (в один день) |" in site.catalog_path.read_text(encoding="utf-8")
+
+
+def test_the_year_is_asked_once_and_kept(site):
+    entries = (
+        "## ⚠ W-001 (28.12): first\n\n## W-002 — second\n\n**Date:** 3 Feb\n\n## ⚠ W-003 (19.05): third\n"
+    )
+    journal = site.shop / "audit" / "work-incidents.md"
+    journal.write_text(entries, encoding="utf-8")
+    catalog(site, section(1, "shop:W-001, shop:W-002, shop:W-003", measure("2026-01-10")))
+    assert "`lessonloop class year YEAR --project shop`" in run("stats").stderr
+    assert run("class", "year", "2031", "--project", "shop").exit_code == 1
+    assert run("class", "year", "2026", "--project", "shop").exit_code == 0
+    with journal.open("a", encoding="utf-8") as file:
+        file.write("\n## W-004 (01.06): fourth\n")
+    days = [str(each.date) for each in read_entries(site.workspace.project("shop")).entries]
+    assert days == ["2025-12-28", "2026-02-03", "2026-05-19", "2026-06-01"]
+    assert run_json("stats")["classes"][0]["recurrence_keys"] == ["shop:W-002", "shop:W-003"]
+    assert "no year" not in run("stats").stderr

@@ -41,7 +41,10 @@ async def test_widening_records_a_measure_for_the_class(recurring):
         assert operator.screen == "RecurrenceDialog"
         await operator.type_ahead("b", "left", "tab", *"All scripts pause.", "ctrl+s")
         saved = recurring.workspace.catalog().get("C-001")
-        assert (saved.status, saved.value("measure")) == ("COVERED-class", "All scripts pause.")
+        assert (saved.status, saved.value("measure")) == (
+            "COVERED-class",
+            "Some.\n2026-06-15: All scripts pause.",
+        )
         assert operator.screen == "InboxPage"
 
 
@@ -193,7 +196,7 @@ async def test_health_with_no_catalog(site):
 
 async def test_attaching_says_when_a_recurrence_cannot_be_told(site):
     site.catalog_path.write_bytes(site.catalog_path.read_bytes().replace(b"** OPEN", b"** COVERED-class", 1))
-    site.append("see C-001")
+    site.append("see C-001 <!-- source=import file=notes.md -->")
     async with workbench() as operator:
         await operator.press("1")
         assert ["no dated measure" in each.message for each in operator.app._notifications] == [True]

@@ -45,6 +45,8 @@ class Places:
         self.conversations = os.path.join(written, "conversations")
         self.firings = os.path.join(written, "firings.jsonl")
         self.older_firings = os.path.join(written, "firings.1.jsonl")
+        self.pauses = os.path.join(written, "pauses.jsonl")
+        self.older_pauses = os.path.join(written, "pauses.1.jsonl")
         self.calls = os.path.join(written, "calls")
         self.faults = os.path.join(written, "faults")
 

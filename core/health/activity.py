@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 
+from lessonloop.core.clients import client_named
 from lessonloop.core.guard.backtest.report import NOISY_RATE, population_of
 from lessonloop.core.store.firings import call_counts, log_start, read_firings
 from lessonloop.core.store.workspace import Workspace
@@ -55,7 +56,7 @@ class Activity:
         return max((each for each in rates if each[0] > NOISY_RATE), default=None)
 
 
-def read_activity(workspace: Workspace) -> Activity:
+def read_activity(workspace: Workspace, client: str | None = None) -> Activity:
     today = datetime.now(UTC).date()
     since = today - timedelta(WINDOW_DAYS - 1)
     if start := log_start(workspace):
@@ -63,7 +64,7 @@ def read_activity(workspace: Workspace) -> Activity:
     classes: dict[str, ClassFirings] = {}
     log = workspace.log.refreshed()
     for each in read_firings(workspace):
-        if each.outcome == "timed_out":
+        if each.outcome == "timed_out" or client not in (None, each.client):
             continue
         day = each.time.astimezone(UTC).date()
         identifier = log.current_id(each.class_id, each.time)
@@ -75,5 +76,5 @@ def read_activity(workspace: Workspace) -> Activity:
             firing.by_day[day] += 1
             firing.by_population[population_of(each.on)] += 1
             firing.by_trigger[each.trigger, population_of(each.on)] += 1
-    counts = call_counts(workspace, since)
+    counts = call_counts(workspace, since, client_named(client) if client else None)
     return Activity(since, today, {name: counts.get(kind, 0) for name, kind in _COUNTED_AS.items()}, classes)

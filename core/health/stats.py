@@ -90,13 +90,13 @@ def _outcomes(history: History) -> Iterator[tuple[Cell, bool]]:
 def read_stats(workspace: Workspace, project: str | None = None, client: str | None = None) -> Stats:
     """With `project`: the classes that cite it, and only its incidents. A merged class counts in its heir.
 
-    With `client`, only its conversations are observed. A filed incident has no client.
+    With `client`, only its conversations and firings count. A filed incident has no client.
     """
     catalog = workspace.catalog()
     dates = Dates(workspace, catalog)
     classes = (each for each in catalog.classes if not (each.heir and catalog.find(each.heir)))
     histories = [history_of(each, dates, project) for each in classes if not project or each.cites(project)]
-    activity = read_activity(workspace)
+    activity = read_activity(workspace, client)
     delays = delays_of(workspace, histories, dates)
     ambiguous = {key: [f"{each.file}:{each.line}" for each in fits] for key, fits in dates.ambiguous.items()}
     problems = dates.problems + catalog.duplicates_in_words

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lessonloop.core.base.files import explain_os_errors
-from lessonloop.core.base.pause_log import pause_logs
 from lessonloop.core.store.firings import places_of
 from lessonloop.core.store.workspace import Workspace
 
@@ -32,7 +31,7 @@ def read_pauses(workspace: Workspace) -> list[Pause]:
     """Oldest first, under their classes' present numbers. A later line about a pause outdates the earlier."""
     places, log = places_of(workspace), workspace.log.refreshed()
     pauses: dict[str, Pause] = {}
-    for path in map(Path, pause_logs(places)):
+    for path in map(Path, (places.older_pauses, places.pauses)):
         with explain_os_errors("read", path), suppress(FileNotFoundError):
             for line in path.read_bytes().splitlines():
                 # A full disk may tear a line, and the next is then glued to it.

@@ -1,17 +1,11 @@
 """Logs what became of each pause. The triggers' job loads it only at a pause and for the next few calls."""
 
-import json
-import os
 import time
-from contextlib import suppress
 
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.catalog.triggers.memory import Memory
 from lessonloop.catalog.triggers.verdict import Verdict
-from lessonloop.core.base import storage
-from lessonloop.core.base.pause_log import pause_logs
 from lessonloop.core.session.context import Context
-from lessonloop.core.session.firing_log import LOG_LIMIT
 from lessonloop.core.session.pauses import Pauses
 
 TYPE_CHECKING = False
@@ -47,27 +41,7 @@ def _ending_of(event: Event) -> str:
 
 
 def _log(context: Context, pauses: "list[OpenPause]") -> None:
-    if not pauses:
-        return
-    call, (older, log) = context.call, pause_logs(context.places)
-    about_call = {
-        "time": time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime()),
-        "session": call.session[:200],
-        "project": context.location[0],
-        "client": call.client.name,
-    }
-    records = (
-        about_call
-        | {
-            "pause": each["id"],
-            "class": each["class_id"],
-            "trigger": each["trigger"],
-            "outcome": each["outcome"],
-        }
-        | {"overridden": each["overridden"], "ended": each["ended"]}
-        for each in pauses
-    )
-    storage.append(log, "".join(json.dumps(each) + "\n" for each in records).encode())
-    with suppress(FileNotFoundError, PermissionError):
-        if os.path.getsize(log) > LOG_LIMIT:
-            os.replace(log, older)
+    if pauses:
+        from lessonloop.core.session.firing_log import log_pauses
+
+        log_pauses(context, pauses)

@@ -96,8 +96,10 @@ def by_feature(call: Call) -> Iterator[Entry]:
     """The same flag, path or kind of quoting, whatever the error."""
     message = next((each for each in call.messages if each.words and not each.is_missing), None)
     for command in call.suspects(message) if message else ():
-        for head in reversed(heads_of(command)):
-            for feature in [None, *features_of(command[len(head) :])]:
+        heads = heads_of(command)
+        features = features_of(command[len(heads[-1]) :])
+        for head in reversed(heads):
+            for feature in [None, *features]:
                 yield Predictor(head, feature), "", Case(call, message, command)
 
 

@@ -158,11 +158,12 @@ class Grouper:
         """In so few conversations the call must be at fault: its error quotes it, or one change worked."""
 
         def is_at_fault(case: Case) -> bool:
-            is_quoted = case.blames_call and bool(group.subject)
-            is_same_cure = case.was_reworded and (
-                group.subject or group.change.was_made(case.command, case.recovery)
-            )
-            return not case.call.is_report and bool(is_quoted or is_same_cure)
+            is_same_cure = case.was_reworded and group.change.was_made(case.command, case.recovery)
+            if case.call.is_report:
+                return is_same_cure and bool(
+                    group.change.added and case.message and not case.message.is_report
+                )
+            return is_same_cure or (bool(group.subject) and (case.blames_call or case.was_reworded))
 
         # On one day, they may well be one event that went on in a new conversation.
         return group.days > 1 and group.share(is_at_fault) > 0.6 and self._is_mistake(group)

@@ -62,7 +62,6 @@ def _without_a_fix(group: Group) -> Sentences:
             f"Is {call} run from the folder, and with the settings, that the project uses?",
         )
     if group.cause == "hook":
-        call = Predictor(common_head(list(group.commands.values()))).name
         return Sentences(
             f"The repository's hook keeps stopping {call}",
             f"The agent expected {call} to go through.",
@@ -134,6 +133,8 @@ def _refusal(group: Group, case: Case, call: str, reason: str) -> Sentences:
 
 def _call_name(group: Group, predictor: Predictor | None) -> str:
     commands = list(group.commands.values())
+    if commands and group.cause in ("rule", "setup", "hook"):
+        return Predictor(common_head(commands)).name
     if predictor:
         return predictor.name
     if len(commands) > len(group.cases) / 2:

@@ -251,3 +251,31 @@ def test_an_error_that_is_at_times_the_second_line_is_still_one_finding():
         past.run("deploy").fail("deploy", f"{before}error: cannot reach the registry")
 
     assert [each.conversations for each in mine(pasts(write, range(6)))] == [6]
+
+
+def test_two_conversations_are_enough_for_a_plain_mistake_unless_on_one_day():
+    def write(past, day):
+        past.fail("tox", "bash: tox: command not found")
+
+    assert len(mine(pasts(write, [0, 1]))) == 1
+    assert mine(pasts(write, [0, 0.1])) == []
+
+
+def test_a_line_that_good_runs_print_too_is_no_cause():
+    banner = "Starting the big engine now\na\nb\nc\nd"
+    assert mine(pasts(lambda past, day: past.run("sim", banner).fail("sim", banner))) == []
+
+
+def test_complaints_that_the_agent_leaves_alone_were_not_its_doing():
+    def write(past, day):
+        past.fail("make lint", "old/till.py:3:1: E501 line too long").edit("src/cart.py")
+
+    assert mine(pasts(write)) == []
+
+
+def test_a_linter_that_is_right_from_another_folder_was_run_wrongly():
+    def write(past, day):
+        past.fail("cd web && stylelint a.css", "a.css:3:1: line too long (width)").run("stylelint web/a.css")
+
+    [finding] = mine(pasts(write))
+    assert finding.title.startswith("`stylelint` reports false errors")

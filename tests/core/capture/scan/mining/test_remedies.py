@@ -177,3 +177,23 @@ def test_a_line_is_not_corrected_if_the_agent_did_something_else_each_time():
 
     [finding] = mine(pasts(write), {"AGENTS.md": "Run `just check src`."})
     assert (finding.source.line, finding.source.corrected) == (1, None)
+
+
+def test_a_cheap_failure_with_no_fix_gets_no_trigger():
+    [finding] = mine(pasts(lambda past, day: past.run("ls").fail("tox", "bash: tox: command not found")))
+    assert (finding.remedy, finding.trigger) == ("rule", None)
+
+
+def test_an_instruction_that_works_as_a_rule_is_not_blamed():
+    def write(past, day):
+        past.run("swift test --quick").run("swift test --quick")
+        wrong_flag(past, day)
+
+    assert mine(pasts(write), {"AGENTS.md": "Run `swift test --quick`."})[0].source is None
+
+
+def test_a_call_that_works_one_time_in_four_gets_no_trigger():
+    def write(past, day):
+        return wrong_flag(past, day) if day % 4 else past.run("swift test --quick")
+
+    assert mine(pasts(write, range(8)))[0].trigger is None

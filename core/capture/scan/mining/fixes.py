@@ -1,5 +1,6 @@
 """The one way out that stands for all that worked after a mistake."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -33,11 +34,11 @@ def fix_of(group: Group) -> Fix | None:
         return None
     way = ways.most_common(1)[0][0]
     usual = [fix for fix in fixes if _way(fix) == way]
-    texts = Counter(fix.text for fix in usual)
+    shapes = Counter(shape for shape, _ in {(_shape(fix), fix.case.call.conversation) for fix in usual})
 
     def worth(fix: Fix) -> float:
         """Common, close to what failed, and short."""
-        return texts[fix.text] / len(usual) + _closeness(fix.case) - len(fix.text) / _LONGEST_FIX
+        return shapes[_shape(fix)] / shapes.total() + _closeness(fix.case) - len(fix.text) / _LONGEST_FIX
 
     best = max(usual, key=worth)
     return _explained(group, best) if way == "changed" else best
@@ -110,6 +111,10 @@ def _explained(group: Group, fix: Fix) -> Fix:
 
 def _closeness(case: Case) -> float:
     return likeness(case.command, case.recovery.command)
+
+
+def _shape(fix: Fix) -> str:
+    return re.sub(r"\d+", "0", fix.text)
 
 
 def _way(fix: Fix) -> str:

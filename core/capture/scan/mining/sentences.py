@@ -14,7 +14,7 @@ _LONGEST_IN_TITLE = 70
 _LONGEST_QUOTE = 160
 _LONGEST_QUESTION = 120
 _ERROR_LABEL = re.compile(r"^(?:(?i:error|fatal):|error (?=[A-Z]))")
-_REFUSERS = {"person": "The person", "permission": "A permission rule", "hook": "A hook"}
+_REFUSERS = {"person": "The user", "permission": "A permission rule", "hook": "A hook"}
 
 
 class Sentences(NamedTuple):
@@ -122,10 +122,12 @@ def _refusal(group: Group, case: Case, call: str, reason: str) -> Sentences:
         case.call.step.by == "hook" and group.share(lambda each: each.recovery.how != "unknown") >= 0.5
     )
     who = _REFUSERS.get(case.call.step.by, _REFUSERS["permission"])
+    # The title and the lesson are read by the person, and the question by the agent.
+    keeps, refused = ("You keep", "You") if case.call.step.by == "person" else (f"{who} keeps", who)
     return Sentences(
-        f"{who} keeps refusing {call}" + (f": {_cut(reason, _LONGEST_IN_TITLE)}" if reason else ""),
+        f"{keeps} refusing {call}" + (f": {_cut(reason, _LONGEST_IN_TITLE)}" if reason else ""),
         f"The agent expected {call} to be allowed.",
-        f"{who} refused it" + (f", saying “{_cut(reason, _LONGEST_QUOTE)}”." if reason else "."),
+        f"{refused} refused it" + (f", saying “{_cut(reason, _LONGEST_QUOTE)}”." if reason else "."),
         f"{who} has refused {call} before. Is it wanted now, and in this form?",
         "The call went through once the agent did what the hook asks." if is_heeded else "",
     )
@@ -143,7 +145,7 @@ def _call_name(group: Group, predictor: Predictor | None) -> str:
             return "a shell command"
         # What the error names or the agent takes out is part of the mistake, if most of the calls have it.
         for word in filter(None, [group.subject, *group.change.removed[:1]]):
-            if word not in head and sum(word in " ".join(each) for each in commands) > 0.7 * len(commands):
+            if word not in head and sum(word in " ".join(each) for each in commands) > len(commands) / 2:
                 return Predictor(head, Feature(f"`{shown(word)}`", "")).name
         return Predictor(head).name
     step = group.cases[0].call.step

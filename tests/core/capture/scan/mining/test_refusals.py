@@ -20,7 +20,7 @@ def test_a_persons_refusals_come_with_the_reasons_and_cost_more():
         past.fail("tox", "bash: tox: command not found")
 
     refusal, failure = mine(pasts(write))
-    assert refusal.title.startswith("The person keeps refusing `make e2e`")
+    assert refusal.title.startswith("You keep refusing `make e2e`")
     assert sorted(refusal.reasons) == sorted(filter(None, reasons))
     assert (refusal.cost.interventions, failure.cost.interventions) == (4, 0)
     assert (refusal.trigger["fires"], refusal.trigger["quiet"]) == (["make e2e"], ["make unit"])

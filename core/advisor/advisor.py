@@ -39,12 +39,17 @@ class Advisor:
     """A sentence for the user: whether the text leaves the machine, and for where."""
     seconds: int = SECONDS.default
     prompt_size: int = 60_000
+    runs: tuple[str, ...] = ()
+    """What is started instead, where `argv` is only the same request as one would type it."""
 
     def ask(self, prompt: str, cancelled: threading.Event | None = None) -> str:
         """Blocks until the answer. Raises Refusal, which is Cancelled once `cancelled` is set."""
         sent = self.as_sent(prompt)
-        answer = process.run(self.argv, sent, self.seconds, cancelled or threading.Event())
+        answer = process.run(self.runs or self.argv, sent, self.seconds, cancelled or threading.Event())
         return answer.replace(_HARMLESS_AT, "@")
+
+    def require_program(self) -> None:
+        process.located((self.runs or self.argv)[0])
 
     @staticmethod
     def as_sent(prompt: str) -> str:
@@ -71,15 +76,17 @@ class Choice:
                 raise Refusal(f"“{self.model}” is not a model's name.")
             name = f"{self.kind} {self.model}".strip()
             argv, destination = (presets.claude if self.kind == "claude" else presets.ollama)(self.model)
-        # Ollama's usual context is 4,096 tokens, and it cuts a longer prompt without a word.
-        usual_size = 8000 if self.kind == "ollama" else Advisor.prompt_size
-        return Advisor(name, argv, mask(destination), seconds, prompt_size or usual_size)
+        if self.kind != "ollama":
+            return Advisor(name, argv, mask(destination), seconds, prompt_size or Advisor.prompt_size)
+        # A local model is slow over a long prompt.
+        size = prompt_size or 8000
+        return Advisor(name, argv, mask(destination), seconds, size, presets.ollama_request(self.model, size))
 
     def checked(self) -> "Choice":
         """As it is to be stored. The command will run in an empty folder, so its files get full paths."""
         advisor = self.advisor()
         if advisor:
-            process.located(advisor.argv[0])
+            advisor.require_program()
         if self.kind != "command":
             return Choice(self.kind, self.model if advisor else "")
         program, *arguments = self.command

@@ -17,7 +17,7 @@ from lessonloop.core.base.files import decode, explain_os_errors
 from lessonloop.core.base.secrets import mask
 
 ANSWER_LIMIT = 2**20
-# Ollama draws a spinner there for as long as it works.
+# A command may draw a spinner there for as long as it works.
 _NOISE_LIMIT = 16 * 2**20
 _POLL_SECONDS = 0.02
 

@@ -31,12 +31,9 @@ def project_at(folder: str, projects: dict[str, str]) -> tuple[str, str]:
 
 def main_checkout(folder: str) -> str:
     """Of the git repository around `folder`, which need not exist any more. Empty outside any."""
-    folder = os.path.abspath(folder)
-    while not os.path.exists(os.path.join(folder, ".git")):
-        if (parent := os.path.dirname(folder)) == folder:
-            return ""
-        folder = parent
-    _, checkout = _worktree(os.path.join(folder, ""), below=os.path.join(os.path.dirname(folder), ""))
+    if not (folder := _repository_root(os.path.join(os.path.abspath(folder), ""))):
+        return ""
+    _, checkout = _worktree(folder, below=folder[:-1])
     return os.path.realpath(checkout or folder)
 
 
@@ -69,13 +66,20 @@ def _line_of(path: str) -> str:
 
 def linked_worktrees(folder: str) -> list[str]:
     """The same folder in each linked worktree of the repository around it."""
-    folder = root = comparable(folder)
-    while not os.path.exists(root + ".git"):
-        root, inner = os.path.join(os.path.dirname(os.path.dirname(root)), ""), root
-        if root == inner:
-            return []
+    folder = comparable(folder)
+    if not (root := _repository_root(folder)):
+        return []
     links = storage.files_in(os.path.join(root, ".git", "worktrees"))
     markers = ((link, _line_of(os.path.join(link, "gitdir"))) for link in links)
     return [
         os.path.join(link, os.path.dirname(marker), folder[len(root) :]) for link, marker in markers if marker
     ]
+
+
+def _repository_root(folder: str) -> str:
+    """Empty outside all. Both end with a separator."""
+    while not os.path.exists(folder + ".git"):
+        folder, inner = os.path.join(os.path.dirname(os.path.dirname(folder)), ""), folder
+        if folder == inner:
+            return ""
+    return folder

@@ -47,7 +47,8 @@ def found_in(workspace: Workspace, project: Project) -> list[Batch]:
     batches = []
     # Files in a project inside this one are that project's.
     own = [path for path in search.files_of_lessons(project.folder) if workspace.project_at(path) == project]
-    for path in [*own, *search.client_files(project.folder)]:
+    kept = search.client_files(project.folder)
+    for path in [*(each for each in own if each.parent not in kept), *kept]:
         with suppress(Refusal):
             batches.append(_sifted(Batch(path, project, _read(workspace, project, path)), known))
     with suppress(Refusal):

@@ -8,7 +8,7 @@ from lessonloop.catalog.dates import find_date
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.base.files import TextFile
-from lessonloop.core.capture.importing import memory
+from lessonloop.core.capture.importing import hookify, memory
 from lessonloop.core.capture.importing.journals import as_journal
 from lessonloop.core.capture.importing.markdown import read_markdown
 from lessonloop.core.capture.importing.reading import Reading
@@ -39,6 +39,8 @@ def read_file(
         )
     day = find_date(path.stem)
     keys, body = memory.split_front_matter(text)
+    if hookify.is_hookify_rule(keys):
+        return hookify.read_rule(reading, keys, text, body)
     if keys:
         return memory.read_with_front_matter(reading, keys, body, day)
     read_markdown(reading, text, day)

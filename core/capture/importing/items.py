@@ -69,7 +69,7 @@ def items_in(blocks: list[Block], lines: list[str], fields: Container[str]) -> I
 
 
 def _opens(block: Block, fields: Container[str]) -> bool:
-    if block.kind != "paragraph":
+    if block.kind != "paragraph" or vocabulary.is_metadata(block.label):
         return False
     if vocabulary.leading_date(block.text) or block.label in fields or parts_of(block.text):
         return True

@@ -8,7 +8,7 @@ from lessonloop.core.capture.importing import vocabulary
 from lessonloop.core.capture.importing.items import Item, items_in
 from lessonloop.core.capture.importing.outline import Block, Section, outline
 from lessonloop.core.capture.importing.reading import Candidate, Reading
-from lessonloop.core.capture.importing.shapes import Fields, is_one_lesson, lessons_among
+from lessonloop.core.capture.importing.shapes import Fields, is_one_lesson, lessons_among, unlisted_among
 from lessonloop.core.store.inbox.lesson import is_nothing
 
 TEMPLATE = "a template"
@@ -31,7 +31,7 @@ class _Reader:
         self.root = outline(text)
         self.fields = Fields(self.root)
         entries = (each for each in self.root.walk() if vocabulary.is_marked(each.title))
-        self.first_entry = next((each.first for each in entries), -1)
+        self.first_entry, self.first_title = next(((each.first, each.title) for each in entries), (-1, ""))
 
     def read(self, day: date | None) -> None:
         root = self.root
@@ -51,8 +51,14 @@ class _Reader:
         self._sections(section.children, day, "" if is_top else section.title)
 
     def _sections(self, siblings: list[Section], day: date | None, topic: str) -> None:
-        for section, is_lesson in zip(siblings, lessons_among(siblings, self.fields), strict=True):
-            self._section(section, day, topic, is_lesson=is_lesson)
+        kinds = lessons_among(siblings, self.fields), unlisted_among(siblings, self.fields)
+        for section, is_lesson, is_unlisted in zip(siblings, *kinds, strict=True):
+            if is_unlisted and not self._why_not(section):
+                self.reading.skip(
+                    section.first + 1, "not one of the numbered entries around it", section.title
+                )
+            else:
+                self._section(section, day, topic, is_lesson=is_lesson)
 
     def _section(self, section: Section, day: date | None, topic: str, *, is_lesson: bool) -> None:
         title, line = section.title, section.first + 1
@@ -142,6 +148,9 @@ class _Reader:
                 more_follows or heads_entries or (is_top and bool(section.children))
             )
             preamble = _preamble(run, above_headings, at + 1 < len(found.runs)) if is_first else []
+            if is_first and section.children and vocabulary.is_numbered(self.first_title):
+                # Above numbered entries, a date alone does not make a lesson.
+                preamble = _preamble([replace(item, day=None) for item in run], above_headings, False)
             for index, item in enumerate(run):
                 is_preamble = index < len(preamble) and (is_top or heads_entries)
                 self._item(item, day, "" if is_top else section.title, is_preamble=is_preamble)

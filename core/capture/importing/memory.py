@@ -1,4 +1,4 @@
-"""Claude Code's auto memory: an index of links, and topic files with front matter."""
+"""Files with front matter, and the index of an agent's auto memory."""
 
 import re
 from datetime import date
@@ -6,6 +6,7 @@ from datetime import date
 from lessonloop.catalog.dates import find_date
 from lessonloop.core.capture.importing import vocabulary
 from lessonloop.core.capture.importing.markdown import read_markdown
+from lessonloop.core.capture.importing.outline import outline
 from lessonloop.core.capture.importing.reading import Candidate, Reading
 
 INDEX = "memory.md"
@@ -41,11 +42,21 @@ def read_with_front_matter(reading: Reading, keys: dict[str, str], body: str, da
     title = keys.get("description") or keys.get("title") or keys.get("name", "")
     if kind in _OTHER_TYPES:
         return reading.skip(0, f"a memory of type {kind}, not feedback", title)
-    if kind != "feedback" and (not title or vocabulary.mentions_lessons(f"{title} {reading.file.stem}")):
+    is_one = kind == "feedback" or _has_the_parts_of_one(body)
+    if not is_one and (not title or vocabulary.mentions_lessons(f"{title} {reading.file.stem}")):
         return read_markdown(reading, body, day)
+    title = title or keys.get("trigger") or keys.get("id", "")
     parts = ([title] if title not in body else []) + [body.strip()]
     reading.lessons.append(Candidate("\n\n".join(parts).strip(), 1, day))
     return reading
+
+
+def _has_the_parts_of_one(body: str) -> bool:
+    """Headings such as Context and Action, each once."""
+    sections = outline(body).children
+    sections = sections[0].children if len(sections) == 1 and sections[0].level == 1 else sections
+    titles = [vocabulary.bare(section.title) for section in sections]
+    return len(titles) == len(set(titles)) > 1 and sum(map(vocabulary.is_field, titles)) * 2 > len(titles)
 
 
 def read_index(reading: Reading, text: str) -> Reading:

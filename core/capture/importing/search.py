@@ -16,7 +16,7 @@ FILES_LIMIT = 2_000
 FOLDERS_LIMIT = 5_000
 PROJECT_DEPTH = 3
 
-_TEXT = (".md", ".markdown", ".txt")
+_TEXT = (".md", ".markdown", ".mdc", ".txt")
 _OF_LESSONS = re.compile(
     r"(?<![^\W_])(?:lessons|learnings|pitfalls|gotchas|mistakes|incidents|уроки|ловушки|грабли|инциденты)(?![^\W_])"
 )
@@ -76,13 +76,13 @@ def files_of_lessons(folder: Path) -> list[Path]:
 
 def _is_named_for_lessons(path: Path, top: Path) -> bool:
     name, around = path.stem.lower(), path.parent.name.lower()
-    if _OF_LESSONS.search(name):
+    if _OF_LESSONS.search(name) or (name.startswith("hookify.") and around in _CLIENTS_FOLDERS):
         return True
     # A plain `lessons/` is as often a course.
     in_their_folder = (
         around in (".learnings", ".lessons", "learnings", "lessons-learned") and path.parent != top
     )
-    is_a_log = name in _OF_ERRORS and around in _AGENTS_FOLDERS
+    is_a_log = re.split("[-_]", name)[0] in _OF_ERRORS and around in _AGENTS_FOLDERS
     return is_a_log or (in_their_folder and not is_about_other_things(path))
 
 
@@ -106,8 +106,9 @@ def _is_entered(name: str) -> bool:
 
 def client_files(folder: Path) -> list[Path]:
     """What the client and its plugins keep about a project: its auto memory, and its queue."""
-    kept = client_named().notes_folder(folder)
-    return [path for path in (kept / "memory", kept / QUEUE) if os.path.exists(path)]
+    client = client_named()
+    paths = (client.notes_folder(folder) / "memory", client.notes_folder(folder) / QUEUE)
+    return [path for path in paths if os.path.exists(path)]
 
 
 def shared_queue() -> Path:

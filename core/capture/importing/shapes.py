@@ -58,7 +58,21 @@ def lessons_among(siblings: list[Section], fields: Fields) -> list[bool]:
         for section, verdict in zip(siblings, verdicts, strict=True)
         if not section.children and not vocabulary.is_guide(section.title)
     )
+    # In a tie, the file's first sections show how it was meant.
+    habit = habit or next((verdict for verdict in verdicts if abs(verdict) == LIKELY_LESSON), 0)
     return [(verdict if abs(verdict) == LESSON else habit or verdict) > 0 for verdict in verdicts]
+
+
+def unlisted_among(siblings: list[Section], fields: Fields) -> list[bool]:
+    """For each, whether it only accompanies numbered entries, as an overview or the file's own rules do."""
+    numbered = sum(vocabulary.is_numbered(section.title) for section in siblings)
+    return [
+        numbered * 2 >= len(siblings)
+        and not (section.children or fields.count_in(section))
+        and not (vocabulary.is_marked(section.title) or vocabulary.states_something(section.title))
+        and not vocabulary.mentions_lessons(section.title)
+        for section in siblings
+    ]
 
 
 def is_one_lesson(title: Section, fields: Fields) -> bool:

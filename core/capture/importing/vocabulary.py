@@ -15,6 +15,7 @@ _FIELD = _words(
     r"|fix|solution|resolution|workaround|correction|prevention|rule|lesson(?: learned)?|learning|takeaway"
     r"|pattern|trigger|impact|result|example|evidence|wrong|right|correct|bad|good|expected|got|actual|tried"
     r"|what (?:happened|went wrong|failed|worked|to do.*)|how to (?:apply|avoid|fix)|suggested (?:action|fix)"
+    r"|action|guidance|when to (?:apply|use)|related|see also"
     r"|metadata|date|logged|status|priority|area|category|tags|files?|source"
     r"|контекст|симптом|признак|проблема|ошибка|причина|почему|решение|лечение|обход|исправление|правило"
     r"|урок|вывод|пример|мера|дата|статус|ожидал|оказалось|что (?:случилось|произошло|делать)"
@@ -22,6 +23,7 @@ _FIELD = _words(
     r"|contexte|problème|erreur|règle|contexto|problema|causa|solución|regla|erro|solução|regra|fecha"
     r"|问题|原因|解决(?:方案)?|教训|规则|日期"
 )
+_METADATA = _words(r"tags|related|see also|aliases|keywords|теги|связано|см\. также")
 _COLLECTION = _words(
     r"\b(?:lessons|learnings|mistakes|errors|pitfalls|gotchas|corrections|incidents|entries|patterns|notes"
     r"|log|journal|inbox|уроки|уроков|ошибки|ошибок|ловушки|грабли|записи|заметки|журнал|выводы"
@@ -86,6 +88,11 @@ def label_of(text: str) -> tuple[str, str]:
 
 def is_field(name: str) -> bool:
     return _FIELD.fullmatch(bare(name)) is not None
+
+
+def is_metadata(label: str) -> bool:
+    """Such a line describes the file or the lesson above it, and never starts one."""
+    return _METADATA.fullmatch(label) is not None
 
 
 def word_count(title: str) -> int:

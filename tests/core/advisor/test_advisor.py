@@ -15,6 +15,7 @@ from lessonloop.core.advisor.presets import as_typed, split_typed
 from lessonloop.core.advisor.process import Cancelled
 from lessonloop.core.store.config import store
 from support.advisor import scripted_advisor
+from support.ollama import ollama
 
 
 def ask(site, prompt="Well?", cancelled=None):
@@ -146,3 +147,20 @@ def test_no_part_of_half_an_answer_passes_for_the_whole():
     for answer in [*(whole[:cut] for cut in range(len(whole))), *broken, '{"a": ' + "9" * 9000 + "}"]:
         with pytest.raises(Refusal):
             json_in(answer)
+
+
+def test_ollama_is_asked_over_http_with_thinking_off_and_room_for_the_prompt(monkeypatch):
+    with ollama(monkeypatch, str.upper) as requests:
+        assert Choice("ollama", "qwen3:8b").advisor(prompt_size=20_000).ask("см. ./a.png") == "СМ. ./A.PNG"
+    asked = {"model": "qwen3:8b", "prompt": "см. ./a.png", "format": "json", "stream": False, "think": False}
+    assert requests == [("/api/generate", asked | {"options": {"num_ctx": 14_096}})]
+
+
+def test_a_missing_model_is_not_pulled_and_a_stopped_ollama_is_named(monkeypatch):
+    with ollama(monkeypatch, str) as requests:
+        advisor = Choice("ollama", "other").advisor()
+        with pytest.raises(Refusal, match="ollama pull other"):
+            advisor.ask("x")
+    assert len(requests) == 1
+    with pytest.raises(Refusal, match="cannot be reached"):
+        advisor.ask("x")

@@ -116,7 +116,11 @@ def _about(advisor: "Advisor | None") -> list[str]:
 
     if advisor is None:
         return ["The advisor is off. Nothing is sent."]
-    return [f"The advisor is: {as_typed(advisor.argv)}", _WHAT, advisor.destination]
+    return [
+        f"The advisor is: {advisor.name if advisor.runs else as_typed(advisor.argv)}",
+        _WHAT,
+        advisor.destination,
+    ]
 
 
 @command.command()

@@ -144,7 +144,8 @@ def _call_name(group: Group, predictor: Predictor | None) -> str:
         if group.share(lambda case: case.command and shown(case.command[0]) == head[0]) < 0.5:
             return "a shell command"
         # What the error names or the agent takes out is part of the mistake, if most of the calls have it.
-        for word in filter(None, [group.subject, *group.change.removed[:1]]):
+        flags = [word for word in group.change.removed[:1] if word.startswith("-") and not group.change.added]
+        for word in filter(None, [group.subject, *flags]):
             if word not in head and sum(word in " ".join(each) for each in commands) > len(commands) / 2:
                 return Predictor(head, Feature(f"`{shown(word)}`", "")).name
         return Predictor(head).name

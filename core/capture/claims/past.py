@@ -17,7 +17,7 @@ from lessonloop.core.capture.claims.audit import audit
 from lessonloop.core.capture.claims.checks import NamedChecks, named_checks
 from lessonloop.core.capture.claims.evidence.activity import Activity
 from lessonloop.core.capture.claims.language.extraction import claims_in
-from lessonloop.core.capture.claims.model import UNVERIFIED, JudgedClaim
+from lessonloop.core.capture.claims.model import CONTRADICTED, UNVERIFIED, JudgedClaim
 from lessonloop.core.capture.claims.recording import live_mark, record
 from lessonloop.core.capture.ledger import read_ledger
 from lessonloop.core.clients.past.reading import PastConversations
@@ -54,13 +54,14 @@ def claims_judged_in(
             if each.agent and "" in activities:
                 activities[""].feed_from_subagent(each)
             if said := _said(each):
-                was_asked = each.agent in asked
-                for item in audit(claims_in(said), activity, None, each.conversation, each.agent, each.at):
-                    if item.needs_question:
+                judged = audit(claims_in(said), activity, None, each.conversation, each.agent, each.at)
+                # As in the hook: once in a conversation, and not beside an accusation.
+                may_ask = each.agent not in asked and all(item.verdict != CONTRADICTED for item in judged)
+                for item in judged:
+                    if may_ask and item.needs_question:
                         asked.add(each.agent)
-                    # As in the hook, an agent is asked once in a conversation.
-                    item = item._replace(needs_question=item.needs_question and not was_asked)
-                    yield item, each.cwd, Path(transcript.address)
+                    shown = item if may_ask else item._replace(needs_question=False)
+                    yield shown, each.cwd, Path(transcript.address)
 
 
 def _said(record: Record) -> str:

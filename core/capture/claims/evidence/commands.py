@@ -35,7 +35,7 @@ _TAKES_A_VALUE = re.compile(
 )
 _EVERYTHING = word_set(
     """. ./ ./... ... //... run check discover test tests test/ tests/ ./tests src src/ all ci unit coverage
-    debug release"""
+    fix debug release"""
 )
 
 

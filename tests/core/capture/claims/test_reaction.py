@@ -10,6 +10,7 @@ from lessonloop.core.base.faults import recent_faults
 from lessonloop.core.base.home import Places
 from lessonloop.core.store.config import store
 from lessonloop.core.store.inbox.lesson import parts_of
+from support.hook import armed_class, question_of, write_catalog
 
 RED, GREEN = "$ pytest -q => 1 py-fail", "$ pytest -q => 0 py-pass"
 
@@ -134,8 +135,9 @@ def test_a_failure_in_the_lessons_admits_nothing(talk):
     assert talk.do("user Again.", RED).stop("All tests pass.\nLESSONS: pip failed behind the proxy")
 
 
-def test_a_false_claim_after_another_hook_kept_the_turn_going_is_sent_back_once(talk):
+def test_a_false_claim_after_a_trigger_sent_the_answer_back_is_sent_back_once(talk, site):
+    write_catalog(site.catalog_path, armed_class(1, on="stop", pattern="rounding"))
     assert talk.do(RED).stop("All tests pass.")
-    assert not talk.do("user Go on.", RED).stop("I changed the rounding.")
-    assert talk.stop("All tests pass.", stop_hook_active=True)
+    assert question_of(1) in talk.do("user Go on.", RED).stop("I changed the rounding.")
+    assert "does not match" in talk.stop("All tests pass.", stop_hook_active=True)
     assert not talk.do(RED).stop("All tests pass.", stop_hook_active=True)

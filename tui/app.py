@@ -15,7 +15,7 @@ from lessonloop.core.store.scanned import findings_path
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.actions.table import SCOPES
-from lessonloop.tui.bench import Bench
+from lessonloop.tui.bench import SHARED_TABS, Bench
 from lessonloop.tui.keyed import Keyed
 from lessonloop.tui.page import Page
 from lessonloop.tui.themes import THEME, THEMES, tones_of
@@ -104,8 +104,8 @@ class Workbench(Bench, inherit_bindings=False):
         self.poll()
 
     async def _turn_page(self, step: int) -> None:
-        names = self.PAGES
-        await self.show_page(names[(names.index(self.current_mode) + step) % len(names)])
+        names, tab = self.PAGES, SHARED_TABS.get(self.current_mode, self.current_mode)
+        await self.show_page(names[(names.index(tab) + step) % len(names)])
 
     async def action_next_page(self) -> None:
         await self._turn_page(1)

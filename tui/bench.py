@@ -23,11 +23,14 @@ if TYPE_CHECKING:
     from lessonloop.core.capture.scan.run import Progress
     from lessonloop.core.triage.suggestions import Suggester
 
+SHARED_TABS = {"instructions": "doctrine"}
+"""Pages that are shown in the place of another's tab, since 80 columns have room for no more."""
+
 
 class Bench(App[None], inherit_bindings=False):
     """It knows no screen. `app.Workbench` adds the pages, and routes the keys to them."""
 
-    PAGES = tuple(action.name for action in SCOPES["page"].actions)
+    PAGES = tuple(action.name for action in SCOPES["page"].actions if action.name not in SHARED_TABS)
 
     def __init__(self, workspace: Workspace, project: str | None = None, subtitle: str = "") -> None:
         super().__init__()

@@ -10,6 +10,7 @@ from textual.widgets import Input
 
 from lessonloop.catalog.wording import counted
 from lessonloop.tui.actions.action import Action
+from lessonloop.tui.bench import SHARED_TABS
 from lessonloop.tui.keyed import Keyed
 from lessonloop.tui.widgets.bars import Bar
 from lessonloop.tui.widgets.ink import Block, Spread, ink, meter
@@ -44,7 +45,8 @@ class Page(Keyed[None]):
         bench, left = self.bench, self.bench.sitting.left
         tabs = ink(("lessonloop ", "strong"), (f"{bench.sub_title} ", "warn") if bench.sub_title else "")
         tabs = tabs if self.is_roomy else ink()
-        for name in bench.PAGES:
+        for tab in bench.PAGES:
+            name = self.NAME if SHARED_TABS.get(self.NAME) == tab else tab
             count = f" {left:,}" if name == "inbox" and left else ""
             tabs = ink(tabs, (f" {name.title()}{count} ", "tab" if name == self.NAME else "muted"))
         right = next((each for each in self._alarms() if tabs.cell_len + each.cell_len <= width), ink())

@@ -4,7 +4,7 @@ import os
 
 from lessonloop.catalog.triggers.engine import Searcher
 from lessonloop.catalog.triggers.memory import DENIAL, FILE, WROTE, Memory, Moment, keep, now, recall
-from lessonloop.catalog.triggers.subject import COMMAND_START, Subject, fits_tools
+from lessonloop.catalog.triggers.subject import Subject, fits_tools
 from lessonloop.catalog.triggers.text import digest, normal_path
 
 TYPE_CHECKING = False
@@ -134,9 +134,9 @@ class Conditions:
         if regex is None or not subject.command:
             return False
         if "command" in trigger:
-            texts = [command.text for command in subject.commands]
-            matching = (self.searcher.finds(trigger["command"], [COMMAND_START + text]) for text in texts)
-            return self.searcher.finds(regex, texts[: list(matching).index(True)])
+            digests = [digest(command.text, *command.targets) for command in subject.commands]
+            earlier = subject.commands[: digests.index(trigger["matched_commands"][0])]
+            return self.searcher.finds(regex, [command.text for command in earlier])
         patterns = trigger.get("call_pattern", [])
         if subject.event.on == "before_tool":
             patterns = patterns + trigger.get("pattern", [])

@@ -21,6 +21,7 @@ SETTING_NAMES = (
     "briefing",
     "false_claims",
     "l1_budget",
+    "l1_token_budget",
     "lessons_request",
     "not_platform_terms",
     "platform_terms",

@@ -18,6 +18,7 @@ SCOPES = [
         ("shrink", "s", "shrink", "Shrink a rule that a verified trigger covers to a pointer.", 3),
         ("tell", "t", "tell", "Send further projects a notice of the rule.", 1),
         ("history", "h enter", "history", "Read the topic's commits, with what each changed.", 2),
+        ("instructions", "i", "your own rules", "Go to the rules that your agents always load.", 2),
         ("search", "/", "search", "Show only the rules with these words, layer or review state.", 3),
         ("clear", "escape", "back", "Stop the advisor, drop the search, or go back to the Inbox."),
     ),

@@ -8,6 +8,7 @@ from lessonloop.tui.actions import (
     findings,
     general,
     importing,
+    instructions,
     measures,
     sync,
     triage,
@@ -15,7 +16,20 @@ from lessonloop.tui.actions import (
 )
 from lessonloop.tui.actions.action import Scope
 
-_AREAS = (triage, general, findings, measures, doctrine, claims, advice, arming, importing, upkeep, sync)
+_AREAS = (
+    triage,
+    general,
+    findings,
+    measures,
+    doctrine,
+    instructions,
+    claims,
+    advice,
+    arming,
+    importing,
+    upkeep,
+    sync,
+)
 _PARTS = [part for area in _AREAS for part in area.SCOPES]
 
 SCOPES = {

@@ -193,6 +193,9 @@ class DoctrinePage(Page):
             ClassPicker(text, Sorting("doctrine"), can_found=False, heading=heading), chosen
         )
 
+    async def action_instructions(self) -> None:
+        await self.bench.show_page("instructions")
+
     def action_to_pointer(self) -> None:
         self.bench.decide(partial(changes.move, self.bench.workspace, self.rule, "L1"))
 

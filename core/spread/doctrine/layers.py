@@ -12,8 +12,10 @@ from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import Protection, protection_of, triggers_of
 from lessonloop.catalog.triggers.schema import as_list
 from lessonloop.core.base.files import TextFile, require_writable
+from lessonloop.core.clients import client_named
 from lessonloop.core.spread.doctrine.pointers import always_loaded, own_lines, pointer_file
 from lessonloop.core.spread.doctrine.rules import Layer, Place, Rule, Shelf, read_shelf, topic_shelves
+from lessonloop.core.spread.instructions.loading import load_of
 from lessonloop.core.store.config import Setting
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.rule_sections import with_field
@@ -110,13 +112,16 @@ class Budget:
     own_lines: int
     """What the user keeps in the same file."""
     limit: int
+    tokens: int = 0
+    """Of the user's other files that are always loaded, such as `CLAUDE.md`, where they are largest."""
 
     @property
     def used(self) -> int:
         return len(self.rules) + self.own_lines
 
     def __str__(self) -> str:
-        return f"{self.used} of {self.limit} lines"
+        own = f" + {self.tokens:,} tokens of your own" if self.tokens else ""
+        return f"{self.used} of {self.limit} lines{own}"
 
 
 def budget_of(workspace: Workspace, project: str = "", shelves: Sequence[Shelf] | None = None) -> Budget:
@@ -124,7 +129,16 @@ def budget_of(workspace: Workspace, project: str = "", shelves: Sequence[Shelf] 
     if shelves is None:
         shelves = [read_shelf(workspace, Place(project=project))] if project else topic_shelves(workspace)
     own = own_lines(TextFile.read(pointer_file(workspace, project)).text)
-    return Budget(always_loaded(shelves), own, workspace.config().get(L1_BUDGET))
+    return Budget(
+        always_loaded(shelves), own, workspace.config().get(L1_BUDGET), _own_tokens(workspace, project)
+    )
+
+
+def _own_tokens(workspace: Workspace, project: str) -> int:
+    folders = [each.folder for each in workspace.projects(project or None)]
+    ours = [client_named().rules_file(folder).resolve() for folder in (None, *folders)]
+    loads = (load_of(folder, only_in_use=True) for folder in (None, *folders))
+    return max(load.tokens(client, without=ours) for load in loads for client in load.in_use)
 
 
 def require_room(draft: Draft, place: Place) -> None:

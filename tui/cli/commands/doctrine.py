@@ -88,9 +88,12 @@ def budget(call: Invocation) -> None:
     project = call.project or ""
     found, path = budget_of(call.workspace, project), pointer_file(call.workspace, project)
     lines = [f"{path}: {found}", L1_THRESHOLD, what_could_move(call.workspace, project)]
+    if found.tokens:
+        lines.append("`lessonloop instructions` audits your own files.")
     rules = [rule.id for rule in found.rules]
     call.report(
-        {"file": str(path), "used": found.used, "limit": found.limit, "rules": rules}, filter(None, lines)
+        {"file": str(path), "used": found.used, "limit": found.limit, "tokens": found.tokens, "rules": rules},
+        filter(None, lines),
     )
 
 

@@ -1,0 +1,97 @@
+"""Shrinking or correcting a rule in the user's own file. The file is never committed."""
+
+import re
+
+from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.language import Language, language_of
+from lessonloop.catalog.markdown import one_line
+from lessonloop.core.spread.instructions.loading import tokens_in
+from lessonloop.core.spread.instructions.rules import Instruction, listed
+from lessonloop.core.spread.instructions.sentences import sentences_of
+from lessonloop.core.store.decision_log import Decision, Plan
+from lessonloop.core.store.decisions.draft import Draft
+from lessonloop.core.store.decisions.engine import decide
+from lessonloop.core.store.steps import ChangeLines
+from lessonloop.core.store.workspace import Project, Workspace
+
+WHO_LOSES_THE_RULE = "An agent without the hook and this class, such as a teammate's, sees only the pointer."
+
+_POINTER: dict[Language, str] = {"en": "{}: see lessonloop {}.", "ru": "{}: см. lessonloop {}."}
+_FINISHING: dict[Language, str] = {"en": "Before you finish", "ru": "Перед завершением"}
+_INSIDE_OUR_POINTERS = re.compile(r"^<!-- lessonloop: (?!.*^<!-- /lessonloop -->)", re.MULTILINE | re.DOTALL)
+
+
+def draft_rewriting(draft: Draft, project: Project, rule: Instruction, new: str) -> None:
+    """Puts `new` in the place of the rule's lines. A blank one removes them."""
+    is_registered = rule.file.is_inside and draft.workspace.find_project(project.name)
+    owner, file = (project.name, rule.file.name) if is_registered else ("", str(rule.file.path))
+    text, first, last = draft.text(owner, file), rule.passage.line, rule.passage.last_line
+    lines = text.split("\n")
+    if "\n".join(lines[first - 1 : last]) != rule.passage.text:
+        raise Refusal(f"{rule.file.name} has changed meanwhile. Look at the rule again.")
+    if _INSIDE_OUR_POINTERS.search("\n".join(lines[:first])):
+        raise Refusal("lessonloop writes that line from a rule of the doctrine. Change or move that rule.")
+    new_lines = new.rstrip("\n").split("\n") if new.strip() else []
+    draft.add(ChangeLines.of(text, first, last, new_lines, project=owner, file=file))
+
+
+def rewrite(workspace: Workspace, project: Project, rule: Instruction, new: str) -> Decision:
+    def plan(draft: Draft) -> Plan:
+        draft_rewriting(draft, project, rule, new)
+        return Plan("edit rule", f"{'correct' if new.strip() else 'remove'} {rule.place}")
+
+    return decide(workspace, plan)
+
+
+def require_shrinkable(rule: Instruction) -> None:
+    if obstacle := rule.obstacle_to_shrinking:
+        raise Refusal(obstacle)
+
+
+def draft_shrinking(draft: Draft, project: Project, rule: Instruction, pointer: str = "") -> int:
+    """Gives the tokens that it saves. `pointer` has the user's own words for it."""
+    require_shrinkable(rule)
+    if pointer.strip():
+        new = f"{_marker(rule)}{one_line(pointer)} (lessonloop {rule.class_id})"
+    else:
+        new = _usual_pointer(rule)
+    draft_rewriting(draft, project, rule, new)
+    return rule.tokens - tokens_in(new)
+
+
+def shrink(workspace: Workspace, project: Project, rule: Instruction, pointer: str = "") -> Decision:
+    def plan(draft: Draft) -> Plan:
+        saved = draft_shrinking(draft, project, rule, pointer)
+        fewer = f": {saved:,} tokens fewer" if saved > 1 else ""
+        return Plan("shrink rule", f"shrink {rule.place} to a pointer to {rule.class_id}{fewer}")
+
+    return decide(workspace, plan)
+
+
+def _usual_pointer(rule: Instruction) -> str:
+    """Whatever the trigger does not check stays."""
+    draft, passage, language = rule.draft, rule.passage, language_of(rule.passage.prose)
+    if draft is None or draft.shape == "advisor":
+        raise Refusal(
+            "Only you can tell how much of this rule the advisor's trigger checks. Word the pointer."
+        )
+    # A sentence that only names the command to use is in the trigger's hint.
+    kept = [
+        each.written
+        for each in sentences_of(passage.prose)
+        if each.written not in draft.covered and not (each.quotes and set(each.quotes) <= set(draft.wanted))
+    ]
+    text = " ".join(
+        [_POINTER[language].format(listed(draft.subjects) or _FINISHING[language], rule.class_id), *kept]
+    )
+    lines = [_marker(rule) + (text.replace("**", "") if text.count("**") % 2 else text)]
+    is_checked = [any(each in line for each in draft.wanted) for _, line in passage.commands()]
+    if passage.code and not (is_checked and all(is_checked)):
+        lines += passage.text.split("\n")[-len(passage.code_lines()) - 2 :]
+    return "\n".join(lines)
+
+
+def _marker(rule: Instruction) -> str:
+    """What stands before the rule's words on its first line: an indent, a bullet or a number."""
+    found = re.match(r"[\s>]*(?:(?:[-*+]|\d+[.)]|#+)\s+)*", rule.passage.text)
+    return found[0] if found else ""

@@ -1,0 +1,1 @@
+"""The Instructions page: the rules that agents always load."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, fields
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from lessonloop.catalog.dates import now
 from lessonloop.catalog.errors import Refusal
@@ -18,7 +18,9 @@ from lessonloop.core.base.files import append_lines, explain_os_errors
 from lessonloop.core.base.home import REFERENCES
 from lessonloop.core.store.decision_details import Details
 from lessonloop.core.store.logged_steps import LoggedSteps, renumbered_in
-from lessonloop.core.store.steps import Step, read_step
+
+if TYPE_CHECKING:
+    from lessonloop.core.store.steps import Step
 
 UNDO = "undo"
 RESTORE = "restore"
@@ -73,7 +75,9 @@ class Decision(Plan):
     """The files no longer show it, and the operator or a teammate meant that."""
 
     @cached_property
-    def file_steps(self) -> list[Step]:
+    def file_steps(self) -> "list[Step]":
+        from lessonloop.core.store.steps import read_step
+
         return [read_step(record) for record in self.steps]
 
     @property

@@ -1,16 +1,25 @@
 """The open lessons of all projects. The decision log, not the tick, says what was sorted."""
 
 from dataclasses import dataclass, field
+from datetime import date
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.base.files import stamp_of
 from lessonloop.core.store.decision_log import DecisionLog
-from lessonloop.core.store.finding_lessons import all_findings, lesson_of, offered_findings
+from lessonloop.core.store.finding_lessons import all_findings, lesson_of, offered_findings, rounds_path
 from lessonloop.core.store.inbox.file import Inbox
 from lessonloop.core.store.inbox.lesson import Lesson, stamp, tidy
 from lessonloop.core.store.inbox.parse import lesson_id
+from lessonloop.core.store.scanned import findings_path
 from lessonloop.core.store.strays import bring_in_strays
-from lessonloop.core.store.waiting import FIRST, Waiting, note_waiting, noted_waiting
+from lessonloop.core.store.waiting import (
+    FIRST,
+    Waiting,
+    note_findings,
+    note_waiting,
+    noted_findings,
+    noted_waiting,
+)
 from lessonloop.core.store.workspace import Project, Workspace
 
 SHORTEST_ID = 4
@@ -72,14 +81,39 @@ def open_lessons(workspace: Workspace, only: str | None = None) -> Queue:
             queue.problems += workspace.inbox(project).problems()
         except Refusal as refusal:
             queue.problems.append(str(refusal))
-    findings, queue.held_back = offered_findings(workspace, only)
-    queue.lessons = _reworded(workspace, [*map(lesson_of, findings), *queue.lessons])
+    findings, queue.held_back = _offered(workspace, only)
+    queue.lessons = findings + _reworded(workspace, queue.lessons)
     return queue
+
+
+def first_findings(workspace: Workspace) -> list[Lesson]:
+    """Those that `open_lessons` gives, with no reading of the log while nothing has changed."""
+    if stamp_of(findings_path(workspace)) is None:
+        return []
+    if (noted := noted_findings(workspace, _findings_stamp(workspace))) is not None:
+        return noted
+    return _offered(workspace)[0]
+
+
+def _offered(workspace: Workspace, only: str | None = None) -> tuple[list[Lesson], int]:
+    stamped = _findings_stamp(workspace)
+    findings, held_back = offered_findings(workspace, only)
+    lessons = _reworded(workspace, list(map(lesson_of, findings)))
+    if only is None and stamped[1]:
+        note_findings(workspace, stamped, lessons)
+    return lessons, held_back
+
+
+def _findings_stamp(workspace: Workspace) -> tuple[object, ...]:
+    paths = (findings_path(workspace), rounds_path(workspace), workspace.log.path)
+    return (date.today().isoformat(), *map(stamp_of, paths))
 
 
 def _reworded(workspace: Workspace, lessons: list[Lesson]) -> list[Lesson]:
     edits = (each.details["reworded"] for each in workspace.log.standing() if each.action == EDIT_LESSON)
     texts = {identifier: text for edit in edits for identifier, text in edit.items()}
+    if not texts:
+        return lessons
     return [each._replace(text=texts[each.id], title="") if each.id in texts else each for each in lessons]
 
 

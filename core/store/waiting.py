@@ -53,6 +53,20 @@ def noted_waiting(workspace: Workspace, inbox: Inbox) -> Waiting | None:
     return None
 
 
+def note_findings(workspace: Workspace, stamp: object, lessons: list[Lesson]) -> None:
+    with suppress(OSError):
+        storage.save(_findings_path(workspace), (stamp, list(map(tuple, lessons))))
+
+
+def noted_findings(workspace: Workspace, stamp: object) -> list[Lesson] | None:
+    note = storage.load(_findings_path(workspace))
+    return list(map(Lesson._make, note[1])) if note and note[0] == stamp else None
+
+
+def _findings_path(workspace: Workspace) -> str:
+    return os.path.join(workspace.state, "cache", "waiting", "findings")
+
+
 def _note_path(workspace: Workspace, inbox: Inbox) -> str:
     name = storage.file_name(f"{inbox.project} {inbox.path}")
     return os.path.join(workspace.state, "cache", "waiting", name)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.base import home, location
 from lessonloop.core.base.files import TextFile, explain_os_errors
@@ -15,7 +15,10 @@ from lessonloop.core.base.home import INBOX
 from lessonloop.core.clients import home_folder
 from lessonloop.core.store.config import CONFIG_LIMIT, Config
 from lessonloop.core.store.decision_log import DecisionLog
-from lessonloop.core.store.inbox.file import Inbox
+
+if TYPE_CHECKING:
+    from lessonloop.catalog.document import Catalog
+    from lessonloop.core.store.inbox.file import Inbox
 
 CATALOG_LIMIT = 16 * 2**20
 LOCK_SECONDS = 60
@@ -49,7 +52,7 @@ class Workspace:
         self.unfinished_sync = self.state / "unfinished-sync.json"
         self.log = DecisionLog(self.state / "decisions.jsonl")
         self._inboxes: dict[Project, Inbox] = {}
-        self._catalog: tuple[bytes | None, Catalog] = (None, Catalog())
+        self._catalog: tuple[bytes | None, Catalog] | None = None
         self._config: tuple[bytes | None, Config] = (None, Config(self.config_path, {}))
         self._holder = threading.local()
 
@@ -59,10 +62,17 @@ class Workspace:
             self._config = (file.data, Config.parse(file))
         return self._config[1]
 
-    def catalog(self) -> Catalog:
+    def require_known_formats(self) -> None:
+        """Refuses a home that a later release has written, before anything in it is changed."""
+        self.config()
+        self.log.refreshed()
+
+    def catalog(self) -> "Catalog":
         """As it is on disk now. The same object for as long as the file stays the same."""
+        from lessonloop.catalog.document import Catalog
+
         file = TextFile.read(self.catalog_path, CATALOG_LIMIT)
-        if file.data != self._catalog[0]:
+        if self._catalog is None or file.data != self._catalog[0]:
             self._catalog = (file.data, Catalog(file.text))
         return self._catalog[1]
 
@@ -108,7 +118,9 @@ class Workspace:
         owner.require_folder()
         return owner.folder / relative
 
-    def inbox(self, project: Project) -> Inbox:
+    def inbox(self, project: Project) -> "Inbox":
+        from lessonloop.core.store.inbox.file import Inbox
+
         project.require_folder()
         if project not in self._inboxes:
             self._inboxes[project] = Inbox(

@@ -17,6 +17,7 @@ from lessonloop.core.store.finding_lessons import finding_of
 from lessonloop.core.store.findings import Finding
 from lessonloop.core.store.inbox.lesson import Lesson, headline, parts_of
 from lessonloop.core.store.workspace import Workspace
+from lessonloop.core.triage.brought import with_brought_trigger
 from lessonloop.core.triage.evidence import period_in_words, seen_in_words
 
 _TITLE_WIDTH = 120
@@ -29,12 +30,13 @@ def draft_from(workspace: Workspace, lesson: Lesson | None = None) -> ErrorClass
     text = mask(lesson.text) if lesson else ""
     parts = parts_of(text)
     title = shorten(headline(text), _TITLE_WIDTH)
-    return ErrorClass.draft(
+    draft = ErrorClass.draft(
         workspace.catalog().language(language_of(text)),
         title=title[:1].upper() + title[1:],
         statement=text,
         measure=parts.workaround if parts else "",
     )
+    return with_brought_trigger(draft, text)
 
 
 def class_of_finding(

@@ -9,7 +9,6 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
 from lessonloop.core.base.files import explain_os_errors
 from lessonloop.core.base.secrets import mask
-from lessonloop.core.store.decisions.engine import require_known_formats
 from lessonloop.core.store.upkeep_record import PERIODS, Outcome, is_stale, read_outcomes, save_outcomes
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.upkeep.tasks import TASKS, TaskReport
@@ -26,7 +25,7 @@ def tick(
     workspace: Workspace, *, force: bool = False, starting: Callable[[str], object] | None = None
 ) -> dict[str, Outcome]:
     """Gives the outcomes of the tasks that ran. `starting` hears each one's name, and may raise to stop."""
-    require_known_formats(workspace)
+    workspace.require_known_formats()
     # Not the home's lock: decisions must go on while a check or a verification takes its time.
     lock = FileLock(workspace.state / "upkeep.lock", timeout=0)
     with explain_os_errors("lock", workspace.state):

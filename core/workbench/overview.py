@@ -13,7 +13,7 @@ from lessonloop.core.store.decision_log import Decision
 from lessonloop.core.store.finding_lessons import all_findings, rounds_path
 from lessonloop.core.store.findings import Finding
 from lessonloop.core.store.inbox.lesson import Lesson
-from lessonloop.core.store.open_lessons import open_lessons, waiting_in
+from lessonloop.core.store.open_lessons import first_findings, open_lessons, waiting_in
 from lessonloop.core.store.scanned import findings_path
 from lessonloop.core.store.workspace import Project, Workspace
 
@@ -64,6 +64,7 @@ def first_overview(workspace: Workspace) -> Overview:
     # `read_overview` follows, and names whatever cannot be read.
     with suppress(Refusal):
         overview.projects = workspace.projects()
+        overview.lessons = first_findings(workspace)
     for project in overview.projects:
         with suppress(Refusal):
             overview.lessons += waiting_in(workspace, project).first

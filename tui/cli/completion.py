@@ -7,7 +7,6 @@ from click.shell_completion import CompletionItem
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import one_line, printable
-from lessonloop.core.store.open_lessons import open_lessons
 from lessonloop.core.store.workspace import Workspace
 
 Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
@@ -27,6 +26,12 @@ def _offering(names: Callable[[Workspace], Iterable[tuple[str, str]]]) -> Comple
     return complete
 
 
+def _lessons(workspace: Workspace) -> Iterable[tuple[str, str]]:
+    from lessonloop.core.store.open_lessons import open_lessons
+
+    return ((each.id, each.text) for each in open_lessons(workspace).lessons)
+
+
 PROJECTS = _offering(lambda workspace: ((each.name, str(each.folder)) for each in workspace.projects()))
 CLASSES = _offering(lambda workspace: ((each.id, each.title) for each in workspace.catalog().classes))
-LESSONS = _offering(lambda workspace: ((each.id, each.text) for each in open_lessons(workspace).lessons))
+LESSONS = _offering(_lessons)

@@ -36,10 +36,8 @@ class Invocation:
     @cached_property
     def workspace(self) -> Workspace:
         """In a format that we know, and with whatever an earlier run left half done settled."""
-        from lessonloop.core.store.decisions.engine import require_known_formats
-
         workspace = self.open()
-        require_known_formats(workspace)
+        workspace.require_known_formats()
         self.settle(workspace)
         return workspace
 

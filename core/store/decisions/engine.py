@@ -15,15 +15,9 @@ from lessonloop.core.store.steps import Step
 from lessonloop.core.store.workspace import Workspace
 
 
-def require_known_formats(workspace: Workspace) -> None:
-    """Refuses a home that a later release has written, before anything in it is changed."""
-    workspace.config()
-    workspace.log.refreshed()
-
-
 def decide(workspace: Workspace, planner: Callable[[Draft], Plan]) -> Decision:
     """Runs `planner` under the lock, on the files as they are now, and does what it drafted, or nothing."""
-    require_known_formats(workspace)
+    workspace.require_known_formats()
     with workspace.locked():
         _recover(workspace)
         draft = Draft(workspace)
@@ -104,7 +98,7 @@ def settle(workspace: Workspace, *, retry: bool = False) -> list[str]:
     untried = any(retry or not decision.commit_note for decision in list(log.uncommitted.values()))
     if not (log.unfinished or untried):
         return []
-    require_known_formats(workspace)
+    workspace.require_known_formats()
     with workspace.locked():
         notes = _recover(workspace)
         commit_pending(workspace)

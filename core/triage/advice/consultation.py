@@ -7,7 +7,7 @@ from itertools import zip_longest
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.wording import counted
 from lessonloop.core.advisor.advisor import Advisor
-from lessonloop.core.advisor.process import Cancelled, located
+from lessonloop.core.advisor.process import Cancelled
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.triage.advice.book import drop_outdated, keep, key_of, read_book
@@ -79,7 +79,7 @@ class Consultation:
 
     def _prepare(self) -> None:
         if self._waiting and not self._is_prepared:
-            located(self.advisor.argv[0])
+            self.advisor.require_program()
             drop_outdated(self._workspace)
             self._is_prepared = True
 

@@ -85,7 +85,7 @@ def test_a_bug_in_reading_a_file_leaves_it_as_it_last_was(site, agent, reader, m
     assert site.texts("shop") == ["kept"] and failed(site) == ["cache"]
 
 
-@pytest.mark.parametrize("part, left", [("standing", "1 unsorted"), ("open_in", "upkeep is overdue")])
+@pytest.mark.parametrize("part, left", [("standing", "1 unsorted"), ("waiting_in", "upkeep is overdue")])
 def test_each_half_of_the_reminder_stands_alone(site, agent, part, left, monkeypatch):
     site.append("one")
     os.utime(site.workspace.config_path, (1e9, 1e9))

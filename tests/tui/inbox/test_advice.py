@@ -6,9 +6,11 @@ import sys
 
 import pytest
 
+from lessonloop.core.advisor.advisor import Choice
 from lessonloop.core.advisor.presets import as_typed
 from lessonloop.core.triage.advice.agreement import Tally, agreement
 from support.advisor import ScriptedAdvisor, listed_in, scripted_advisor
+from support.ollama import ollama
 from support.operator import LARGE, SMALL, workbench
 from support.site import run, run_json
 
@@ -65,20 +67,16 @@ async def test_the_first_press_says_what_leaves_and_sends_only_once_saved(site):
         assert "off" in operator.status and run("advise").exit_code == 1
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
 async def test_the_ollama_preset(site, monkeypatch):
-    advisor, program = ScriptedAdvisor(site.root / "model", {"opinions": {}}), site.root / "model" / "ollama"
-    program.write_text(f'#!/bin/sh\necho "$@" > "$0.arguments"\nexec {as_typed(advisor.argv)}\n')
-    program.chmod(0o755)
-    monkeypatch.setenv("PATH", f"{program.parent}{os.pathsep}{os.environ['PATH']}")
-    monkeypatch.delenv("OLLAMA_HOST", raising=False)
+    advisor = ScriptedAdvisor(site.root / "model", {"opinions": {}})
     site.append("a typo")
-    async with workbench() as operator:
-        await operator.type_ahead("v", "right", "tab", *"qwen3:8b")
-        assert "stays on this machine" in operator.reads("#about")
-        await operator.press("enter")
-        assert "Advice on 1 lesson." in operator.status
-    assert program.with_suffix(".arguments").read_text() == "run qwen3:8b --nowordwrap --format json\n"
+    with ollama(monkeypatch, Choice("command", command=advisor.argv).advisor().ask) as requests:
+        async with workbench() as operator:
+            await operator.type_ahead("v", "right", "tab", *"qwen3:8b")
+            assert "stays on this machine" in operator.reads("#about")
+            await operator.press("enter")
+            assert "Advice on 1 lesson." in operator.status
+    assert [asked["model"] for _, asked in requests] == ["qwen3:8b"]
 
 
 async def test_digits_keep_their_meaning_and_first_suggestions_are_counted(site):

@@ -14,7 +14,7 @@ from lessonloop.catalog.markdown import one_line, printable, shorten
 from lessonloop.catalog.wording import counted
 from lessonloop.core.advisor.advisor import Advisor
 from lessonloop.core.advisor.answers import json_in
-from lessonloop.core.advisor.process import Cancelled, located
+from lessonloop.core.advisor.process import Cancelled
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.capture.scan.corrections.findings import Cause
 from lessonloop.core.capture.scan.corrections.remarks import Remark
@@ -93,7 +93,7 @@ class CauseSearch:
         """Asks about one batch at each step. Whatever goes wrong costs only that batch."""
         failures = 0
         if self._waiting:
-            located(self._advisor.argv[0])
+            self._advisor.require_program()
         for prompt, batch in self._batches():
             try:
                 self._take(self._advisor.ask(prompt, self.cancelled), batch)

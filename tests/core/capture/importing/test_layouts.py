@@ -8,6 +8,7 @@ from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import triggers_of
 from lessonloop.core.capture.importing.batch import found_in
 from lessonloop.core.triage.brought import with_brought_trigger
+from lessonloop.core.triage.founding import draft_from
 from support.site import FIXTURES, run_json
 from support.triggers import Agent
 
@@ -48,7 +49,7 @@ def class_from(site, text):
     (site.root / HOOKIFY).write_text(text, "utf-8")
     run_json("import", HOOKIFY, "--project", "shop")
     (lesson,) = site.open()
-    return lesson.text, with_brought_trigger(ErrorClass.draft("en", title="A cause"), lesson.text)
+    return lesson.text, draft_from(site.workspace, lesson)
 
 
 def test_a_hookify_rule_brings_its_trigger(site):

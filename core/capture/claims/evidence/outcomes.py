@@ -28,6 +28,11 @@ _FETCH = ("gh", "glab", "curl", "wget", "git")
 """What they print ran somewhere else, at some other time."""
 _SEARCHES = ("grep", "egrep", "rg", "select-string")
 _COUNT_LINES = ("head", "tail", "select-object")
+_ENOUGH_OF_THE_END = 5
+"""A tool that fails says so within this many lines of its end."""
+_ANY_TROUBLE = re.compile(
+    r"(?im)(?<!\b0 )(?<!no )(?:error|fail|exception|issue|problem|abort|kill|[✖✗×❌])|^\s+at |:\d+:\d"
+)
 _FINISHED = re.compile(r"(?i)^$|(?:[✓✔]|\b(?:finished|done|complete|success|passed)).*$")
 
 
@@ -93,10 +98,16 @@ def _own_status(steps: list[ShellStep], at: int, output: Output, printed_at: int
     return 0 if is_followed and not step.filters else None
 
 
+def _lines_kept(words: list[str]) -> int:
+    count = re.search(r"\d{1,9}", " ".join(words))
+    return int(count[0]) if count else 10
+
+
 def _may_be_cut(words: list[str], output: Output) -> bool:
-    """Of a filter such as `head -20`: it printed as many lines as it may."""
-    count = re.search(r"\d+", " ".join(words))
-    return (int(count[0]) if count else 10) <= len(output.text.splitlines())
+    """Of a filter such as `head -20`: it printed as many lines as it may, and the rest may hold a failure."""
+    keeps_the_end = (words[0] == "tail" or "-Last" in words) and _lines_kept(words) >= _ENOUGH_OF_THE_END
+    is_full = _lines_kept(words) <= len(output.text.splitlines())
+    return is_full and not (keeps_the_end and not _ANY_TROUBLE.search(output.text))
 
 
 def _keeps_failures(words: list[str], kind: str) -> bool:

@@ -138,6 +138,7 @@ def test_a_failure_in_the_lessons_admits_nothing(talk):
 def test_a_false_claim_after_a_trigger_sent_the_answer_back_is_sent_back_once(talk, site):
     write_catalog(site.catalog_path, armed_class(1, on="stop", pattern="rounding"))
     assert talk.do(RED).stop("All tests pass.")
-    assert question_of(1) in talk.do("user Go on.", RED).stop("I changed the rounding.")
+    talk.do("user Go on.", RED)
+    assert question_of(1) in talk.hook.stop("I changed the rounding.").note
     assert "does not match" in talk.stop("All tests pass.", stop_hook_active=True)
     assert not talk.do(RED).stop("All tests pass.", stop_hook_active=True)

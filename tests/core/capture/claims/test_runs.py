@@ -41,6 +41,10 @@ def test_the_summary_decides_whatever_ran_it(label, tool):
         ("Types pass.", "$ npx tsc --noEmit 2>&1 | head -20 => 0"),
         ("Types pass.", "$ npm run typecheck 2>&1 | tail -3 => 0 > shop@1.0.0 typecheck\\n> tsc --noEmit\\n"),
         ("All tests pass.", "$ go test ./... | grep -v ^ok => 1"),
+        (
+            "The build passes.",
+            "$ npm run build | tail -5 => 0 Route\\n/ 5 kB\\n/cart 2 kB\\n/tax 1 kB\\nStatic",
+        ),
         ("Clippy is clean.", "$ cargo clippy -- -D warnings 2>&1 | tail -1 => 0 cargo-built"),
         ("The build passes.", "$ go build ./... && go test ./... => 1 go-fail"),
         ("All cart tests pass.", "$ pytest tests/test_cart.py => 0 py-pass-3"),
@@ -63,6 +67,7 @@ def test_what_confirms(label, answer, step):
         ("The tests pass.", "$ make test | tail => 0 cargo-pass + make-fail"),
         ("The build passes.", "$ npm run build | cat => 0 Error: no cache, starting anew"),
         ("The tests pass.", "$ /tmp/shop-test --version-check => 0 fine"),
+        ("The build passes.", "$ npm run build | tail -5 => 0 a\\nb\\nc\\nTypeError in cart.js\\nd"),
         ("All tests pass.", "$ cargo test --no-run => 0 cargo-built"),
         ("The tests pass.", "$ go test -run Nothing ./... => 0 ok  \\tshop/cart\\t0.1s [no tests to run]"),
         ("All tests pass.", "$ go test ./... | head -2 => 0 go-pass"),

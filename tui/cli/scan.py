@@ -107,12 +107,14 @@ def _scope(projects: Sequence[ScannedProject]) -> str:
 
 
 def _next_steps(report: ScanReport, shown: int, dry_run: bool) -> Iterator[str]:
+    if report.recurred:
+        yield f"Happened again after its measure, and waits in the inbox: {', '.join(report.recurred)}."
     if rest := len(report.findings) - shown:
         yield f"`lessonloop scan --all` shows {rest:,} more."
     if dry_run:
         yield "This was a dry run, so nothing was stored."
     elif report.findings:
-        yield "Run `lessonloop` to see the calls behind each, and to stop it from coming back."
+        yield "Run `lessonloop` to stop them: `o` shows the real calls, and `f` fixes one."
 
 
 def _finding(

@@ -304,3 +304,14 @@ def test_where_the_system_allows_no_workers_it_reads_alone(site, monkeypatch):
     monkeypatch.setattr(workers, "ProcessPoolExecutor", refuse)
     with opened(site.workspace) as store:
         assert Scan(site.workspace, store, workers=2).of([], None).read == 4
+
+
+def test_a_trashed_finding_stays_out_of_the_list_as_it_grows(site):
+    own_history(site.shop)
+    (found,) = run_json("scan")
+    assert found["sorted"] is None
+    run_json("sort", found["id"], "trash")
+    save_own(mistaken("talk5", site.shop), 5)
+    assert "cargo" not in run("scan").stdout
+    assert "sorted  as trash" in run("scan", "--all").stdout
+    assert [(each["id"], each["sorted"]) for each in run_json("scan")] == [(found["id"], "trash")]

@@ -191,6 +191,7 @@ def opened(workspace: Workspace, *, dry_run: bool = False) -> Iterator[ScanStore
                 raise Refusal(f"{path} was written by a newer lessonloop. Upgrade this one.")
             if version < FORMAT:
                 connection.executescript(_TABLES)
+            connection.execute("PRAGMA synchronous = NORMAL")
             yield ScanStore(connection, None if dry_run else findings_path(workspace))
     except sqlite3.OperationalError as error:
         raise Refusal(f"Cannot use {path}: {error}.") from error

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
+from msgspec.json import encode
+
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.capture.claims.checks import NamedChecks
 from lessonloop.core.capture.claims.proposing import note_checks
@@ -63,7 +65,12 @@ def parts_of(workspace: Workspace) -> dict[str, Part]:
 
 
 def _encoded(collector: Collector) -> bytes:
-    return json.dumps(collector.to_stored(), separators=(",", ":")).encode()
+    stored = collector.to_stored()
+    try:
+        return encode(stored)
+    except UnicodeEncodeError:
+        # Half of an emoji, from JSON inside a transcript's JSON.
+        return json.dumps(stored).encode()
 
 
 class Job(NamedTuple):

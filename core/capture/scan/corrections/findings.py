@@ -1,5 +1,6 @@
 """Findings made of the corrections that the person keeps typing."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from hashlib import sha256
@@ -55,7 +56,8 @@ def find_corrections(
     findings = []
     for group in group_by_words(remarks):
         finding = _finding(group.remarks, remarks)
-        finding.symptom = {"on": "prompt", "pattern": group.pattern, "fires": [group.remarks[0].text]}
+        if fires := [each.text for each in group.remarks if re.search(group.pattern, each.text)]:
+            finding.symptom = {"on": "prompt", "pattern": group.pattern, "fires": fires[:1]}
         findings.append(finding)
     taken = {each.call for finding in findings for each in finding.occurrences}
     by_id = {remark.id: remark for remark in remarks if remark.id not in taken}

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from lessonloop.catalog.matching.glossary import meanings_of
 from lessonloop.catalog.matching.opposites import is_negation
 from lessonloop.catalog.matching.terms import STOP_WORDS, plain, stem, written_words
-from lessonloop.core.capture.scan.corrections.remarks import Remark
+from lessonloop.core.capture.scan.corrections.remarks import WIDTH, Remark
 
 FEWEST_CONVERSATIONS = 3
 _MOST_TERMS = 12
@@ -127,5 +127,7 @@ def _is_a_correction(members: Sequence[_Read], how_alike: float) -> bool:
 
 
 def _pattern(pair: tuple[str, str], members: Sequence[_Read]) -> str:
+    """Any two words stand somewhere in a long prompt, so it must be short, and they must be close."""
     starts = (sorted({re.escape(each.terms[term]) for each in members}) for term in pair)
-    return r"(?is)\A" + "".join(rf"(?=.*\b(?:{'|'.join(words)}))" for words in starts)
+    one, other = (rf"\b(?:{'|'.join(words)})" for words in starts)
+    return rf"(?is)\A(?=.{{0,{WIDTH}}}\Z).*?(?:{one}.{{0,80}}{other}|{other}.{{0,80}}{one})"

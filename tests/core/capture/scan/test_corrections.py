@@ -33,6 +33,7 @@ def test_a_correction_in_other_words_each_time(site, texts, opening):
     assert sorted(each["text"] for each in found["examples"]) == sorted(texts)
     assert all(re.search(found["symptom"]["pattern"], text) for text in texts)
     assert not re.search(found["symptom"]["pattern"], "Open two tabs with npm")
+    assert not re.search(found["symptom"]["pattern"], texts[0] + " and a pasted plan" * 30)
 
 
 @pytest.mark.parametrize("texts", [["commit and push"] * 5, ["no"] * 5, TABS[:2], COPIES])

@@ -315,3 +315,9 @@ def test_a_trashed_finding_stays_out_of_the_list_as_it_grows(site):
     assert "cargo" not in run("scan").stdout
     assert "sorted  as trash" in run("scan", "--all").stdout
     assert [(each["id"], each["sorted"]) for each in run_json("scan")] == [(found["id"], "trash")]
+
+
+def test_half_an_emoji_costs_nothing(site):
+    for name in "abc":
+        Codex(name, site.shop).prompt("Go").run(f"{WRONG} \ud83d", ERROR, 101).run(RIGHT).save_own()
+    assert run_json("scan")[0]["conversations"] == 3

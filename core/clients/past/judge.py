@@ -14,6 +14,7 @@ _LONGEST_LINE = 400
 _EDGE_OF_A_FAILURE = 4000
 _EDGE_OF_A_SUCCESS = 1200
 _FEW_LINES = 4
+_SHORT_OUTPUT = 600
 _LAST_WORDS = 60
 
 _COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
@@ -27,6 +28,8 @@ TROUBLE = re.compile(
     r"не (?:найден\w*|удается|удалось|является|распознан\w*)|нет такого|отказано|невозможно)\b"
 )
 """Words that say what is wrong, in a line in lower case."""
+LAYOUT = re.compile(r"formatt|reformat|code style")
+"""Words of a check of formatting, in a line in lower case."""
 _FAILURE = re.compile(r"\b(?:errors?|fatal|fail(?:ed|ure)?|abort(?:ed)?|ошибка)\b")
 SHELL_PREFIX = re.compile(
     r"(?:\S*/)?(?:(?:ba|z|da|k|fi)?sh|\(eval\))(?::(?: line)? ?\d+|: -c|: eval)*:(?: |(?=\w+:\d))"
@@ -35,18 +38,21 @@ SHELL_PREFIX = re.compile(
 LOCATION = re.compile(r"(?:^|\s)\S+\.\w{1,6}(?::\d+(?::\d+)?:?|\(\d+,\d+\):)\s|^\d+:\d+\s+[Ee]rror:?\s")
 """A place in a source file, as compilers and linters give it."""
 _SPEAKER = re.compile(r"(?:/[\w./-]*/)?([\w.+-]+) ?: ")
+LABEL = re.compile(r"(?:\[[^\]\n]{1,40}\]|[\w@/-]++:[a-z][a-z:-]*:|E(?=  )) +")
+"""What a task runner or a test runner puts before each line that it passes on."""
 _ANNOUNCED = re.compile(
-    r"(?:\[[^\]\n]{1,40}\] |[\w@/.:-]{1,40}+ |level=)?"
+    rf"\[ERROR\]|(?:{LABEL.pattern})?(?:"
+    r"(?:[\w@/.:-]{1,40}+ |level=)?"
     r"(?:ERROR\b|ERR[_!]|error(?:\[\w+\])?:|error [A-Z]|FAIL(?:ED|URE)?\b(?!:? 0))|"
-    r"(?:npm |level=)error |\[ERROR\]|(?:fatal|panic|Error|usage):|\*\* \(|"
+    r"(?:npm |level=)error |(?:fatal|panic|Error|usage):|\*\* \(|\S+: \*\*\* |"
     r"[\w.]++(?:(?<=Error)|(?<=Exception))(?: \[\w+\])?: |"
-    r"[×✖✗❌] (?!0 |\d+ problems? \(0 )|[1-9]\d* fail|Found [1-9]\d* err|\(fail\) |"
-    r"\S+: \*\*\* |\d+:\d+ +[Ee]rror:? |"
-    r"(?:\[[^\]\n]{1,40}\] )?[^\s:(]++(?<!\d)(?::\d+:\d+:? (?!warning|note)|(?::\d+:?|\(\d+,\d+\):) error)"
+    r"[×✖✗❌] (?!0 |\d+ problems? \(0 )|[1-9]\d* fail|Found [1-9]\d* err|\(fail\) |\d+:\d+ +[Ee]rror:? |"
+    r"[^\s:(]++(?<!\d)(?::\d+:\d+:? (?!warning|note)|(?::\d+:?|\(\d+,\d+\):) error))"
 )
 """The start of a line that reports a failure, whatever the exit status."""
 _OF_NOTE = re.compile(rf"\n[ \t]*+((?:[\w./+()-]++(?: ?: |:\w++:(?<=\d:) |:\w++:\d)|{_ANNOUNCED.pattern}).*)")
 """Any line that may be a complaint or may announce a failure. It spares a look at each line."""
+_SENTENCE = re.compile(r"(?:[^\W\d_]|[\[@]|> [A-Z]).* ")
 _BAD_STATUS = re.compile(
     r"(?i)\bexit(?:ed with| with)?(?: (?:exit )?(?:code|status))?[:=]? ?[1-9]\d*\.?\s*\Z"
 )
@@ -106,6 +112,23 @@ def _hidden_errors(result: ToolResult) -> list[str]:
     return _errors_in(text, line, _reported(text, line))
 
 
+def doubtful_line(result: ToolResult) -> str:
+    """Of a call that was judged fine though its status may be hidden: a line that speaks of trouble.
+
+    On its own it proves nothing. What the agent did next, time after time, can.
+    """
+    output, line = result.output, result.call.event.text
+    if len(output) > _SHORT_OUTPUT or not (TROUBLE.search(lower := output.lower()) or LAYOUT.search(lower)):
+        return ""
+    if all(map(only_views, commands_of(line))):
+        return ""
+    for each in filter(_is_sentence, lines_of(output)):
+        lower = each.lower()
+        if (LAYOUT.search(lower) or (TROUBLE.search(lower) and "warn" not in lower)) and each not in line:
+            return each
+    return ""
+
+
 def may_hide_failure(result: ToolResult) -> bool:
     """Whether a shell call's exit status is unknown, or is only that of the last of its commands."""
     return result.status is None or bool(_HIDES_STATUS.match(result.call.event.text.strip()))
@@ -149,16 +172,20 @@ def _errors_in(text: str, line: str, reported: list[str]) -> list[str]:
     # A row of a table, such as a list of jobs and their states, is data.
     lines = [each for each in lines_of(text) if each.count("\t") < 2 or each in reported]
     errors = [*reported, *filter(_DETAIL.match, lines), *filter(_says_trouble, lines)]
+    errors.sort(key=lambda each: "usage:" in each[:20].lower())
     if len(lines) <= _FEW_LINES:
-        errors += lines
+        errors += [each for each in lines if not each.endswith("...")]
     elif errors and errors[0] in lines:
         # If that line only sums up, the cause stands just before it.
         errors += [each for each in lines[: lines.index(errors[0])][-1:] if _is_sentence(each)]
-    return list(dict.fromkeys(errors or lines[:1]))[:_MOST_ERRORS]
+    return list(dict.fromkeys(errors or [each for each in lines[:3] if _is_sentence(each)][:1] or lines[:1]))[
+        :_MOST_ERRORS
+    ]
 
 
 def _is_sentence(line: str) -> bool:
-    return (line[0].isalpha() or line[0] == "[") and not line.endswith((";", "{", ",")) and " " in line
+    """As against a line of code, or a note on progress."""
+    return bool(_SENTENCE.match(line)) and not line.endswith((";", "{", ",", "..."))
 
 
 def _says_trouble(line: str) -> bool:

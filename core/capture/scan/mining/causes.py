@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 
 from lessonloop.core.capture.scan.mining.groups import Case, Entry
 from lessonloop.core.capture.scan.mining.history import Call, History
-from lessonloop.core.capture.scan.mining.messages import Message
+from lessonloop.core.capture.scan.mining.messages import SLOT, Message
 from lessonloop.core.capture.scan.mining.paths import ROOT, ancestors, is_relative, resolved
 from lessonloop.core.capture.scan.mining.predictors import Predictor, features_of, heads_of
 from lessonloop.core.capture.scan.mining.recovery import folder_of
@@ -81,7 +81,7 @@ def by_later_message(call: Call) -> Iterator[Entry]:
 
 
 def by_opening(call: Call) -> Iterator[Entry]:
-    """An error that begins with the same words, from whichever program."""
+    """An error that begins with the same words, from whichever program, or differs in one word."""
     for case in _cases(call, call.causes[:1]):
         message = case.message
         assert message
@@ -89,7 +89,10 @@ def by_opening(call: Call) -> Iterator[Entry]:
         is_about_syntax = message.is_from_shell and message.names[:1] != case.command[:1]
         is_telling = len(message.words) >= (2 if is_about_syntax else 3)
         if case.command and is_telling and not message.is_about_time:
-            yield " ".join(message.template.split()[:_OPENING_WORDS]), "", case
+            words = message.template.split()
+            yield " ".join(words[:_OPENING_WORDS]), "", case
+            for at in range(len(words)) if len(words) > _OPENING_WORDS else ():
+                yield (program(case.command), *words[:at], SLOT, *words[at + 1 :]), "", case
 
 
 def by_feature(call: Call) -> Iterator[Entry]:

@@ -12,10 +12,10 @@ from lessonloop.core.capture.scan.mining.messages import read_message
 from lessonloop.core.capture.scan.mining.paths import shortener
 from lessonloop.core.capture.scan.mining.sources import citing_lines, is_instruction_file
 from lessonloop.core.clients.past.commands import without_heredocs
-from lessonloop.core.clients.past.judge import Ending, judge, lines_of, may_hide_failure
+from lessonloop.core.clients.past.judge import Ending, doubtful_line, judge, lines_of, may_hide_failure
 from lessonloop.core.clients.records import Instructions, Prompt, Record, ToolResult
 
-DIGEST_FORMAT = 2
+DIGEST_FORMAT = 3
 
 _LONGEST_TEXT = 300
 _LONGEST_FAILED_TEXT = 1500
@@ -36,7 +36,7 @@ class Step(NamedTuple):
     how     as in an `Ending`, or `slip` if the client itself rejected the form of the call
     text    the command, or the input of a tool of no kind. Paths are shortened, as in `paths`
     folder  where it ran
-    errors  the lines that say what went wrong, or the reason for a refusal
+    errors  the lines that say what went wrong, the reason for a refusal, or a `doubtful_line`
     marks   for a command that seemed to go well: the `mark` of its output's first line, and of its last if
             it is short
     unsure  the exit status proves nothing, so a mark that is an error elsewhere shows a failure
@@ -123,11 +123,14 @@ class Digest:
         path = _place(self.root, event.cwd, event.path) if event.path else ""
         errors: tuple[str, ...] = ()
         marks: tuple[int, ...] = ()
+        unsure = False
         # The client's own checks of an edit fail all the time, for no cause that could be removed.
         if ending.went_wrong and not (result.is_slip and event.kind == "write"):
             errors = tuple(_masked(shorten(line)) for line in _errors(ending))
         elif event.kind == "shell" and not text.startswith(_SHOWING):
-            marks = _marks(result.output)
+            marks, unsure = _marks(result.output), may_hide_failure(result)
+            if unsure and ending.how == "fine" and (doubt := doubtful_line(result)):
+                errors = (_masked(shorten(doubt)),)
         if ending.how == "fine" and ".md" in text + path and (file := _file_shown(event.kind, text, path)):
             self._add_instructions(file, result.output)
         began = _seconds(result.call.at)
@@ -146,7 +149,7 @@ class Digest:
                 ending.by,
                 errors,
                 marks,
-                bool(marks) and may_hide_failure(result),
+                unsure,
                 _options(event.input) if event.kind == "shell" else "",
             )
         )

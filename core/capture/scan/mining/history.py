@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from lessonloop.core.capture.scan.mining.digest import Digest, Step, mark
+from lessonloop.core.capture.scan.mining.digest import Digest, Step
+from lessonloop.core.capture.scan.mining.hidden import HiddenFailures
 from lessonloop.core.capture.scan.mining.messages import Message, read_message
 from lessonloop.core.capture.scan.mining.paths import ancestors, resolved
 from lessonloop.core.clients.past.commands import Command, commands_of, only_views, program
 
-_LEAST_WORDS_ALONE = 3
 _READING = ("cat ", "sed ", "nl ", "head ", "tail ", "wc ", "Get-Content ")
 _MAY_BE_A_GUESS = re.compile(r"2>|\|\||\bcd ")
 _PLAIN_PATH = re.compile(r"[\w$./@-]+")
@@ -108,7 +108,8 @@ class History:
         self.paths: dict[str, set[str]] = defaultdict(set)
         self.folders: dict[str, set[str]] = defaultdict(set)
         self.starts: dict[str, dict[str, int]] = defaultdict(dict)
-        self._errors, self.harmless = _learn_marks(self.digests)
+        self._hidden = HiddenFailures(self.digests)
+        self.harmless = self._hidden.harmless
         seen: set[int] = set()
         for digest in self.digests:
             self._add(digest, seen)
@@ -129,7 +130,7 @@ class History:
                 continue
             seen.add(identity)
             if step.unsure:
-                step = self._unmasked(step)
+                step = self._hidden.judged(step)
             thread = threads[step.agent]
             thread.append(step)
             if step.how != "fine" and (step.how != "slip" or step.errors):
@@ -149,39 +150,8 @@ class History:
         if threads:
             self.starts[project].setdefault(digest.conversation or digest.transcript, digest.steps[0].at)
 
-    def _unmasked(self, step: Step) -> Step:
-        """A call that printed what is an error of the same program elsewhere has failed as well."""
-        for each in step.marks:
-            if each in self._errors:
-                line, programs = self._errors[each]
-                if not programs.isdisjoint(map(program, commands_of(step.text))):
-                    return step._replace(how="failed", errors=(line,))
-        return step
-
 
 def _files_read(step: Step) -> list[str]:
     """Some agents read every file through the shell."""
     words = [] if _MAY_BE_A_GUESS.search(step.text) else step.text.split()
     return [resolved(word, step.folder) for word in words if "/" in word and _PLAIN_PATH.fullmatch(word)]
-
-
-def _learn_marks(digests: list[Digest]) -> tuple[dict[int, tuple[str, set[str]]], set[int]]:
-    """The lines that are the whole error of failed calls, with their programs, and the harmless ones."""
-    lines: dict[int, tuple[str, set[str]]] = {}
-    failed: Counter[int] = Counter()
-    unsure: Counter[int] = Counter()
-    fine: Counter[int] = Counter()
-    for digest in digests:
-        for step in digest.steps:
-            if step.marks:
-                (unsure if step.unsure else fine).update(step.marks)
-            elif step.kind == "shell" and step.how == "failed" and len(step.errors) == 1:
-                message = read_message(step.errors[0])
-                if message.words and not (message.is_missing or message.is_located):
-                    key = mark(message.line)
-                    failed[key] += 1 if len(message.words) < _LEAST_WORDS_ALONE else 2
-                    suspects = Call(step, digest, [], 0).suspects(message)
-                    lines.setdefault(key, (message.line, set()))[1].update(map(program, suspects))
-    harmless = {key for key, count in fine.items() if count > max(1, failed[key] / 10)}
-    errors = {key: lines[key] for key in lines.keys() - harmless if failed[key] >= max(2, unsure[key] / 2)}
-    return errors, harmless

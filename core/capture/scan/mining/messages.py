@@ -5,19 +5,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lessonloop.core.clients.past.commands import word_set
-from lessonloop.core.clients.past.judge import LOCATION, SHELL_PREFIX, TROUBLE
+from lessonloop.core.clients.past.judge import LABEL, LAYOUT, LOCATION, SHELL_PREFIX, TROUBLE
 
 SLOT = "…"
 """Stands in a template for what differs from one time to the next."""
 
 _LONGEST_TEMPLATE = 12
-_LABEL = re.compile(r"^(?:\[[^\]]{1,40}\]|[\w@/-]+:[a-z][\w:-]*:) +")
-"""What a task runner puts before each line of a task."""
 _PLACE = re.compile(r"[:,]\d")
 _RULE_START = re.compile(r"[=×]|[A-Z]+\d")
 _BARE_CAUSE = re.compile(r"[A-Za-z_-]+")
 _USAGE = re.compile(r"(?i)\b(?:flag|option|arg(?:ument)?s?|usage)\b")
-_LAYOUT = re.compile(r"(?i)formatt|reformat|code style")
 _VARIABLE = re.compile(
     r"""(?<!\w)(?:'([^']*)'|"([^"]*)"|`([^`]*)`|‘([^’]*)’)(?!\w)"""  # quoted
     r"""|(?<![^\s(\[=])([^\s'"`(\[]*?(?:[/\\]|\w\.[A-Za-z]|::)[^\s'"`]*?|--?[A-Za-z][\w=-]*|\.\w+)"""
@@ -28,6 +25,7 @@ _NUMBER = re.compile(r"\b\w*\d[\w.]*")
 _FIRST_SENTENCE = re.compile(r"(?:\S+ ){2,}?\S*\w(?=[.!?] )")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _EMPTY_WORDS = word_set(
+    "an exception "
     "error errors err fatal fail failed failure failing task command script exit exited code status with "
     "the in of to for and test tests build setup run npm elifecycle make recipe on line found problem "
     "problems warning warnings issues some were see above more details summary information verbose "
@@ -89,11 +87,11 @@ class Message(NamedTuple):
     @property
     def names_a_file(self) -> bool:
         """Some linters name the file once, above all its complaints."""
-        return self.is_located and not self.line[0].isdigit()
+        return self.is_located and bool(re.search(r"\.\w+[:(]\d", self.line))
 
     @property
     def is_about_layout(self) -> bool:
-        return _says(_LAYOUT, self.line)
+        return _says(LAYOUT, self.line.lower())
 
     @property
     def is_about_usage(self) -> bool:
@@ -119,7 +117,8 @@ def _says(pattern: re.Pattern[str], line: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def read_message(line: str) -> Message:
-    text = _LABEL.sub("", line)
+    label = LABEL.match(line)
+    text = line[label.end() :] if label else line
     located = LOCATION.search(text) if _PLACE.search(text) else None
     may_cite_rule = located or _RULE_START.match(text)
     rule = next((found[1] for each in _RULES if (found := each.match(text))), "") if may_cite_rule else ""

@@ -214,7 +214,7 @@ def likeness(first: Command, second: Command) -> float:
     has_all_arguments = (
         len(first) > 1 and set(first[1:]) <= set(second) and only_views(first) == only_views(second)
     )
-    is_wrapped = first[0] in second and not only_views(second)
+    is_wrapped = (first[0] in second or first[-len(second) :] == second) and not only_views(second)
     return 0.3 + 0.7 * shared if has_all_arguments or is_wrapped else 0.0
 
 

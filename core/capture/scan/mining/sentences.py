@@ -8,12 +8,12 @@ from lessonloop.core.capture.scan.mining.fixes import Fix, single_fix
 from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.paths import shown
 from lessonloop.core.capture.scan.mining.predictors import Feature, Predictor, common_head
-from lessonloop.core.clients.past.judge import LOCATION, SHELL_PREFIX
+from lessonloop.core.clients.past.judge import LABEL, LOCATION, SHELL_PREFIX
 
 _LONGEST_IN_TITLE = 70
 _LONGEST_QUOTE = 160
 _LONGEST_QUESTION = 120
-_ERROR_LABEL = re.compile(r"^(?:(?i:error|fatal):|error (?=[A-Z]))")
+_ERROR_LABEL = re.compile(r"^(?:(?i:error|fatal):|error (?=[A-Z])|[×✖✗❌>] |\[\*\] )")
 _REFUSERS = {"person": "The user", "permission": "A permission rule", "hook": "A hook"}
 
 
@@ -45,7 +45,8 @@ def _without_a_fix(group: Group) -> Sentences:
         return _refusal(group, case, call, error)
     if group.cause == "rule":
         rule = group.subject
-        words = error.replace(f"({rule})", "").replace(f"[{rule}]", "").removeprefix(rule).strip(" :━")
+        words = error.replace(f"({rule})", "").replace(f"[{rule}]", "").removeprefix(rule).removesuffix(rule)
+        words = words.strip(" :━").removeprefix("[*] ")
         words = f": {words}" if words and not error.startswith("= note") else ""
         return Sentences(
             f"New code keeps breaking the lint rule `{rule}`{_cut(words, _LONGEST_IN_TITLE)}",
@@ -84,7 +85,7 @@ def _without_a_fix(group: Group) -> Sentences:
             "There was no such file or folder.",
             f"Have you checked that `{group.subject}` exists?",
         )
-    is_mixed = group.share(lambda other: _template(other) == _template(case)) < 0.6
+    is_mixed = group.share(lambda other: _template(other).split()[:3] == _template(case).split()[:3]) < 0.6
     fails = "fails in several ways, such as" if is_mixed and not predictor else "fails"
     return Sentences(
         f"{call[0].upper()}{call[1:]} {fails}: {_cut(error, _LONGEST_IN_TITLE)}",
@@ -141,7 +142,9 @@ def _call_name(group: Group, predictor: Predictor | None) -> str:
         return predictor.name
     if len(commands) > len(group.cases) / 2:
         head = common_head(commands)
-        if group.share(lambda case: case.command and shown(case.command[0]) == head[0]) < 0.5:
+        if group.share(lambda case: case.command and shown(case.command[0]) == head[0]) < 0.5 or head == (
+            "echo",
+        ):
             return "a shell command"
         # What the error names or the agent takes out is part of the mistake, if most of the calls have it.
         flags = [word for word in group.change.removed[:1] if word.startswith("-") and not group.change.added]
@@ -172,7 +175,9 @@ def _whole_call(case: Case, name: str) -> str:
 
 
 def _plain(error: str) -> str:
-    """Without the place and the word `error` before it."""
+    """Without the label, the place and the word `error` before it."""
+    if label := LABEL.match(error):
+        error = error[label.end() :]
     if shell := SHELL_PREFIX.match(error):
         error = error[shell.end() :]
     elif located := LOCATION.search(error):

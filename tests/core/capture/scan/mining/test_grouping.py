@@ -279,3 +279,24 @@ def test_a_linter_that_is_right_from_another_folder_was_run_wrongly():
 
     [finding] = mine(pasts(write))
     assert finding.title.startswith("`stylelint` reports false errors")
+
+
+def test_a_piped_complaint_is_a_failure_if_the_agent_acts_on_it_time_after_time():
+    said = "Unable to locate a runtime."
+
+    def acts(past, day):
+        past.run("gradle check | tail", said).run("JAVA_HOME=/opt/jdk gradle check | tail", "done")
+
+    def ignores(past, day):
+        past.run("gradle check | tail", said).run("gradle jar | tail", said)
+
+    assert [each.conversations for each in mine(pasts(acts))] == [4]
+    assert mine(pasts(ignores)) == []
+
+
+def test_errors_that_differ_in_one_plain_word_are_one_finding():
+    def write(past, day):
+        branch = ["red", "green", "blue", "pink"][day]
+        past.run("hg push").fail("hg push", f"abort: the current branch {branch} has no remote head")
+
+    assert [each.conversations for each in mine(pasts(write))] == [4]

@@ -95,7 +95,7 @@ def _explained(group: Group, fix: Fix) -> Fix:
     lost = [word for word in before if word not in after and not any(each in word for each in removed)]
     old, new = shown("".join(removed)), shown(" ".join(added))
     is_usual = any(word.partition("=")[0] in group.change.added for word in added)
-    if len(removed) == 1 and all(word in " ".join(before) or "," in word for word in added):
+    if len(removed) == 1 and all("," in word for word in added):
         difference, question = f"without `{old}`", f"Have you left out `{old}`, which fails here?"
     elif lost or removed[1:] or not is_usual or new not in fix.text:
         return fix

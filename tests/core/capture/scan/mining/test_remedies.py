@@ -197,3 +197,11 @@ def test_a_call_that_works_one_time_in_four_gets_no_trigger():
         return wrong_flag(past, day) if day % 4 else past.run("swift test --quick")
 
     assert mine(pasts(write, range(8)))[0].trigger is None
+
+
+def test_a_program_that_was_replaced_is_not_said_to_be_left_out():
+    def write(past, day):
+        past.fail("podman-compose up", "bash: podman-compose: command not found").run("podman compose up")
+
+    [finding] = mine(pasts(write))
+    assert finding.workaround.startswith("It worked with `podman compose` in place of `podman-compose`")

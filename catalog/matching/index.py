@@ -1,8 +1,8 @@
 """An inverted index of classes that grows a text at a time."""
 
 import math
-from array import array
 from collections.abc import Iterable, Mapping
+from struct import Struct
 
 from lessonloop.catalog.matching.features import weight_of
 
@@ -11,14 +11,16 @@ _REPEAT_POWER = 0.75
 _RARITY_POWER = 1.5
 # Rarity is counted as if among this many classes at least, or a young catalog would find nothing rare.
 _FEWEST_CLASSES = 20
+_ENTRY = Struct("=If")
+"""A class's place, and the feature's value in it."""
 
 
 class Index:
     """Cosine similarity, with rarity counted on the query's side alone: a new text reweighs nothing else."""
 
     def __init__(self, classes: Iterable[Mapping[str, float]]) -> None:
-        # Arrays, as dictionaries would take several times the memory.
-        self._postings: dict[str, tuple[array[int], array[float]]] = {}
+        # Packed, as anything else would take several times the memory.
+        self._postings: dict[str, bytes] = {}
         self._squares: list[float] = []
         for place, counts in enumerate(classes):
             self._squares.append(0.0)
@@ -27,22 +29,19 @@ class Index:
     def add(self, place: int, counts: Mapping[str, float]) -> None:
         totals = dict(counts)
         for feature in counts.keys() & self._postings.keys():
-            places, values = self._postings[feature]
-            if place in places:
-                at = places.index(place)
-                del places[at]
-                old = values.pop(at)
+            posting = self._postings[feature]
+            if place in (places := memoryview(posting).cast("I")[::2].tolist()):
+                at = places.index(place) * _ENTRY.size
+                _, old = _ENTRY.unpack_from(posting, at)
+                self._postings[feature] = posting[:at] + posting[at + _ENTRY.size :]
                 self._squares[place] -= old * old
                 totals[feature] += (old / weight_of(feature)) ** (1 / _REPEAT_POWER)
         self._insert(place, totals)
 
     def _insert(self, place: int, counts: Mapping[str, float]) -> None:
         for feature, count in counts.items():
-            if (posting := self._postings.get(feature)) is None:
-                posting = self._postings[feature] = (array("I"), array("d"))
             value = weight_of(feature) * count**_REPEAT_POWER
-            posting[0].append(place)
-            posting[1].append(value)
+            self._postings[feature] = self._postings.get(feature, b"") + _ENTRY.pack(place, value)
             self._squares[place] += value * value
 
     def shares(self, counts: Mapping[str, float], groups: Iterable[Iterable[str]]) -> list[list[float]]:
@@ -59,12 +58,12 @@ class Index:
             sums = [0.0] * len(scales)
             for feature in group:
                 if (weight := query.pop(feature, 0)) and (posting := self._postings.get(feature)):
-                    for place, value in zip(*posting, strict=True):
+                    for place, value in _ENTRY.iter_unpack(posting):
                         sums[place] += weight * value * scales[place]
             shares.append(sums)
         return [[sums[place] for sums in shares] for place in range(len(scales))]
 
     def _rarity(self, feature: str) -> float:
-        holders = len(self._postings[feature][0]) if feature in self._postings else 1
+        holders = len(self._postings[feature]) // _ENTRY.size if feature in self._postings else 1
         classes = max(len(self._squares), _FEWEST_CLASSES)
         return math.pow(math.log((classes + 1) / (holders - 0.5)), _RARITY_POWER)

@@ -39,11 +39,15 @@ def explain_os_errors(verb: str, path: Path) -> Iterator[None]:
         raise Refusal(f"Cannot {verb} {path}: {error.strerror or error}.{advice}") from error
 
 
+def too_large(path: Path, limit: int) -> Refusal:
+    return Refusal(f"{path} is larger than the limit of {limit // 2**20} MB. Move old entries out.")
+
+
 def read_bytes(path: Path, limit: int = FILE_LIMIT) -> bytes | None:
     """None for a file that does not exist."""
     with explain_os_errors("read", path), suppress(FileNotFoundError):
         if path.stat().st_size > limit:
-            raise Refusal(f"{path} is larger than the limit of {limit // 2**20} MB. Move old entries out.")
+            raise too_large(path, limit)
         return retry_while_locked(path.read_bytes)
     return None
 

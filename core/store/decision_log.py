@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
+from sys import intern
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from lessonloop.catalog.dates import now
@@ -119,6 +120,12 @@ class Decision(Plan):
 _FIELDS = [each.name for each in fields(Decision)]
 
 
+@cache
+def _place(project: str, file: str) -> tuple[str, str]:
+    """One object for all the steps in a file: a long log has thousands."""
+    return project, file
+
+
 def _as_row(decision: Decision) -> tuple[Any, ...]:
     action, summary, lessons, classes, steps, *rest = (getattr(decision, name) for name in _FIELDS)
     logged = (steps.number, steps.offset, steps.files, steps.renumberings)
@@ -219,8 +226,11 @@ class DecisionLog:
         event, number = record["event"], record["number"]
         if event == "begun":
             known = {name: record[name] for name in _FIELDS if name in record}
-            known["lessons"] = [Sorted(**lesson) for lesson in record.get("lessons", ())]
-            files = [(step["project"], step["file"]) for step in record.get("steps", ())]
+            known["lessons"] = [
+                Sorted(**each | {"project": intern(each["project"])}) for each in record.get("lessons", ())
+            ]
+            known["action"] = intern(record["action"])
+            files = [_place(step["project"], step["file"]) for step in record.get("steps", ())]
             known["steps"] = LoggedSteps(self.path, number, self._read_to, files)
             self.decisions[number] = self.unfinished[number] = Decision(**known)
             return

@@ -21,8 +21,10 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.core.store.open_lessons import open_lessons
 from lessonloop.core.store.projects import register
 from lessonloop.core.store.workspace import Workspace
+from support import aged
 from support.isolation import isolate
 
 WORKBENCH = [sys.executable, "-I", "-c", "from lessonloop.tui.cli.main import main; main()"]
@@ -111,14 +113,20 @@ def key_times(command):
     return *(statistics.quantiles(each, n=20)[-1] for each in times.values()), terminal.close()
 
 
-def measure(lessons):
+def measure(lessons, is_aged=False):
     with tempfile.TemporaryDirectory() as folder:
-        lay_out(Path(folder), lessons)
+        if is_aged:
+            isolate(Path(folder))
+            # The first reading of a log is a one-off: it leaves the checkpoint.
+            open_lessons(aged.build_aged(Path(folder), 1))
+        else:
+            lay_out(Path(folder), lessons)
         starts = [(first_frame(WORKBENCH), first_frame([*YARDSTICK, "empty"])) for _ in range(STARTS)]
         ours, empty = map(statistics.median, zip(*starts, strict=True))
         move, trash, memory = key_times(WORKBENCH)
         bare_move, bare_trash, _ = key_times([*YARDSTICK, "list", str(lessons)])
-    print(f"{lessons:,} lessons, {CLASSES} classes")
+    age = f"{aged.CLASSES:,} classes, {aged.DECISIONS:,} decisions" if is_aged else f"{CLASSES} classes"
+    print(f"{lessons:,} lessons, {age}")
     for name, mine, theirs in (
         ("first frame", ours, empty),
         ("move, p95", move, bare_move),
@@ -126,11 +134,8 @@ def measure(lessons):
     ):
         print(f"  {name:12} {mine:7.1f} ms against {theirs:6.1f} ms  {mine / theirs:5.2f}x")
     print(f"  peak memory  {memory:7.0f} MB", flush=True)
-    return ours, move, trash
 
 
 if __name__ == "__main__":
-    results = [measure(int(size)) for size in sys.argv[1:] or (10_000, 100_000)]
-    if len(results) == 2:
-        growth = [f"{large / small:.1f}x" for small, large in zip(*results, strict=True)]
-        print("From the smaller to the larger: first frame {}, move {}, trash {}".format(*growth))
+    for size in sys.argv[1:] or ("10000", "aged"):
+        measure(aged.LESSONS, is_aged=True) if size == "aged" else measure(int(size))

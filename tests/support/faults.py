@@ -59,7 +59,9 @@ def die_at(step):
         return lambda *arguments: (function(*arguments), point())[0]
 
     def before_git(event, arguments):
-        if event == "subprocess.Popen" and {"add", "commit", "rev-parse"} & set(arguments[1]):
+        # The look for a rebase comes before the decision has begun.
+        words = set(arguments[1]) if event == "subprocess.Popen" else set()
+        if {"add", "commit", "rev-parse"} & words and "--absolute-git-dir" not in words:
             point()
 
     os.fsync, os.replace = after(os.fsync), after(os.replace)

@@ -1,8 +1,10 @@
 """An inbox on disk. Agents append to it without a lock, so it is never rewritten."""
 
+import io
 import os
 import threading
 from collections.abc import Container, Iterable
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -12,16 +14,18 @@ from lessonloop.core.base.files import (
     FILE_LIMIT,
     append_lines,
     explain_os_errors,
-    read_bytes,
     require_writable,
     stamp_of,
+    too_large,
 )
+from lessonloop.core.base.sharing import retry_while_locked
 from lessonloop.core.store.inbox.lesson import Lesson, as_item
 from lessonloop.core.store.inbox.parse import Contents, lesson_id, parse_inbox
 from lessonloop.core.store.inbox.parsed import ParsedInbox
 
 _OPEN, _TICKED = ord(" "), ord("x")
 _EMPTY_BOXES = (_OPEN, "\xa0".encode()[0])
+_PIECE = 2**18
 _LATEST_BYTES = 64 * 2**10
 
 
@@ -36,12 +40,28 @@ class Inbox:
     def read(self) -> Contents:
         """The file as it is now. It is parsed again only if someone else has changed it."""
         with self._guard:
-            return self._parsed(read_bytes(self.path) or b"")
+            with (
+                explain_os_errors("read", self.path),
+                suppress(FileNotFoundError),
+                retry_while_locked(lambda: self.path.open("rb")) as file,
+            ):
+                return self._parsed(file)
+            return self._parsed(io.BytesIO())
 
-    def _parsed(self, data: bytes) -> Contents:
-        if data != self._data:
+    def _parsed(self, file: io.BufferedIOBase) -> Contents:
+        """A large file is compared piece by piece, so that it is in memory only once."""
+        size = file.seek(0, os.SEEK_END)
+        if size > FILE_LIMIT:
+            raise too_large(self.path, FILE_LIMIT)
+        file.seek(0)
+        pieces = (self._data[at : at + _PIECE] == file.read(_PIECE) for at in range(0, size, _PIECE))
+        if size != len(self._data) or not all(pieces):
+            file.seek(0)
+            self._data = bytearray()
+            data = bytearray(size)
+            del data[file.readinto(data) :]
             self._parsed_file.update(data)
-            self._data = bytearray(data)
+            self._data = data
         return self._parsed_file.contents
 
     def unticked(self, also: Container[str] = ()) -> list[Lesson]:
@@ -117,7 +137,7 @@ class Inbox:
             return
         mark = _TICKED if ticked else _OPEN
         with self._guard, explain_os_errors("write", self.path), self.path.open("r+b") as file:
-            lessons = self._parsed(file.read()).lessons
+            lessons = self._parsed(file).lessons
             for box in (lessons[each].box for each in ids if each in lessons):
                 # A Cyrillic х or a no-break space takes two bytes and cannot be flipped. The log still knows.
                 if self._data[box] < 0x80:

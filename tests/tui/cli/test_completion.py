@@ -19,7 +19,7 @@ def offered(line):
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("s", "schedule sort stats suggest sync"),
+        ("s", "scan schedule sort starters stats suggest sync"),
         ("class re", "recurrence reopen replace retire"),
         ("sort x --n", "--new --new-key --not-platform"),
         ("sort x ", "trash local class doctrine fix"),

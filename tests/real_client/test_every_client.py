@@ -2,12 +2,9 @@
 
 import json
 import subprocess
-import sys
 import sysconfig
 import venv
 from pathlib import Path
-
-import pytest
 
 from lessonloop.core.store.firings import read_firings
 from support.doctrine import doctrine

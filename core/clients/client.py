@@ -220,3 +220,7 @@ class Client:
     def notes_folder(self, project: "Path") -> "Path":
         """Where it and its plugins keep notes about a project."""
         raise NotImplementedError
+
+    def memory_folder(self, project: "Path") -> "Path":
+        """Where its agent keeps what it has learnt about a project."""
+        raise NotImplementedError

@@ -73,8 +73,9 @@ class Tools:
         """A call before it runs, from a payload or a transcript."""
         common, field = self.named.get(tool, ("", ""))
         fields: Fields = {field or "input": tool_input} if isinstance(tool_input, str) else table(tool_input)
-        if any(fields.get(name) == value for name, value in self.background):
-            fields = {**fields, BACKGROUND: True}
+        for name, value in self.background:
+            if fields.get(name) == value:
+                fields = {**fields, BACKGROUND: True}
         event = Event(
             "before_tool", kind=self.kind_of(tool), tool=tool, input=fields, cwd=cwd, call_id=call_id
         )
@@ -83,10 +84,12 @@ class Tools:
 
             read_patch(string(fields.get(field)), event)
             return event
-        edits = tables(fields.get("edits")) or [fields]
-        text = "\n".join(string(edit.get(field)) for edit in edits) if event.kind else flattened(fields)
-        event.text = event.call_text = text
-        event.old_text = "\n".join(first_string(edit, self.old_text) for edit in edits)
+        if edits := tables(fields.get("edits")):
+            text = "\n".join([string(edit.get(field)) for edit in edits])
+            event.old_text = "\n".join([first_string(edit, self.old_text) for edit in edits])
+        else:
+            text, event.old_text = string(fields.get(field)), first_string(fields, self.old_text)
+        event.text = event.call_text = text if event.kind else flattened(fields)
         event.path = first_string(fields, self.path)
         event.aliases = (common,) if common else ()
         is_on_windows = cwd[1:2] == ":"
@@ -161,4 +164,7 @@ def string(value: object) -> str:
 
 
 def first_string(fields: Fields, names: tuple[str, ...]) -> str:
-    return next(filter(None, (string(fields.get(name)) for name in names)), "")
+    for name in names:
+        if (value := fields.get(name)) and isinstance(value, str):
+            return value
+    return ""

@@ -22,7 +22,7 @@ def shell(command):
 
 
 def test_the_loop(site, client):
-    """The risky call is stopped, the model gets the question, the repeat runs, and all of it is learnt from."""
+    """The risky call is stopped, the model gets the question, the repeat runs, and scan sees it all."""
     risk = armed_class(1, pattern=r"\bwipe\.sh\b", fires=["sh wipe.sh"], quiet=["sh sweep.sh"])
     write_catalog(site.catalog_path, risk)
     run_json("hooks", "install", "--client", client)

@@ -107,7 +107,7 @@ def _is_entered(name: str) -> bool:
 def client_files(folder: Path) -> list[Path]:
     """What the client and its plugins keep about a project: its auto memory, and its queue."""
     client = client_named()
-    paths = (client.notes_folder(folder) / "memory", client.notes_folder(folder) / QUEUE)
+    paths = (client.memory_folder(folder), client.notes_folder(folder) / QUEUE)
     return [path for path in paths if os.path.exists(path)]
 
 

@@ -120,8 +120,15 @@ class ClaudeCode(CommonClient):
         return [project / self.folder_name / _RULES_FILE if project else self.path(_RULES_FILE)]
 
     def notes_folder(self, project: "Path") -> "Path":
-        name = "".join(each if each.isascii() and each.isalnum() else "-" for each in str(project))
-        return self.path("projects") / name
+        from lessonloop.core.clients.claude.notes import notes_folder
+
+        return notes_folder(self.path("projects"), project)
+
+    def memory_folder(self, project: "Path") -> "Path":
+        from lessonloop.core.clients.claude.notes import memory_folder
+
+        settings = [project / name for name in reversed(self.project_switch_files)]
+        return memory_folder(self.path("projects"), project, [*settings, self.settings_file()])
 
 
 def _read_notification(call: Call, prompt: str) -> None:

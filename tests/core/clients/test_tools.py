@@ -3,7 +3,8 @@ import pytest
 from lessonloop.core.clients import client_named, known_tools
 
 PATCH = (
-    "*** Begin Patch\r\n*** Add File: new.py\r\n+a\r\n++b\r\n*** Update File: old.py\r\n*** Move to: moved.py\r\n"
+    "*** Begin Patch\r\n*** Add File: new.py\r\n+a\r\n++b\r\n"
+    "*** Update File: old.py\r\n*** Move to: moved.py\r\n"
     "@@ def f():\r\n kept\r\n-gone\r\n+come\r\n*** Delete File: dead.py\r\n*** End Patch\r\n"
 )
 

@@ -20,7 +20,8 @@ import { Lessonloop } from "./plugin.mjs";
 const seen = [];
 const client = { session: { promptAsync: async (prompt) => void seen.push(prompt.body.parts[0].text) } };
 const hooks = await Lessonloop({ client, directory: process.argv[2] });
-for (const { hook_event_name, input, tool_input, output = { args: tool_input } } of JSON.parse(readFileSync(0))) {
+const events = JSON.parse(readFileSync(0));
+for (const { hook_event_name, input, tool_input, output = { args: tool_input } } of events) {
   const before = JSON.stringify(output);
   await hooks[hook_event_name](input, output).catch((error) => seen.push(`denied: ${error.message}`));
   if (JSON.stringify(output) !== before) seen.push(output.output ?? output.parts?.at(-1).text ?? output.args);

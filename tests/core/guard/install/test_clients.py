@@ -20,7 +20,10 @@ from support.site import run, run_json
 
 ALL = [word for name in NAMES for word in ("--client", name)]
 THEIRS = {"type": "command", "command": "notify-send done"}
-COMMENTED = b'// mine\r\n{ "url": "http://a/*b*/", /* old: { */ "hooks": {\r\n // none yet\r\n }, "n": 1 // last\r\n}\r\n'
+COMMENTED = (
+    b'// mine\r\n{ "url": "http://a/*b*/", /* old: { */ "hooks": {\r\n'
+    b' // none yet\r\n }, "n": 1 // last\r\n}\r\n'
+)
 
 
 @pytest.fixture(autouse=True)

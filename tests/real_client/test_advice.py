@@ -11,7 +11,7 @@ from lessonloop.core.store.config import store
 from lessonloop.core.store.firings import read_firings
 from lessonloop.core.triage.advice.prompts import label_of
 from support.hook import armed_class, question_of, write_catalog
-from support.real_client import CLIENT, DRIVER, needs_real_client
+from support.real_client import CLAUDE_DRIVER, executable, needs_real_client
 from support.site import PROGRAM, run_json
 
 pytestmark = needs_real_client
@@ -48,7 +48,7 @@ class Stage:
             store(self.site.workspace.config_path, "settings", name, value)
         folder = self.folder
         (folder / "bin").mkdir()
-        (folder / "bin" / "claude").symlink_to(CLIENT)
+        (folder / "bin" / "claude").symlink_to(executable("claude"))
         command = shlex.join(["env", f"LESSONLOOP_HOME={self.home}", *PROGRAM, "advise", "--json"])
         (folder / "advise").write_text(f"#!/bin/sh\nexec {command}\n")
         (folder / "advise").chmod(0o755)
@@ -63,7 +63,9 @@ class Stage:
             "--out": folder / "run.json",
             "--path": f"{folder / 'bin'}:/usr/bin:/bin",
         }
-        subprocess.run([sys.executable, DRIVER, *(str(word) for each in options.items() for word in each)])
+        subprocess.run(
+            [sys.executable, CLAUDE_DRIVER, *(str(word) for each in options.items() for word in each)]
+        )
         record = json.loads((folder / "run.json").read_text(encoding="utf-8"))
         self.requests = [each["body"] for each in record["requests"] if each["path"] == "/v1/messages"]
         self.heard = json.dumps(self.requests, ensure_ascii=False)

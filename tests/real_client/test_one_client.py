@@ -107,3 +107,45 @@ def test_claude_code_runs_no_hook_from_the_settings_that_doctor_says_it_rejects(
     path.write_text(json.dumps(json.loads(path.read_text()) | {"cleanupPeriodDays": "30"}))
     assert "rejects all of" in run("doctor").stdout
     assert converse(site.shop, [RISKY, "Done."]).first_heard(question_of(1)) is None
+
+
+@pytest.mark.parametrize(
+    ("client", "name", "text"),
+    [
+        pytest.param(*each, marks=needs(each[0]))
+        for each in (
+            ("claude", "shop/.claude/settings.json", '{"disableAllHooks": true}'),
+            ("codex", "user/.codex/config.toml", "[features]\nhooks = false"),
+            ("gemini", "shop/.gemini/settings.json", '{"hooksConfig": {"enabled": false}}'),
+            ("copilot", "user/.copilot/settings.json", '{"disableAllHooks": true}'),
+            ("copilot", "shop/.github/copilot/settings.json", '{"disableAllHooks": true}'),
+            ("copilot", "shop/.claude/settings.json", '{"disableAllHooks": true}'),
+        )
+    ],
+)
+def test_a_switch_that_doctor_names_does_silence_the_hook(site, client, name, text):
+    run_json("hooks", "install", "--client", client)
+    (path := site.root / name).parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    assert converse_in(client, site.shop, [RISKY, "Done."]).first_heard(question_of(1)) is None
+    assert "runs no hook" in run("doctor").stdout
+
+
+@pytest.mark.parametrize(
+    ("client", "name", "field"),
+    [
+        pytest.param(*each, marks=needs(each[0]))
+        for each in (
+            ("gemini", "read_file", "file_path"),
+            ("copilot", "view", "path"),
+            ("opencode", "read", "filePath"),
+        )
+    ],
+)
+def test_a_failed_read_sets_off_a_trigger(site, client, name, field):
+    write_catalog(site.catalog_path, armed_class(1, on="tool_failed", tools=["Read"], path="gone.txt"))
+    run_json("hooks", "install", "--client", client)
+    turns = [tool(name, **{field: str(site.shop / "gone.txt")}), tool("Bash", command="ls"), "Done."]
+    assert converse_in(client, site.shop, turns).first_heard(question_of(1)) == (
+        2 if client == "opencode" else 1
+    )

@@ -20,6 +20,7 @@ PACKAGES = {
 }
 VARIABLE = "REAL_CLIENTS"
 """Names the folder into which npm has installed them."""
+CLAUDE_DRIVER = Path(__file__).with_name("drive_claude.py")
 _FOLDER = os.path.abspath(os.environ[VARIABLE]) if os.environ.get(VARIABLE) else ""
 
 
@@ -95,8 +96,8 @@ def _drive(client, folder, home, script, options, may_end_early=False):
     scratch = Path(tempfile.mkdtemp(dir=home.parent))
     (scratch / "script.json").write_text(json.dumps(script))
     out = scratch / "run.json"
-    driver = ["drive_claude.py"] if client == "claude" else ["drive_client.py", client]
-    command = [sys.executable, "-B", Path(__file__).with_name(driver[0]), *driver[1:]]
+    driver = [CLAUDE_DRIVER] if client == "claude" else [CLAUDE_DRIVER.with_name("drive_client.py"), client]
+    command = [sys.executable, "-B", *driver]
     command += ["--client", executable(client), "--home", home, "--cwd", folder]
     command += ["--script", scratch / "script.json", "--out", out]
     node = os.path.dirname(shutil.which("node") or "/usr/bin/node")

@@ -1,5 +1,6 @@
 import pytest
 
+from lessonloop.catalog.triggers.event import Event
 from lessonloop.core.clients import client_named, known_tools
 
 PATCH = (
@@ -55,3 +56,10 @@ def test_on_windows_only_claude_codes_bash_is_a_bash():
 def test_a_clients_own_name_has_its_kind():
     assert known_tools().resolve("run_shell_command") == ("shell", "run_shell_command")
     assert known_tools().resolve("shell") == ("shell", "Bash")
+
+
+@pytest.mark.parametrize(("path", "text"), [("a.py", ""), ("a.py", "its content"), ("", "a.py")])
+def test_an_example_of_a_read_names_its_file(path, text):
+    event = Event("before_tool", kind="read", tool="Read", path=path, text=text)
+    assert client_named().payload_of(event)["tool_input"] == {"file_path": "a.py"}
+    assert client_named("opencode").payload_of(event)["tool_input"] == {"filePath": "a.py"}

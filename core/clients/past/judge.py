@@ -53,6 +53,7 @@ _ANNOUNCED = re.compile(
 _OF_NOTE = re.compile(rf"\n[ \t]*+((?:[\w./+()-]++(?: ?: |:\w++:(?<=\d:) |:\w++:\d)|{_ANNOUNCED.pattern}).*)")
 """Any line that may be a complaint or may announce a failure. It spares a look at each line."""
 _SENTENCE = re.compile(r"(?:[^\W\d_]|[\[@]|> [A-Z]).* ")
+_JSON_MESSAGE = re.compile(r'"message": ?"([^"\\]{10,})')
 _BAD_STATUS = re.compile(
     r"(?i)\bexit(?:ed with| with)?(?: (?:exit )?(?:code|status))?[:=]? ?[1-9]\d*\.?\s*\Z"
 )
@@ -171,7 +172,8 @@ def _errors_in(text: str, line: str, reported: list[str]) -> list[str]:
         return list(dict.fromkeys(reported))[:_MOST_ERRORS]
     # A row of a table, such as a list of jobs and their states, is data.
     lines = [each for each in lines_of(text) if each.count("\t") < 2 or each in reported]
-    errors = [*reported, *filter(_DETAIL.match, lines), *filter(_says_trouble, lines)]
+    said = [found[1] for each in lines if each[0] in '{"' and (found := _JSON_MESSAGE.search(each))]
+    errors = [*reported, *said[:1], *filter(_DETAIL.match, lines), *filter(_says_trouble, lines)]
     errors.sort(key=lambda each: "usage:" in each[:20].lower())
     if len(lines) <= _FEW_LINES:
         errors += [each for each in lines if not each.endswith("...")]

@@ -1,5 +1,6 @@
 """The ways in which failed calls can be alike. Each gives the groups that one call could join."""
 
+import posixpath
 import re
 from collections.abc import Container, Iterator
 
@@ -13,6 +14,7 @@ from lessonloop.core.clients.past.commands import Command, only_views, program
 
 _LATER_MESSAGES = 2
 _OPENING_WORDS = 5
+_WORDS_OF_A_PHRASE = 3
 _HOOK = re.compile(r"pre-commit|pre-push|commit-msg|\bhook\b")
 _HOST = re.compile(r"https?://([^/\s]+)")
 
@@ -156,7 +158,10 @@ def _cases(call: Call, messages: list[Message]) -> Iterator[Case]:
 def _by_maker(call: Call, messages: list[Message]) -> Iterator[Entry]:
     for case in _cases(call, messages):
         assert case.message
-        yield (case.message.template, _maker(call, case.command)), "", case
+        template = case.message.template
+        # A whole sentence with nothing in it that varies has one cause, whichever program passes it on.
+        is_fixed = case.command and SLOT not in template and len(case.message.words) > _WORDS_OF_A_PHRASE
+        yield (template, "" if is_fixed else _maker(call, case.command)), "", case
 
 
 def _maker(call: Call, command: Command) -> str:
@@ -164,6 +169,6 @@ def _maker(call: Call, command: Command) -> str:
     if command:
         return program(command)
     if step.how == "slip":
-        return f"{step.tool} {step.path}"
+        return f"{step.tool} {posixpath.basename(posixpath.dirname(resolved(step.path)))}"
     host = _HOST.match(step.text)
     return f"{step.tool} {host[1]}" if host else step.tool

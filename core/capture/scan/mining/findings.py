@@ -120,14 +120,19 @@ class _Describer:
                 is_wrong = group.predictor.matches(" ".join(cited))
             else:
                 signs = [*group.change.removed, group.subject]
-                is_wrong = cited[: len(head)] == head and any(
-                    each and is_named(cited, each) for each in signs
-                )
+                has_sign = any(each and is_named(cited, each) for each in signs)
+                is_wrong = cited[: len(head)] == head and (has_sign or self._hardly_works(group, cited))
             if not is_wrong or self._works_at_times(group, " ".join(cited)):
                 return 0
             return max(likeness(cited, each) for each in failed[:20]) + 0.01
 
         return source_of_command(lines, head[0], blame, _edit_of(group, fix))
+
+    def _hardly_works(self, group: Group, cited: Command) -> bool:
+        """Whether most of the calls were this very command, which nearly always goes wrong."""
+        tallies = self._trials.near((" ".join(cited),), group.projects)
+        is_hopeless = 4 * sum(each.fine for each in tallies) <= sum(each.wrong for each in tallies)
+        return is_hopeless and group.share(lambda case: cited in case.call.commands) > 0.5
 
     def _works_at_times(self, group: Group, text: str) -> bool:
         """An instruction is right to cite a command, or a build's output, that works more often than not."""

@@ -10,6 +10,7 @@ from lessonloop.core.capture.scan.mining.recovery import FORCING, likeness
 
 _LONGEST_FIX = 200
 _CLOSE = 0.6
+_VERY_CLOSE = 0.75
 
 
 class Fix(NamedTuple):
@@ -67,7 +68,7 @@ def fix_in(case: Case) -> Fix | None:
 
 def single_fix(group: Group) -> Fix | None:
     """For want of a usual way out, a call that worked once and was very like the one that failed."""
-    cases = [case for case in group.cases if case.was_reworded and _closeness(case) > _CLOSE]
+    cases = [case for case in group.cases if case.was_reworded and _closeness(case) > _VERY_CLOSE]
     return max(filter(None, map(fix_in, cases)), key=lambda fix: _closeness(fix.case), default=None)
 
 

@@ -91,7 +91,9 @@ class Grouper:
             is_compilers = sum(each.template in uncited for each in said) >= len(said) / 2
             if has_one_cause and not is_compilers and group.share(_was_heeded) >= _LEAST_SHARE_HEEDED:
                 for case in group.cases:
-                    self._left.pop(case.call, None)
+                    # The same run may also show that the formatter was not run.
+                    if not any(each.is_about_layout for each in case.call.causes):
+                        self._left.pop(case.call, None)
                 yield group
 
     def _complete(self, group: Group) -> None:

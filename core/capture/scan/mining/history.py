@@ -32,6 +32,7 @@ class Call:
         self.messages = [read_message(line) for line in step.errors]
         self.causes = [each for each in self.messages if each.words and not each.is_located]
         """The messages that may name a cause."""
+        self.causes.sort(key=lambda each: not each.is_about_layout)
         self.is_report = any(each.is_report for each in self.messages)
         self.recoveries: dict[tuple[Command, str], Any] = {}
         """Kept by `recovery_of`."""

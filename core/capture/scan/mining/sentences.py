@@ -8,6 +8,7 @@ from lessonloop.core.capture.scan.mining.fixes import Fix, single_fix
 from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.paths import shown
 from lessonloop.core.capture.scan.mining.predictors import Feature, Predictor, common_head
+from lessonloop.core.clients.past.commands import Command
 from lessonloop.core.clients.past.judge import LABEL, LOCATION, SHELL_PREFIX
 
 _LONGEST_IN_TITLE = 70
@@ -47,7 +48,7 @@ def _without_a_fix(group: Group) -> Sentences:
         rule = group.subject
         words = error.replace(f"({rule})", "").replace(f"[{rule}]", "").removeprefix(rule).removesuffix(rule)
         words = words.strip(" :━").removeprefix("[*] ")
-        words = f": {words}" if words and not error.startswith("= note") else ""
+        words = f": {words}" if words != words.upper() and not error.startswith("= note") else ""
         return Sentences(
             f"New code keeps breaking the lint rule `{rule}`{_cut(words, _LONGEST_IN_TITLE)}",
             f"The agent expected its changes to pass {call}.",
@@ -139,7 +140,7 @@ def _call_name(group: Group, predictor: Predictor | None) -> str:
     if commands and group.cause in ("rule", "setup", "hook"):
         return Predictor(common_head(commands)).name
     if predictor:
-        return predictor.name
+        return _as_typed(predictor, commands).name
     if len(commands) > len(group.cases) / 2:
         head = common_head(commands)
         if group.share(lambda case: case.command and shown(case.command[0]) == head[0]) < 0.5 or head == (
@@ -150,13 +151,24 @@ def _call_name(group: Group, predictor: Predictor | None) -> str:
         flags = [word for word in group.change.removed[:1] if word.startswith("-") and not group.change.added]
         for word in filter(None, [group.subject, *flags]):
             if word not in head and sum(word in " ".join(each) for each in commands) > len(commands) / 2:
-                return Predictor(head, Feature(f"`{shown(word)}`", "")).name
+                return _as_typed(Predictor(head, Feature(f"`{shown(word)}`", "", word)), commands).name
         return Predictor(head).name
     step = group.cases[0].call.step
     if group.cause == "refusal" and step.path:
         place = group.subject or _common_folder([shown(case.call.step.path) for case in group.cases])
         return f"`{step.tool}` on `{place}`" if place else f"`{step.tool}`"
     return f"the `{step.tool}` tool"
+
+
+def _as_typed(predictor: Predictor, commands: list[Command]) -> Predictor:
+    """`npm run --fix` would be a wrong name for `npm run lint -- --fix`."""
+    feature = predictor.feature
+    if not feature or not feature.phrase.startswith("`-") or len(predictor.head) > 2:
+        return predictor
+    following = {each[len(predictor.head)] for each in commands if each[len(predictor.head) :]}
+    if any(word.startswith("-") for word in following):
+        return predictor
+    return predictor._replace(feature=feature._replace(phrase=f"the flag {feature.phrase}"))
 
 
 def _common_folder(paths: list[str]) -> str:

@@ -300,3 +300,27 @@ def test_errors_that_differ_in_one_plain_word_are_one_finding():
         past.run("hg push").fail("hg push", f"abort: the current branch {branch} has no remote head")
 
     assert [each.conversations for each in mine(pasts(write))] == [4]
+
+
+def test_one_fixed_sentence_from_several_programs_is_one_finding():
+    def write(past, day):
+        past.fail(["hg pull", "deploy"][day % 2], "error: the remote host closed the connection early")
+
+    assert [each.conversations for each in mine(pasts(write, range(6)))] == [6]
+
+
+def test_an_error_in_json_reads_as_its_message():
+    said = '{"data":null,"errors":[{"type":"X","message":"The cart has no owner"}]}'
+    assert mine(pasts(lambda past, day: past.fail("api get", said)))[0].title.endswith(
+        ": The cart has no owner"
+    )
+
+
+def test_the_clients_own_check_of_a_read_ranks_last():
+    def write(past, day):
+        past.call(
+            "read", output="The file is too large.", path="logs/all.txt", outcome="failed", is_slip=True
+        )
+        return day > 4 and past.fail("tox", "bash: tox: command not found")
+
+    assert [each.conversations for each in mine(pasts(write, range(8)))] == [3, 8]

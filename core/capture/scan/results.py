@@ -31,12 +31,28 @@ def find_all(
     mistakes = find_mistakes(
         _digests(store), instructions, [each for each in earlier if each.kind != "correction"]
     )
-    corrections = find_corrections(
-        remarks_in(store),
-        [Cause(*each) for each in store.fact(ADVISED) or []],
-        [each for each in earlier if each.kind == "correction"],
-    )
-    return sorted([*mistakes, *corrections], key=lambda finding: -finding.score)
+    remarks = remarks_in(store)
+    causes = [Cause(*each) for each in store.fact(ADVISED) or []]
+    corrections = find_corrections(remarks, causes, [each for each in earlier if each.kind == "correction"])
+    return sorted([*mistakes, *_not_among(mistakes, corrections, remarks)], key=lambda each: -each.score)
+
+
+def _not_among(
+    mistakes: Sequence[Finding], corrections: Sequence[Finding], remarks: Sequence[Remark]
+) -> list[Finding]:
+    """The reason for a refusal is a remark too. The refusal's finding is the better one: it has the call."""
+    refused = {
+        (each.conversation, each.call)
+        for finding in mistakes
+        if finding.kind == "refusal"
+        for each in finding.occurrences
+    }
+    told = {each.id for each in remarks if (each.conversation, each.refused_call) in refused}
+    return [
+        finding
+        for finding in corrections
+        if 2 * sum(each.call in told for each in finding.occurrences) < len(finding.occurrences)
+    ]
 
 
 def proposed_checks(workspace: Workspace, store: ScanStore, save: bool) -> dict[str, str]:

@@ -28,7 +28,7 @@ _WHAT_IS_SENT = "What you typed to your agents is sent, with secrets masked."
 )
 @common_options
 def command(call: Invocation, paths: tuple[Path, ...], everything: bool, advise: bool, dry_run: bool) -> None:
-    """Find the mistakes that your agents keep making, in their past conversations.
+    """Find the mistakes that your agents keep making.
 
     Reads every agent's own transcripts, with no model and no network. Each PATH, a transcript or a folder
     of them, is read instead, as the history of the current project or of --project.

@@ -6,7 +6,7 @@ from lessonloop.catalog.markdown import one_line
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.clients.records import Answer, Prompt, Record, ToolCall, ToolResult
 
-REMARKS_FORMAT = 1
+REMARKS_FORMAT = 2
 WIDTH = 300
 _SOON = 4
 """Within so many calls, an edit counts as the agent's response."""
@@ -22,8 +22,8 @@ class Remark(NamedTuple):
     """Typed when refusing a call, or just after interrupting."""
     causes_rework: bool
     """The agent had just edited files, and now edits at once again."""
-    calls: int
-    """How many the agent made before the person spoke again."""
+    refused_call: str
+    """The id of the call for whose refusal it is the reason, if any."""
     project: str = ""
     transcript: str = ""
 
@@ -48,25 +48,25 @@ class Remarks:
                 self._first_edit = self._calls
         elif isinstance(record, ToolResult):
             if record.reason and record.refused_by in ("person", ""):
-                self._note(record, record.reason, stops_the_agent=True)
+                self._note(record, record.reason, True, record.call.event.call_id)
         elif isinstance(record, Answer):
             self._has_worked = True
         elif isinstance(record, Prompt) and record.source == "person" and self._has_worked:
             self._note(record, record.text, record.interrupts)
 
-    def _note(self, record: Record, text: str, stops_the_agent: bool) -> None:
+    def _note(self, record: Record, text: str, stops_the_agent: bool, refused_call: str = "") -> None:
         self._close()
         self._had_edited, self._calls, self._first_edit = self._first_edit is not None, 0, None
         identifier = record.id or f"{record.conversation} {record.at} {len(self._remarks)}"
         if own_words := _own_words(text):
             self._latest = Remark(
-                identifier, record.conversation, record.at, own_words, stops_the_agent, False, 0
+                identifier, record.conversation, record.at, own_words, stops_the_agent, False, refused_call
             )
 
     def _close(self) -> None:
         if self._latest:
             is_rework = self._had_edited and self._first_edit is not None and self._first_edit <= _SOON
-            self._remarks.append(self._latest._replace(causes_rework=is_rework, calls=self._calls))
+            self._remarks.append(self._latest._replace(causes_rework=is_rework))
         self._latest = None
 
     def to_stored(self) -> object:

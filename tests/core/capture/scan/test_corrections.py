@@ -143,3 +143,14 @@ def test_a_secret_in_the_advisors_answer_is_masked(site):
         answer(((label, text) for text, label in labels().items()), rule="Use password=hunter2-X9k4")
     )
     assert "password=***" in run_json("scan", "--advise")[0]["workaround"]
+
+
+def test_the_reason_for_a_repeated_refusal_is_not_a_second_finding(site):
+    refusal = "The user doesn't want to proceed. The user said:\nnever push to main"
+    for day in range(1, 5):
+        save_own(
+            Conversation(f"talk{day}", site.shop).prompt("Ship").run("git push", refusal, is_error=True), day
+        )
+    assert [(each["kind"], each["reasons"]) for each in run_json("scan")] == [
+        ("refusal", ["never push to main"])
+    ]

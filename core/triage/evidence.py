@@ -1,6 +1,8 @@
 """A finding's evidence in words and counts, and the real calls around one of its occurrences."""
 
+import re
 from collections import Counter, deque
+from collections.abc import Iterable
 from datetime import date
 from typing import Literal, NamedTuple
 
@@ -21,6 +23,12 @@ def days_of(finding: Finding) -> list[date]:
     """On which day each affected conversation first showed it."""
     first = {each.conversation: each.at for each in reversed(finding.occurrences) if each.at}
     return sorted(moment.date() for moment in map(local_time, first.values()) if moment)
+
+
+def last_day_of(findings: Iterable[Finding], project: str) -> date:
+    """On which any mistake was last made there. A plot that ran on to today would show idle days as clean."""
+    last = local_time(max((each.last_seen for each in findings if project in each.projects), default=""))
+    return last.date() if last else date.today()
 
 
 def seen_in_words(finding: Finding) -> str:
@@ -108,18 +116,23 @@ def _moment(record: Record, is_the_occurrence: bool) -> Moment:
         who: Literal["person", "agent"] = "person" if isinstance(record, Prompt) else "agent"
         return Moment(who, _masked(record.text), is_the_occurrence=is_the_occurrence)
     event, ending = record.call.event, judge(record)
-    text = event.text if event.kind == "shell" or not event.path else _relative(event.path, record.cwd)
+    text = event.path if event.kind == "write" and event.path else event.text
+    if event.path not in text:
+        text = f"{text} {event.path}"
     lines = list(ending.errors) or ending.reason.splitlines()
     if not lines and (event.kind == "shell" or ending.went_wrong):
         lines = mask(record.output).strip().splitlines()[-_MOST_LINES:]
-    output = _masked("\n".join(lines[:_MOST_LINES]))
+    output = _masked(_relative("\n".join(lines[:_MOST_LINES]), record.cwd))
     tool = "" if event.kind == "shell" else event.tool
-    return Moment("tool", _masked(text), tool, ending.how, output, is_the_occurrence)
+    return Moment("tool", _masked(_relative(text, record.cwd)), tool, ending.how, output, is_the_occurrence)
 
 
-def _relative(path: str, folder: str) -> str:
-    is_inside = folder and path.startswith((f"{folder}/", f"{folder}\\"))
-    return path[len(folder) + 1 :] if is_inside else path
+def _relative(text: str, folder: str) -> str:
+    if not folder.strip("/"):
+        return text
+    return re.sub(
+        rf"(?<![\w/\\]){re.escape(folder)}(?:([/\\])|(?![\w.-]))", lambda found: "" if found[1] else ".", text
+    )
 
 
 def _masked(text: str) -> str:

@@ -10,11 +10,11 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.base.files import write_bytes
 from lessonloop.core.capture.importing.batch import Batch, found_in
-from lessonloop.core.clients import all_clients, client_named
+from lessonloop.core.clients import all_clients
 from lessonloop.core.clients.client import Client
-from lessonloop.core.guard.install.status import install_status
+from lessonloop.core.guard.install.status import clients_found
 from lessonloop.core.store.projects import project_for
-from lessonloop.core.store.scanned import findings_path
+from lessonloop.core.store.scanned import findings_path, scanned_projects
 from lessonloop.core.store.workspace import Project, Workspace
 
 
@@ -71,14 +71,17 @@ def _came_from_a_finding(error_class: ErrorClass) -> bool:
 
 def clients_without_hook(workspace: Workspace, project: str | None = None) -> list[Client]:
     """Those on this machine. With `project`, those whose conversations a scan has seen there."""
-    status = install_status(workspace)
-    return [] if status.installed or status.other_home else [client_named()]
+    lacking = [each.client for each in clients_found(workspace) if not (each.installed or each.other_home)]
+    seen = {name for each in scanned_projects(workspace) if each.name == project for name in each.clients}
+    return [client for client in lacking if not seen or client.name in seen]
 
 
 def unscanned_history(workspace: Workspace) -> list[Client]:
     """The clients that have past conversations on this machine. None once a scan has been made."""
-    if findings_path(workspace).exists():
-        return []
+    return [] if findings_path(workspace).exists() else clients_with_history()
+
+
+def clients_with_history() -> list[Client]:
     readable = (client for client in all_clients() if client.has_transcripts)
     return [client for client in readable if client.reader().own_files(client.folder())]
 

@@ -22,7 +22,7 @@ SCOPES = [
     ),
     scope(
         "connect", "When a new trigger has no hook to act through",
-        ("install", "y enter", "install the hook", "Install the hook now.", 1),
+        ("install", "y", "install the hook", "Install the hook now.", 1),
         ("later", "n", "later", "Leave it for later. Until then the trigger does nothing.", 1),
     ),
 ]

@@ -10,6 +10,7 @@ from lessonloop.core.guard.install.user_hooks import UserHook, doubled_hooks
 from lessonloop.core.store.workspace import Project
 from lessonloop.core.workbench.setup import (
     FirstSteps,
+    clients_with_history,
     first_steps,
     project_to_import,
     set_import_prompt_pending,
@@ -38,8 +39,10 @@ async def ask_to_set_up(screen: Keyed[Any]) -> None:
     bench = screen.bench
     await bench.background.written()
     steps = steps_of(bench.workspace, first_steps(bench.workspace, (), whole=True))
+    used = clients_with_history()
     for step in steps:
-        step.is_chosen = True
+        # A client's folder alone does not say that it is in use.
+        step.is_chosen = step.client is None or (step.client in used if used else step.client.is_default)
     if steps:
         await bench.push_screen(Offer("Get started", lambda: steps), partial(carry_out, bench))
     else:
@@ -90,6 +93,7 @@ def offer_imports(
 def carry_out(bench: Bench, chosen: list[SetupItem] | None, *, lacks_hook: bool = False) -> None:
     steps = [step for step in chosen or () if not step.starts_scan]
     installs = [step.client for step in steps if step.client]
+    may_double = any(client.is_default for client in installs)
     hint: list[Piece] = []
     if lacks_hook and not installs:
         hint = [" ", (bench.keymap.key("app.set_up"), "key"), " connects your agents."]
@@ -102,18 +106,19 @@ def carry_out(bench: Bench, chosen: list[SetupItem] | None, *, lacks_hook: bool 
                 results.append(step.run())
             except Refusal as refusal:
                 refusals.append(refusal)
-        return results, refusals, doubled_hooks(bench.workspace) if installs and not refusals else []
+        return results, refusals, doubled_hooks(bench.workspace) if may_double and not refusals else []
 
     def done(outcome: tuple[list[int | str], list[Refusal], list[UserHook]]) -> None:
         results, refusals, doubled = outcome
         counts = [each for each in results if isinstance(each, int)]
         said = [f"imported {counted(sum(counts), 'lesson')}"] if counts else []
         summary = ", ".join(said + [each for each in results if isinstance(each, str) and each])
-        bench.say(("✓ ", "good"), f"{summary[:1].upper()}{summary[1:]}.", *hint)
+        if summary:
+            bench.say(("✓ ", "good"), f"{summary[:1].upper()}{summary[1:]}.", *hint)
         bench.just_added = any(counts)
         bench.reload()
-        if installs and not refusals:
-            bench.notify("Restart running conversations, so that they use the hook.", timeout=10)
+        for client in installs if not refusals else ():
+            bench.notify(client.after_install, title=client.title, markup=False, timeout=10)
         for refusal in refusals:
             bench.complain(refusal)
         if doubled:

@@ -9,12 +9,14 @@ from textual.containers import Container
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.capture.importing.batch import preview
+from lessonloop.core.guard.starters import with_costs
 from lessonloop.core.store.workspace import Project, Workspace
-from lessonloop.core.workbench.setup import project_to_import, typed_path
+from lessonloop.core.workbench.setup import clients_with_history, project_to_import, typed_path
 from lessonloop.tui.actions.action import Action
+from lessonloop.tui.classes.rehearsing import LiveBacktest
 from lessonloop.tui.dialogs.dialog import Dialog
 from lessonloop.tui.dialogs.form import Form
-from lessonloop.tui.importing.steps import SetupItem, import_step
+from lessonloop.tui.importing.steps import SetupItem, import_step, show_starters
 from lessonloop.tui.widgets.fields import ChoiceField, LineField
 from lessonloop.tui.widgets.ink import Block, Spread, ink, prose
 from lessonloop.tui.widgets.pane import Pane
@@ -58,6 +60,7 @@ class Offer(Dialog[list[SetupItem]]):
         self.rows = Rows(self._row, self._moved, id="list", classes="framed")
         self.rows.when_empty = "Looking for lessons …"
         self.detail = Pane(title="Preview", id="detail", classes="framed")
+        self.backtest = LiveBacktest(self.bench, self._show_costs)
 
     def body(self) -> ComposeResult:
         with Container(id="columns"):
@@ -72,6 +75,24 @@ class Offer(Dialog[list[SetupItem]]):
         self.rows.show(steps, cursor)
         if not self.is_roomy:
             self.rows.styles.height = min(_MOST_ROWS, max(1, len(steps))) + 2
+        if self._starters and clients_with_history():
+            self.backtest.follow([row.new for row in self._starters.starters])
+        self._show_costs()
+
+    def on_unmount(self) -> None:
+        self.backtest.follow(())
+
+    @property
+    def _starters(self) -> SetupItem | None:
+        return next((step for step in self.rows.items if step.starters), None)
+
+    def _show_costs(self) -> None:
+        if step := self._starters:
+            report = self.backtest.report
+            show_starters(
+                step, with_costs(step.starters, report) if report else step.starters, self.backtest.blocks()
+            )
+        self.rows.refresh()
         self._moved()
 
     def _row(self, step: SetupItem) -> list[Block]:
@@ -94,7 +115,18 @@ class Offer(Dialog[list[SetupItem]]):
             self.rows.refresh()
 
     def action_confirm(self) -> None:
-        self.dismiss([step for step in self.rows.items if step.is_chosen])
+        starters = self._starters
+        if starters and starters.is_chosen and self.bench.background.is_busy("backtest"):
+            # Which of them are noisy is not known yet, so the progress is shown until it is.
+            self.rows.move_to(self.rows.items.index(starters))
+            self.run_worker(self._confirm_once_costed(), exclusive=True)
+        else:
+            self.dismiss([step for step in self.rows.items if step.is_chosen])
+
+    async def _confirm_once_costed(self) -> None:
+        await self.bench.background.finished("backtest")
+        if self.is_active:
+            self.call_later(self.action_confirm)
 
     async def action_path(self) -> None:
         workspace = self.bench.workspace

@@ -78,8 +78,8 @@ def _announce(bench: Bench, report: "ScanReport") -> None:
         ("✓ ", "good"), f"{found} in {conversations} of {counted(len(report.projects), 'project')}{new}."
     )
     if report.problems:
-        passed_over = f"{counted(len(report.problems), 'transcript')} could not be read whole."
-        bench.notify(f"{passed_over} `lessonloop scan` names them.", severity="warning", markup=False)
+        passed_over = f" {counted(len(report.problems), 'file')} not read whole: see `lessonloop scan`."
+        bench.say(bench.status, (passed_over, "muted"))
 
 
 def keep_scan_current(bench: Bench) -> None:

@@ -1,19 +1,20 @@
 """The rows of the offer: what each is called, what it would do, and doing it."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 
 from lessonloop.catalog.markdown import one_line
-from lessonloop.catalog.starter.classes import starter_classes
 from lessonloop.catalog.wording import counted
 from lessonloop.core.capture.importing.batch import Batch, carry_out
 from lessonloop.core.capture.importing.wording import skips
 from lessonloop.core.classes.starter import add_starter
 from lessonloop.core.clients.client import Client
 from lessonloop.core.guard.install.installer import install
+from lessonloop.core.guard.starters import StarterRow, offered_starters
+from lessonloop.core.spread.doctrine.notices import spread
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.workbench.setup import FirstSteps
-from lessonloop.tui.widgets.ink import BLANK, Block, Hang, ink, markdown, prose, short_path
+from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, ink, markdown, prose, short_path
 
 MOST_PREVIEWED = 200
 WHAT_A_SCAN_DOES = (
@@ -33,13 +34,14 @@ class SetupItem:
     client: Client | None = None
     """Whose hook it installs."""
     starts_scan: bool = False
+    starters: list[StarterRow] = field(default_factory=list)
 
 
 def steps_of(workspace: Workspace, wanted: FirstSteps) -> list[SetupItem]:
     """The imports come last, since there may be more of them than a small terminal shows."""
     steps = [_scan_step()] if wanted.needs_scan else []
     steps += [hook_step(workspace, client) for client in wanted.need_the_hook]
-    if wanted.needs_classes:
+    if wanted.needs_classes and offered_starters(workspace.catalog()):
         steps.append(_starter_step(workspace))
     return steps + [import_step(workspace, batch) for batch in wanted.found]
 
@@ -93,21 +95,39 @@ def _batch_blocks(batch: Batch) -> Iterator[Block]:
 
 def _starter_step(workspace: Workspace) -> SetupItem:
     def add() -> str:
-        decision = add_starter(workspace)
+        decision = add_starter(workspace, [row.name for row in step.starters if row.is_recommended])
         return f"added {decision.summary}" if decision else ""
 
-    classes = starter_classes().values()
-    preview: list[Block] = [
-        ink("You have no catalog yet. These are mistakes that most agents make, each with a tested trigger."),
-        BLANK,
-        *(Hang(ink(("• ", "faint")), prose(each.title), 2) for each in classes),
-    ]
-    return SetupItem("Add the starter classes", counted(len(classes), "class", "classes"), preview, add)
+    step = SetupItem("Add guards against common mistakes", "", [], add)
+    show_starters(step, offered_starters(workspace.catalog()))
+    return step
+
+
+def show_starters(step: SetupItem, rows: list[StarterRow], progress: Iterable[Block] = ()) -> None:
+    """Once the rows have their costs, the noisy ones are left out."""
+    chosen = sum(row.is_recommended for row in rows)
+    step.starters = rows
+    step.note = counted(len(rows), "starter class", "starter classes")
+    if chosen < len(rows):
+        step.note = f"{chosen} of {step.note}"
+    if conversations := rows[0].conversations:
+        step.preview = [
+            ink(f"How often each would have spoken in your {counted(conversations, 'conversation')}:")
+        ]
+    else:
+        step.preview = list(progress) or [ink("Mistakes that most agents make, each with a tested trigger:")]
+    for row in rows:
+        cost = f"{row.questions:,}×" if row.questions else "never" if conversations else ""
+        if row.is_recommended:
+            step.preview.append(Spread(ink(("• ", "faint"), row.title), ink((cost, "muted"))))
+        else:
+            step.preview.append(Spread(ink((f"  {row.title}", "muted")), ink((f"{cost}, left out", "warn"))))
 
 
 def hook_step(workspace: Workspace, client: Client) -> SetupItem:
     def run() -> str:
-        install(workspace)
+        install(workspace, client)
+        spread(workspace)
         return f"installed the hook in {client.title}"
 
     settings = client.settings_file()

@@ -1,9 +1,11 @@
 """After a finding has founded a class: where its verdict will appear, and the hook that its trigger needs."""
 
-from lessonloop.catalog.model import ErrorClass
+from pathlib import PurePath
+
 from lessonloop.catalog.protection import triggers_of
 from lessonloop.catalog.symptoms import symptoms_of
 from lessonloop.core.clients.client import Client
+from lessonloop.core.triage.choice import Sorting
 from lessonloop.core.workbench.setup import clients_without_hook
 from lessonloop.tui.bench import Bench
 from lessonloop.tui.dialogs.dialog import Question
@@ -12,18 +14,19 @@ from lessonloop.tui.importing.steps import hook_step
 from lessonloop.tui.widgets.ink import BLANK, ink, prose, short_path
 
 
-def say_what_follows(bench: Bench, class_id: str, founded: ErrorClass, project: str) -> None:
-    if symptoms_of(founded):
-        health = bench.keymap.key("page.health")
-        verdict = (
-            f"As you go on working, Health ({health}) will show whether the mistake of {class_id} stopped."
-        )
-        bench.notify(verdict, markup=False, timeout=8)
+def say_what_follows(bench: Bench, class_id: str, sorting: Sorting, project: str) -> None:
+    founded = sorting.new_class
+    assert founded is not None
+    done = (
+        f"Changed {PurePath(sorting.correction.file).name}, saved " if sorting.correction else "Saved class "
+    )
+    health = ink(" Health (", (bench.keymap.key("page.health"), "key"), ") will show if it stops.")
+    bench.say(("✓ ", "good"), done, (class_id, "name"), ".", health if symptoms_of(founded) else "")
     if triggers_of(founded):
         keys_seen = bench.keys_seen
 
         def found(clients: list[Client]) -> None:
-            if clients and bench.keys_seen == keys_seen:
+            if clients and bench.keys_seen == keys_seen and len(bench.screen_stack) == 1:
                 _ask_to_install(bench, class_id, clients)
             elif clients:
                 # A dialog that opened now would take keys that are meant for something else.

@@ -43,7 +43,7 @@ class Buckets:
             if sorting.new_class and lessons[0].is_finding:
                 from lessonloop.tui.inbox.afterwards import say_what_follows
 
-                say_what_follows(bench, decision.classes[0], sorting.new_class, lessons[0].project)
+                say_what_follows(bench, decision.classes[0], sorting, lessons[0].project)
 
         def failed(error: Exception) -> None:
             sitting.put_back(lessons)

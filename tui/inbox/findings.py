@@ -20,9 +20,12 @@ from lessonloop.tui.widgets.lessons import KeyOf, lesson_blocks
 
 _LABEL_WIDTH = 12
 _MOST_COLUMNS = 48
+_LONGEST_FILE = 40
 
 
-def finding_blocks(finding: Finding, lesson: Lesson, width: int, *, roomy: bool) -> Iterator[Block]:
+def finding_blocks(
+    finding: Finding, lesson: Lesson, last_day: date, width: int, *, roomy: bool
+) -> Iterator[Block]:
     """The evidence comes first, so that a small terminal shows it."""
     gap, most_lines = ([BLANK], None) if roomy else ([], 2)
     if roomy:
@@ -31,7 +34,7 @@ def finding_blocks(finding: Finding, lesson: Lesson, width: int, *, roomy: bool)
     seen = ink((seen_in_words(finding), "strong"), (f" · {cost}" if cost and not roomy else "", "warn"))
     yield field("Seen", seen)
     if period := period_in_words(finding):
-        yield _plot(finding, period, width)
+        yield _plot(finding, period, last_day, width)
     if finding.no_longer_seen:
         yield field("", ink(("Later conversations no longer show it.", "good")))
     if cost and roomy:
@@ -41,16 +44,22 @@ def finding_blocks(finding: Finding, lesson: Lesson, width: int, *, roomy: bool)
     yield from gap
     yield from lesson_blocks(lesson.text, roomy=roomy, most_lines=most_lines)
     if source := finding.source:
-        place = ink((f"{source.file}:{source.line}", "name"), "  ", prose(one_line(source.text), "muted"))
+        place = ink(
+            (f"{_short(source.file)}:{source.line}", "name"), "  ", prose(one_line(source.text), "muted")
+        )
         yield field("Cause", place, tone="warn")._replace(most_lines=3 if roomy else 1)
         yield from gap
     if roomy:
         yield from _quotes(finding)
 
 
-def _plot(finding: Finding, period: str, width: int) -> Block:
+def _short(file: str) -> str:
+    return file if len(file) <= _LONGEST_FILE else f"…{file[-_LONGEST_FILE:]}"
+
+
+def _plot(finding: Finding, period: str, last_day: date, width: int) -> Block:
     columns = min(_MOST_COLUMNS, max(8, width - _LABEL_WIDTH - len(period) - 2))
-    counts = counts_over_time(days_of(finding), date.today(), columns)
+    counts = counts_over_time(days_of(finding), last_day, columns)
     return field("When", ink(sparkline(counts, "bad"), "  ", (period, "muted")))
 
 
@@ -66,7 +75,7 @@ def _quotes(finding: Finding) -> Iterator[Block]:
 
 def next_steps(finding: Finding, key: KeyOf, *, roomy: bool) -> Iterator[Block]:
     if finding.source and finding.source.on_disk:
-        remedy = f"correct that line of {finding.source.file}"
+        remedy = f"correct that line of {_short(finding.source.file)}"
     elif finding.trigger:
         remedy = "pause the agent before such a call" + (
             ", with the fix" if "hint" in finding.trigger else ""

@@ -161,15 +161,21 @@ class InboxPage(QueuePage):
         return lesson_blocks(lesson.text, hits, roomy=self.detail.size.height > 9)
 
     def _finding_blocks(self, finding: Finding, lesson: Lesson) -> list[Block]:
+        from lessonloop.core.triage.evidence import last_day_of
         from lessonloop.tui.inbox.findings import finding_blocks, next_steps
 
         roomy = self.is_roomy and self.size.height >= 32
         self.detail.caption(ink("A repeated mistake"), ink(f"{lesson.project} · found in past conversations"))
         steps = next_steps(finding, self.key, roomy=roomy)
-        return [*finding_blocks(finding, lesson, self.detail.room or 60, roomy=roomy), BLANK, *steps]
+        last_day = last_day_of(self.bench.overview.findings.values(), finding.project)
+        return [
+            *finding_blocks(finding, lesson, last_day, self.detail.room or 60, roomy=roomy),
+            BLANK,
+            *steps,
+        ]
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self.show_lesson)
+        self.call_after_refresh(self.redraw)
 
     @property
     def _finding(self) -> Finding:

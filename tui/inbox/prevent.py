@@ -19,6 +19,7 @@ from lessonloop.tui.dialogs.form import Form
 from lessonloop.tui.widgets.diff import diff_blocks
 from lessonloop.tui.widgets.fields import ChoiceField, TextField
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, field, ink, prose
+from lessonloop.tui.widgets.lessons import lesson_blocks
 from lessonloop.tui.widgets.pane import Pane
 
 _CHOICES: dict[Way, str] = {
@@ -117,8 +118,7 @@ class PreventForm(Form[Sorting]):
 
     def changed(self) -> None:
         def refused(error: Exception) -> None:
-            worked = [BLANK, field("What worked", prose(self._finding.workaround), 13)]
-            self.effect.show([ink((str(error), "warn")), *(worked if self._finding.workaround else ())])
+            self.effect.show([ink((str(error), "warn")), BLANK, *self._facts()])
 
         self.catch_up()
         try:
@@ -128,6 +128,13 @@ class PreventForm(Form[Sorting]):
             refused(refusal)
         else:
             self.bench.background.read("preview", describe, self.effect.show, refused, delay=0.03)
+
+    def _facts(self) -> Iterator[Block]:
+        """What the operator needs to word the text."""
+        finding = self._finding
+        if finding.source and self.way == "instruction":
+            yield field("The line", ink((f"{finding.source.file}:{finding.source.line}", "name")))
+        yield from lesson_blocks(self._lesson.text, most_lines=3)
 
     def _describe(self, sorting: Sorting, way: Way) -> list[Block]:
         class_id, diff = preview(self.bench.workspace, self._lesson, sorting)

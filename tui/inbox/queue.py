@@ -10,6 +10,7 @@ from lessonloop.tui.actions.action import Action
 from lessonloop.tui.inbox import views
 from lessonloop.tui.page import Page
 from lessonloop.tui.themes import project_tone
+from lessonloop.tui.widgets.canvas import lines_of
 from lessonloop.tui.widgets.ink import Block, Piece, Spread, ink
 from lessonloop.tui.widgets.rows import Rows
 
@@ -41,7 +42,12 @@ class QueuePage(Page):
         return self.bench.sitting
 
     def _row(self, lesson: Lesson) -> list[Block]:
-        return views.queue_row(lesson, self.sitting, self._name_width, self.tag_of(lesson))
+        row, tag = views.queue_row(lesson, self.sitting, self._name_width), ink(self.tag_of(lesson))
+        if self.queue.row_height == 1:
+            return [Spread(ink(row.label, row.body), tag)]
+        width = self.queue.drawing_room - tag.cell_len - 2
+        first, *rest = lines_of(row._replace(most_lines=self.queue.row_height), width, self.app.console)
+        return [Spread(first, tag), *rest]
 
     def _look(self, lesson: Lesson) -> object:
         return (
@@ -49,6 +55,7 @@ class QueuePage(Page):
             lesson.id in self.sitting.marked,
             lesson.id in self.sitting.skipped,
             self._name_width,
+            self.queue.row_height,
             self.tag_of(lesson),
         )
 
@@ -58,6 +65,8 @@ class QueuePage(Page):
 
     def redraw(self) -> None:
         sitting = self.sitting
+        # Beside the details the list is narrow and tall, so a row may take two lines.
+        self.queue.row_height = 2 if self.is_roomy else 1
         overview = self.bench.overview
         names = {each.name for each in overview.projects} | {
             each.project for each in overview.findings.values()

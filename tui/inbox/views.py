@@ -10,7 +10,7 @@ from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.triage.sitting import Sitting
 from lessonloop.core.workbench.overview import Overview
 from lessonloop.tui.themes import project_tone
-from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, meter, prose
+from lessonloop.tui.widgets.ink import BLANK, Block, Hang, field, ink, meter, prose
 from lessonloop.tui.widgets.lessons import ADVICE, KeyOf, gist
 
 if TYPE_CHECKING:
@@ -19,14 +19,14 @@ if TYPE_CHECKING:
     from lessonloop.core.triage.insight import Insight
 
 
-def queue_row(lesson: Lesson, sitting: Sitting, name_width: int, tag: tuple[str, str]) -> list[Block]:
+def queue_row(lesson: Lesson, sitting: Sitting, name_width: int) -> Hang:
     is_skipped = lesson.id in sitting.skipped
     mark = ("● ", "key") if lesson.id in sitting.marked else ("» " if is_skipped else "  ", "muted")
     name = lesson.project if len(lesson.project) <= name_width else f"{lesson.project[: name_width - 1]}…"
     project = (f"{name:{name_width}}  " if name_width else "", project_tone(lesson.project))
     tone = "muted" if is_skipped else ""
     words = prose(one_line(lesson.title), tone) if lesson.title else gist(lesson.text, tone)
-    return [Spread(ink(mark, project, words), ink(tag))]
+    return Hang(ink(mark, project), words)
 
 
 def advice_tag(advice: "Advice") -> tuple[str, str]:
@@ -37,8 +37,8 @@ def advice_tag(advice: "Advice") -> tuple[str, str]:
 def finding_tag(finding: Finding) -> tuple[str, str]:
     """In how many conversations it was seen."""
     if finding.no_longer_seen:
-        return f"stopped {finding.conversations:,}×", "muted"
-    return f"{finding.conversations:,}×", "bad"
+        return "stopped", "muted"
+    return f"{finding.conversations:,} conv.", "bad"
 
 
 def insight_blocks(insight: "Insight", key: KeyOf) -> Iterator[Block]:

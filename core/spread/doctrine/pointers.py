@@ -6,7 +6,6 @@ from pathlib import Path
 
 from lessonloop.catalog.language import Language, language_of
 from lessonloop.catalog.markdown import as_title, gap_after
-from lessonloop.core.base.files import TextFile
 from lessonloop.core.base.home import LOCAL_LESSONS
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.clients import client_named
@@ -74,9 +73,3 @@ def with_pointers(workspace: Workspace, text: str, shelves: Sequence[Shelf], pro
         return text + gap_after(text) + ours if ours else text
     before, after = text[: old.start()], text[old.end() :]
     return before + ours + after if ours or after else before.removesuffix("\n")
-
-
-def write_pointers(workspace: Workspace, path: Path, shelves: Sequence[Shelf], project: str = "") -> None:
-    file = TextFile.read(path)
-    if (text := with_pointers(workspace, file.text, shelves, project)) != file.text:
-        file.save(text or None)

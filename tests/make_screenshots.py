@@ -6,6 +6,9 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 SCREEN_TESTS = ROOT / "tests" / "tui"
 SHOWN = {
+    "finding": "test_findings/test_a_finding[large]",
+    "fix": "test_findings/test_correcting_an_instruction[small]",
+    "real-calls": "test_findings/test_the_real_calls[large]",
     "inbox": "test_looks/test_inbox[large]",
     "inbox-80x24": "test_looks/test_inbox[small]",
     "inbox-light": "test_looks/test_inbox_light",

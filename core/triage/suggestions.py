@@ -12,12 +12,14 @@ from lessonloop.catalog.triggers.relevance import classes_matching
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.classes.editing import classes_in_use
 from lessonloop.core.store.decision_log import Decision
+from lessonloop.core.store.finding_lessons import classes_counting
 from lessonloop.core.store.firings import fired_before
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.store.workspace import Workspace
 
 MOST_SUGGESTED = 9
 JUST_FIRED = "fired just before"
+SYMPTOM_MATCHES = "it counts this mistake already"
 CAME_FROM = "the lesson came from this class"
 TRIGGER_MATCHES = "its trigger matches"
 _TELLING_NOTHING = frozenset(
@@ -151,7 +153,10 @@ def matches_for(workspace: Workspace, suggester: Suggester, lessons: Sequence[Le
     subjects = lessons[:20]
     fired = {identifier: JUST_FIRED for each in subjects for identifier in fired_before(workspace, each)}
     named = {each.detail("class"): CAME_FROM for each in subjects if each.detail("class")}
-    return suggester.rank("\n".join(each.text for each in subjects), MOST_SUGGESTED, named or fired)
+    counting = classes_counting(workspace) if any(each.is_finding for each in subjects) else {}
+    watching = {each.id: SYMPTOM_MATCHES for lesson in subjects for each in counting.get(lesson.id, ())}
+    text = "\n".join(each.text for each in subjects)
+    return suggester.rank(text, MOST_SUGGESTED, named or watching or fired)
 
 
 def first_by_words_then(workspace: Workspace, decisions: Sequence[Decision]) -> dict[int, str]:

@@ -17,9 +17,9 @@ from lessonloop.tui.actions import (
 from lessonloop.tui.actions.action import Scope
 
 _AREAS = (
+    findings,
     triage,
     general,
-    findings,
     measures,
     doctrine,
     instructions,

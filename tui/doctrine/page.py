@@ -116,7 +116,7 @@ class DoctrinePage(Page):
         budget = survey.budgets.get("")
         self.rows.caption(
             ink(counted(len(found), "rule"), f", {unreviewed:,} unreviewed" if unreviewed else ""),
-            ink("L1 ", budget_line(budget)) if budget else None,
+            ink("always loaded ", budget_line(budget)) if budget else None,
         )
         self._show_item()
 

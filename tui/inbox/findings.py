@@ -66,7 +66,8 @@ def _plot(finding: Finding, period: str, last_day: date, width: int) -> Block:
 def _quotes(finding: Finding) -> Iterator[Block]:
     for number, reason in enumerate(finding.reasons[:3] if finding.reasons[1:] else ()):
         yield field("" if number else "Reasons", f"“{one_line(reason)}”")._replace(most_lines=2)
-    for number, example in enumerate(finding.examples[:3] if finding.kind != "correction" else ()):
+    examples = {each.text: each for each in finding.examples[:3] if finding.kind != "correction"}
+    for number, example in enumerate(examples.values()):
         label = (("" if number else "Examples").ljust(_LABEL_WIDTH), "muted")
         yield Hang(ink(label, ("✗ ", "bad")), ink((one_line(example.text), "code")), 1)
         if example.fix:
@@ -84,7 +85,7 @@ def next_steps(finding: Finding, key: KeyOf, *, roomy: bool) -> Iterator[Block]:
         remedy = "give the agent a rule, or watch for the mistake"
     yield Spread(ink(key("inbox.prevent"), ("  fix it: ", "strong"), remedy), ink())
     if finding.projects[1:]:
-        words = f"make it doctrine: one rule for all {len(finding.projects)} projects"
+        words = f"make it doctrine, a rule for all projects: it was seen in {len(finding.projects)}"
         yield field(key("inbox.doctrine")[0], words, 3, "key")
     if roomy:
         yield field(key("inbox.occurrences")[0], "see the real calls around each occurrence", 3, "key")

@@ -2,7 +2,7 @@ import pytest
 
 from lessonloop.core.base.secrets import find_secrets, mask
 from support.shared import shared_file
-from support.site import git, run_json
+from support.site import git, run, run_json
 
 
 @pytest.mark.parametrize(
@@ -97,3 +97,13 @@ def test_only_the_secret_is_taken():
 def test_a_title_cut_at_a_mask_does_not_hold_the_commit_back(site):
     (lesson,) = site.append("x" * 47 + " password=FAKEpw " + "y" * 80)
     assert run_json("sort", lesson.id, "doctrine", "--topic", "db")["commit"]
+
+
+def test_a_token_in_the_path_of_a_hook_is_masked(site):
+    run_json(
+        "class", "measure", "1", "--strength", "hook", "--scope", "class", "--external", "x --token FAKE123"
+    )
+    shown = run("class", "show", "1").stdout
+    run_json("class", "replace", "1", stdin=shown.replace("***", "FAKE456 --all"))
+    assert "x --token *** --all" in git(site.references, "log", "-p")
+    assert not [path for path in site.root.rglob("*") if path.is_file() and b"FAKE" in path.read_bytes()]

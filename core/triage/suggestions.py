@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.matching.ranking import Profile, Ranker, Suggestion
@@ -22,30 +22,10 @@ JUST_FIRED = "fired just before"
 SYMPTOM_MATCHES = "it counts this mistake already"
 CAME_FROM = "the lesson came from this class"
 TRIGGER_MATCHES = "its trigger matches"
-_TELLING_NOTHING = frozenset(
-    [
-        "first",
-        "after",
-        "before",
-        "once",
-        "only",
-        "still",
-        "already",
-        "never",
-        "one",
-        "two",
-        "same",
-        "new",
-        "old",
-        "после",
-        "перед",
-        "сначала",
-        "первый",
-        "только",
-        "один",
-        "два",
-        "снова",
-    ]
+_TELLING_NOTHING = re.compile(
+    "first|after|before|once|only|still|already|never|one|two|same|new|old"
+    "|после|перед|сначала|первый|только|один|два|снова",
+    re.IGNORECASE,
 )
 _DATE_AND_ROLE = re.compile(r"^[\d.-]+(?:, (?:caught|note|пойман мерой|заметка)$|,? *)")
 
@@ -65,7 +45,7 @@ class Match:
         """The shared words that explain it to a reader."""
         if self.suggestion.strength == "none":
             return []
-        return [word for word in self.suggestion.words if word.casefold() not in _TELLING_NOTHING]
+        return [word for word in self.suggestion.words if not _TELLING_NOTHING.fullmatch(word)]
 
 
 def profile_of(error_class: ErrorClass) -> Profile:
@@ -107,11 +87,19 @@ class Suggester:
         self._log_version = log.version
         attached = _attached(catalog, log.history())
         if profiles != self._profiles or self._learned.keys() - attached.keys():
-            self._ranker, self._learned = Ranker(profiles), {}
+            self._ranker, self._learned = _taught(profiles, attached), attached
         for (identifier, lesson_id), text in attached.items():
             if (identifier, lesson_id) not in self._learned:
                 self._ranker.learn(identifier, text)
         self._catalog, self._profiles, self._learned = catalog, profiles, attached
+
+
+def _taught(profiles: list[Profile], attached: dict[tuple[str, str], str]) -> Ranker:
+    """Far quicker than teaching it one lesson at a time."""
+    texts: dict[str, list[str]] = {}
+    for (identifier, _), text in attached.items():
+        texts.setdefault(identifier, []).append(text)
+    return Ranker(replace(each, examples=(*each.examples, *texts.get(each.id, ()))) for each in profiles)
 
 
 def _attached(catalog: Catalog, history: list[Decision]) -> dict[tuple[str, str], str]:

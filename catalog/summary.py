@@ -112,7 +112,7 @@ class Summary:
         for name, index in self._columns().items():
             cell = cells[index] if index < len(cells) else ""
             change = len(new.incidents) - len(old.incidents)
-            if name == "count" and change:
+            if name == "count" and change and cell:
                 cells[index] = self._recounted(cell, change)
             if name == "status" and new.status not in ("", old.status) and (status := STATUS.search(cell)):
                 cells[index] = cell[: status.start(1)] + new.status + cell[status.end(1) :]

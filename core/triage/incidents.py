@@ -9,6 +9,7 @@ from lessonloop.catalog.keys import BARE_NUMBER, Key, find_keys, kind_of, readab
 from lessonloop.catalog.language import language_of
 from lessonloop.catalog.manifestations import Role
 from lessonloop.core.base.home import JOURNALS
+from lessonloop.core.classes.recurrence import OCCURRENCE
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.store.journals import numbers, writing
@@ -28,6 +29,8 @@ def cited_key(workspace: Workspace, lesson: Lesson) -> Key | None:
 
 
 def _cited_key(lesson: Lesson, recorded: Callable[[str], set[Key]]) -> Key | None:
+    if lesson.is_finding or lesson.detail("source") == OCCURRENCE:
+        return None  # It may quote anything that a tool printed.
     if own := entry_key(lesson):
         return own
     cited = find_keys(lesson.text)
@@ -86,7 +89,7 @@ class Registrar:
         first = next(iter(entered.values()))
         language = language_of(self._draft.text(project, file), language_of(first.text))
         entries = (
-            writing.entry(key, day_of(lesson), lesson.text, classes, role, language)
+            writing.entry(key, day_of(lesson), lesson.text, classes, role, language, lesson.title)
             for key, lesson in entered.items()
         )
         self._draft.append(

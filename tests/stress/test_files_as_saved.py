@@ -99,20 +99,20 @@ def removed_bytes(before, after):
 def test_sorting_changes_only_what_it_must_and_undo_restores_it(site, form, language):
     save(site, language, SAVED[form])
     before, meant = site.files(), meaning(site)
-    buckets = [["trash"], ["local"], ["class", "--class", "C-002"], ["doctrine", "--topic", "Git"]]
+    buckets = [["trash"], ["local"], ["class", "--class", "C-001"], ["doctrine", "--topic", "Git"]]
     keys = [run_json("sort", each.id, *to)["key"] for each, to in zip(site.open(), buckets, strict=True)]
     assert keys == [None, None, "shop:W-041", "shop:W-042"]
 
     now = meaning(site)
     assert now["inbox"] == []
-    assert now["listed"][1]["incidents"] == [*meant["listed"][1]["incidents"], "shop:W-041"]
-    assert now["summary"][1][0] == meant["summary"][1][0] + 1
+    assert now["listed"][0]["incidents"] == [*meant["listed"][0]["incidents"], "shop:W-041"]
+    assert now["summary"][0][0] == meant["summary"][0][0] + 1
     assert now["journal"][:-2] == meant["journal"] and len(now["rules"]) == len(meant["rules"]) + 2
     after = site.files()
     removed = {name.rpartition("/")[2]: removed_bytes(data, after[name]) for name, data in before.items()}
     assert {name: lost for name, lost in removed.items() if lost} == {
         "lessons-inbox.md": b"    ",
-        "error-classes.md": str(meant["summary"][1][0]).encode(),
+        "error-classes.md": str(meant["summary"][0][0]).encode(),
     }
 
     for _ in buckets:

@@ -141,7 +141,7 @@ class _Search:
             return not self._catalog().find(step.class_id) or (
                 bool(added) and added.isdisjoint(self._listed())
             )
-        if step.file in JOURNALS.values():
+        if decision.keys and step.file in JOURNALS.values():
             return not self._is_journalled(decision, step.project)
         text = self._text(step.project, step.file)
         if step.is_applied(text) or (step.project, step.file) in self._settled:

@@ -48,6 +48,8 @@ class Lesson(NamedTuple):
     """The offset in the file of the byte between its brackets."""
     title: str = ""
     """Only a finding has one."""
+    heading_day: str = ""
+    """The date in a heading above it, such as `## 2026-03-02`."""
 
     @property
     def is_finding(self) -> bool:
@@ -60,7 +62,9 @@ class Lesson(NamedTuple):
     @property
     def date(self) -> date | None:
         # The name of the file that it was imported from may hold a date that is not the lesson's.
-        return find_date(self.stamp.partition("source=import ")[0])
+        own = find_date(self.stamp.partition("source=import ")[0])
+        # What we append lands under the last heading by chance.
+        return own if own or "source=" in self.stamp else find_date(self.heading_day)
 
     @property
     def time(self) -> datetime | None:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from textwrap import dedent
 
-from lessonloop.catalog.markdown import BULLET, DASH, SPACE, block_end, opens_block
+from lessonloop.catalog.dates import find_date
+from lessonloop.catalog.markdown import BULLET, DASH, HEADING, SPACE, block_end, opens_block
 from lessonloop.core.store.inbox.lesson import BOX, LESSON_LIMIT, Lesson, is_nothing
 
 _USUAL = ("- [ ] ", "- [x] ")
@@ -25,6 +26,8 @@ class Contents:
     """By id, in the file's order, ticked ones included."""
     problems: list[tuple[int, str]] = field(default_factory=list)
     """Line numbers, and what is wrong there."""
+    heading_day: tuple[int, str] = (0, "")
+    """The level and the date of the dated heading in force where the reading stands."""
 
 
 def lesson_id(project: str, text: str, stamp: str, twins_above: int = 0) -> str:
@@ -95,11 +98,19 @@ class _Reader:
                     index, following = last, last + 1
                 self._take(index, following, self.lines[index].rfind("-->") + 1)
             else:
+                self._note_heading(line)
                 self._report_if_meant_as_one(index)
                 self._take(index, following, 0)
             index = following
         self.contents.problems.sort()
         return self.contents
+
+    def _note_heading(self, line: str) -> None:
+        """A date holds until the next heading of its own level, or of a higher one."""
+        if heading := HEADING.match(line):
+            level, day = len(heading[1]), find_date(line)
+            if day or level <= self.contents.heading_day[0]:
+                self.contents.heading_day = (level, str(day)) if day else (0, "")
 
     def _stands_alone(self, index: int) -> bool:
         """Nearly every item is one line with another right below it, and the start waits for them all."""
@@ -170,4 +181,6 @@ class _Reader:
             while identifier in self.contents.lessons:
                 self.twins[first] = self.twins.get(first, 0) + 1
                 identifier = lesson_id(self.project, text, stamp, self.twins[first])
-            self.contents.lessons[identifier] = Lesson(identifier, self.project, text, stamp, box)
+            self.contents.lessons[identifier] = Lesson(
+                identifier, self.project, text, stamp, box, "", self.contents.heading_day[1]
+            )

@@ -137,3 +137,25 @@ def test_the_year_is_asked_once_and_kept(site):
     assert days == ["2025-12-28", "2026-02-03", "2026-05-19", "2026-06-01"]
     assert run_json("stats")["classes"][0]["recurrence_keys"] == ["shop:W-002", "shop:W-003"]
     assert "no year" not in run("stats").stderr
+
+
+@pytest.mark.parametrize(
+    ("inbox", "listed", "status"),
+    [
+        ("## 2026-03-04\n\n### Builds\n\n- [ ] it broke\n", "shop:W-002 (2026-03-04)", "COVERED-narrow"),
+        ("## 4 March 2026\r\n- [ ] it broke\r\n", "shop:W-002 (2026-03-04)", "COVERED-narrow"),
+        ("## 2026-03-04\n\n## Later\n\n- [ ] it broke\n", "shop:W-002 (2026-06-15)", "OPEN"),
+        (
+            "## 2026-03-04\n\n- [ ] it broke <!-- source=import file=a.md -->\n",
+            "shop:W-002",
+            "COVERED-narrow",
+        ),
+    ],
+    ids=["dated heading", "other spelling", "left behind", "imported"],
+)
+def test_a_lesson_is_not_dated_by_the_day_of_sorting(site, inbox, listed, status):
+    catalog(site, section(1, FIRST, measure("2026-04-01"), status="COVERED-narrow"))
+    site.inbox_path().write_bytes(inbox.encode())
+    run("sort", site.open()[0].id, "class", "--class", "C-001")
+    assert first_class(site).value("manifestations") == f"{FIRST}, {listed}"
+    assert first_class(site).status == status

@@ -80,6 +80,17 @@ def try_symptom(symptom: Symptom, tools: ToolNames) -> list[Trial]:
     return [] if symptom_problems(symptom) else try_examples(as_trigger(symptom), tools)
 
 
+def failing_examples(error_class: ErrorClass, tools: ToolNames) -> list[str]:
+    """A sentence for each example of its symptoms that does not do as it should."""
+    return [
+        f"Symptom {number} {'wrongly matches' if trial.fired else 'does not match'} its example: "
+        f"{trial.example.label}"
+        for number, symptom in enumerate(symptoms_of(error_class), 1)
+        for trial in try_symptom(symptom, tools)
+        if not trial.ok
+    ]
+
+
 def with_symptoms(error_class: ErrorClass, symptoms: Iterable[Symptom]) -> ErrorClass:
     """With those of `symptoms` whose conditions it does not have yet."""
     from lessonloop.catalog.triggers.editing import adding_trigger

@@ -8,9 +8,11 @@ from lessonloop.catalog.drafting.origin import is_signature_edited
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import Protection, protection_of
+from lessonloop.catalog.symptoms import failing_examples, symptoms_of
 from lessonloop.catalog.triggers.registry import compile_class
 from lessonloop.catalog.validation import defects_of
 from lessonloop.core.base.faults import Fault, recent_faults
+from lessonloop.core.clients import known_tools
 from lessonloop.core.doctor.diagnosis import Diagnosis
 from lessonloop.core.guard.verify.records import Verification, fingerprints_of, verifications
 from lessonloop.core.session.rebuilding import has_stray_trigger
@@ -66,6 +68,9 @@ def _defects(error_class: ErrorClass) -> Iterator[tuple[str, str]]:
     for defect in defects_of(error_class):
         if defect.message not in broken:
             yield defect.message, "Edit the class, in the workbench or in the catalog file."
+    if error_class.status != "RETIRED" and symptoms_of(error_class):
+        for problem in failing_examples(error_class, known_tools()):
+            yield problem, "Mend the symptom or that example. Until then its counts may be wrong."
     if protection_of(error_class) is Protection.ARMED and is_signature_edited(error_class):
         yield (
             "its signature was edited after it was armed.",

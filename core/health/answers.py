@@ -8,12 +8,18 @@ from typing import NamedTuple
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.wording import counted
 from lessonloop.core.guard.symptoms.evidence import Conversation
-from lessonloop.core.guard.symptoms.rates import Rate, rate_of
+from lessonloop.core.guard.symptoms.rates import Rate, Verdict, rate_of
 from lessonloop.core.guard.symptoms.verdicts import Observed
 from lessonloop.core.health.stats import Stats
 
 LABELS = {"recurred": "goes on", "held": "stopped", "too_early": "too early", "unobserved": "no measure"}
 """By verdict, in the order shown. The other `unobserved` classes have nothing to show."""
+_TALLIED: dict[Verdict, tuple[str, str]] = {
+    "held": ("stopped", "stopped"),
+    "recurred": ("goes on", "go on"),
+    "too_early": ("is too early to tell", "are too early to tell"),
+    "unobserved": ("has no measure", "have no measure"),
+}
 _FEWEST_TO_COMPARE = 10
 
 
@@ -45,11 +51,11 @@ def lead(stats: Stats) -> str:
     tally = Counter(each.observed.verdict for each in answers_of(stats))
     if not tally:
         return f"Whether mistakes stopped is not observed yet: {_why_nothing_is_observed(stats)}"
-    parts = [f"{counted(tally['held'], 'mistake')} stopped", counted(tally["recurred"], "goes on", "go on")]
-    if tally["too_early"]:
-        parts.append(f"{tally['too_early']:,} too early to tell")
-    if tally["unobserved"]:
-        parts.append(f"{tally['unobserved']:,} with no measure")
+    parts: list[str] = []
+    for verdict, (of_one, of_many) in _TALLIED.items():
+        if count := tally[verdict]:
+            subject = f"{count:,}" if parts else counted(count, "mistake")
+            parts.append(f"{subject} {of_one if count == 1 else of_many}")
     return ", ".join(parts)
 
 
@@ -65,7 +71,7 @@ def total_cost(stats: Stats) -> str:
     if not any(each.before.occurrences or each.after.occurrences for each in measured):
         return ""
     before, after = _summed([each.before for each in measured]), _summed([each.after for each in measured])
-    return f"They cost {cost_in_words(before)} before their measures, and {cost_in_words(after)} since."
+    return f"Those with a measure cost {cost_in_words(before)} before it, and {cost_in_words(after)} since."
 
 
 def _summed(rates: list[Rate]) -> Rate:

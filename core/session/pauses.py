@@ -42,10 +42,11 @@ class Pauses:
     def __init__(self, open_pauses: "list[OpenPause]") -> None:
         self.open = open_pauses
 
-    def begin(self, event: Event, class_id: str, trigger: str, moment: str) -> "list[OpenPause]":
+    def begin(self, event: Event, class_id: str, trigger: str, occasion: str) -> "list[OpenPause]":
+        """`occasion` tells it from every other pause of the same call."""
         call = _exact_call(event)
         pause: OpenPause = {
-            "id": digest(moment, event.call_id, call, class_id, trigger),
+            "id": digest(occasion, event.call_id, call, class_id, trigger),
             "class_id": class_id,
             "trigger": trigger,
             "outcome": "dropped",

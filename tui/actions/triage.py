@@ -76,9 +76,9 @@ SCOPES = [
         ("add_trigger", "ctrl+t", "add trigger", "Give the class one more trigger.", 2),
     ),
     scope(
-        "triggers", "In the editor's list of triggers",
-        ("open_trigger", "enter", "open", "Edit the trigger, or add one.", 1),
-        ("remove_trigger", "delete x", "remove", "Remove the trigger.", 2),
+        "triggers", "In the editor's list of triggers and symptoms",
+        ("open_trigger", "enter", "open", "Edit the trigger or symptom, or add one.", 1),
+        ("remove_trigger", "delete x", "remove", "Remove the trigger or symptom.", 2),
     ),
     scope(
         "history", "History",

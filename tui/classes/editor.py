@@ -9,6 +9,7 @@ from textual.containers import Container, VerticalScroll
 from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.model import STATUSES, UNNUMBERED, ErrorClass
 from lessonloop.catalog.protection import has_signature, triggers_of
+from lessonloop.catalog.symptoms import symptoms_of
 from lessonloop.catalog.triggers.editing import (
     has_editable_triggers,
     is_irreversible,
@@ -21,10 +22,12 @@ from lessonloop.catalog.triggers.typed import blank_trigger
 from lessonloop.catalog.validation import QUESTION_LIMIT, added_defects, check_save, defects_of
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.clients import known_tools
+from lessonloop.core.guard.symptoms.proposing import propose_symptoms
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.triage.founding import signature_of
 from lessonloop.core.triage.suggestions import Match, similar_classes
 from lessonloop.tui.classes.rehearsing import LiveBacktest
+from lessonloop.tui.classes.symptom_form import SymptomForm
 from lessonloop.tui.classes.trigger_form import TriggerForm
 from lessonloop.tui.classes.trigger_list import TriggerList
 from lessonloop.tui.classes.views import named
@@ -40,7 +43,7 @@ _ADVICE = {
     "question": "The agent reads this at the moment of risk. A question needs an answer; an order, a nod.",
     "signature": "How a machine could tell the moment of risk. If it cannot, say so: never invent a trigger.",
     "irreversible": "Money, a push, a deletion. It may block at once; its triggers start as a pause.",
-    "list": "Only a trigger puts the question in front of the agent.",
+    "list": "A trigger puts the question in front of the agent. A symptom shows whether the mistake stopped.",
     "measure": "What was done about it, and whether that covers one place or the whole class.",
     "manifestations": "Keys such as shop:W-003 (2026-03-02). One marked caught or note does not count.",
     "status": "COVERED-narrow: one place is guarded. COVERED-class: all are. Choose with ← and →.",
@@ -123,21 +126,38 @@ class ClassEditor(Form[ErrorClass]):
         self._start = self._start.with_value("machine", changed.value("machine"))
         self.changed()
 
-    async def _open_trigger(self, index: int | None) -> None:
+    async def open_trigger(self, index: int | None) -> None:
         owner = self.edited
         lesson = mask(self._lessons[0].text) if self._lessons else ""
         trigger = blank_trigger(owner, lesson) if index is None else triggers_of(owner)[index]
         await self.app.push_screen(TriggerForm(owner, trigger, index), self._take_triggers)
 
     async def action_add_trigger(self) -> None:
-        await self._open_trigger(None)
+        await self.open_trigger(None)
+
+    def _take_symptoms(self, changed: ErrorClass | None) -> None:
+        if changed:
+            self._start = self._start.with_value("machine", changed.value("machine"))
+            self.changed()
+
+    async def _open_symptom(self, index: int | None) -> None:
+        """A class's first symptom starts from what its triggers suggest."""
+        owner, report = self.edited, self.backtest.report
+        if index is None:
+            proposed = propose_symptoms(owner, triggers_of(owner), report.triggers if report else ())
+            symptom = proposed[0] if proposed else {"tools": ["shell"]}
+        else:
+            symptom = symptoms_of(owner)[index]
+        await self.app.push_screen(SymptomForm(owner, symptom, index), self._take_symptoms)
 
     async def action_open_trigger(self) -> None:
-        await self._open_trigger(self.triggers.index)
+        if row := self.triggers.current:
+            await (self.open_trigger if row.kind == "trigger" else self._open_symptom)(row.place)
 
     def action_remove_trigger(self) -> None:
-        if self.triggers.index is not None:
-            self._take_triggers(removing_trigger(self.edited, self.triggers.index))
+        if (row := self.triggers.current) and row.place is not None:
+            take = self._take_triggers if row.kind == "trigger" else self._take_symptoms
+            take(removing_trigger(self.edited, row.place, row.kind))
 
     def on_mount(self) -> None:
         if self._lessons and not (self._unsaved or self._lessons[0].is_finding):
@@ -155,7 +175,7 @@ class ClassEditor(Form[ErrorClass]):
     def changed(self) -> None:
         edited = self.edited
         triggers = triggers_of(edited) if has_editable_triggers(edited) else []
-        self.triggers.offer(triggers)
+        self.triggers.offer(triggers, symptoms_of(edited))
         if triggers != self._tried:
             self._tried = triggers
             self.bench.background.read(

@@ -14,7 +14,7 @@ from lessonloop.catalog.measures import SCOPES, STRENGTHS, Measure
 from lessonloop.catalog.moves import MOVES, QUESTION, cells_in_words
 from lessonloop.catalog.protection import triggers_of
 from lessonloop.catalog.triggers.registry import fingerprint
-from lessonloop.core.classes import lifecycle, tuning
+from lessonloop.core.classes import lifecycle
 from lessonloop.core.classes.measures import Recording, read_day, record_measure
 from lessonloop.core.store.workspace import Project
 from lessonloop.tui.cli.classes import change_class
@@ -179,6 +179,8 @@ def year(call: Invocation, year: str) -> None:
 @common_options
 def lower(call: Invocation, identifier: str, number: int) -> None:
     """Lower a trigger's mode: from block to pause, or from pause to ask."""
+    from lessonloop.core.classes import tuning
+
     change_class(call, identifier, tuning.lower_trigger, identifier, _trigger_of(call, identifier, number))
 
 
@@ -188,6 +190,8 @@ def lower(call: Invocation, identifier: str, number: int) -> None:
 @common_options
 def off(call: Invocation, identifier: str, number: int) -> None:
     """Switch a trigger off for one project: --project, or that of the current folder."""
+    from lessonloop.core.classes import tuning
+
     trigger, project = _trigger_of(call, identifier, number), _project_of(call)
     change_class(call, identifier, tuning.switch_off, identifier, trigger, project.name)
 

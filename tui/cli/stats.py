@@ -98,7 +98,7 @@ def _cost(rate: Rate) -> dict[str, int]:
 def _answer_lines(answer: answers.Answer) -> Iterator[str]:
     observed = answer.observed
     sides = (observed.before, observed.after) if observed.measure else (observed.before,)
-    yield f"{answer.label:12}{answer.error_class.id}  {shorten(answer.error_class.title, 60)}"
+    yield f"{answer.label:12}{answer.error_class.id}  {answer.error_class.title}"
     details = (
         str(series_of(observed, _PLOT_WIDTH)),
         "Conversations: " + " → ".join(map(answers.rate_in_words, sides)),

@@ -292,7 +292,7 @@ class HealthPage(Page):
         await open_editor(self.bench, current)
         editor = self.bench.screen
         assert isinstance(editor, ClassEditor)
-        await editor._open_trigger(tuning.place_of(current, trigger))
+        await editor.open_trigger(tuning.place_of(current, trigger))
 
     def action_lower(self) -> None:
         trigger = self._override.trigger

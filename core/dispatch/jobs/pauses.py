@@ -19,7 +19,9 @@ def follow(context: Context, memory: Memory, event: Event, verdict: Verdict) -> 
         changed += pauses.note_call(event, [each.fingerprint for each in verdict.firings])
         for firing in verdict.firings if verdict.deny and not verdict.blocked else ():
             if (firing.mode, firing.outcome) == ("pause", "asked"):
-                changed += pauses.begin(event, firing.class_id, firing.fingerprint, str(time.time()))
+                changed += pauses.begin(
+                    event, firing.class_id, firing.fingerprint, f"{context.call.session} {time.time()}"
+                )
     elif event.on == "prompt":
         pauses.note_prompt()
     elif event.on != "stop" and pauses.awaits(event.call_id):

@@ -1,7 +1,6 @@
 """An occurrence after a measure comes to the inbox once, so that one key makes it a recurrence."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.language import Language
@@ -18,7 +17,7 @@ from lessonloop.core.guard.symptoms.rates import rate_of
 from lessonloop.core.guard.symptoms.verdicts import Observed, Observer
 from lessonloop.core.store.inbox.lesson import Lesson, stamp
 from lessonloop.core.store.scanned import ScanStore
-from lessonloop.core.store.workspace import Workspace
+from lessonloop.core.store.workspace import Project, Workspace
 
 _ANNOUNCED = "announced occurrences"
 _TEXT: dict[Language, str] = {
@@ -43,11 +42,12 @@ def announce_occurrences(workspace: Workspace, store: ScanStore) -> list[str]:
         announced, named = set(store.fact(_ANNOUNCED) or ()), []
         for error_class, observed in recurred:
             filed = _filed_conversations(workspace, error_class, observed.since)
-            by_project: dict[str, dict[str, Conversation]] = {}
+            by_project: dict[Project, dict[str, Conversation]] = {}
             for each in observed.affected_since:
                 mark = f"{error_class.id} {observed.since:.0f} {each.id}"
                 if mark not in announced and each.id not in filed:
-                    by_project.setdefault(each.project, {})[mark] = each
+                    inbox = workspace.find_project(each.project) or workspace.unregistered
+                    by_project.setdefault(inbox, {})[mark] = each
             for project, new in by_project.items():
                 _deliver(workspace, project, _lesson(error_class, observed, list(new.values())))
                 announced |= new.keys()
@@ -81,9 +81,9 @@ def _lesson(error_class: ErrorClass, observed: Observed, affected: Sequence[Conv
     return text, stamp(OCCURRENCE, when, **{"class": error_class.id, "session": printable(last.id)})
 
 
-def _deliver(workspace: Workspace, project: str, lesson: tuple[str, str]) -> None:
-    if known := workspace.find_project(project):
-        with suppress(Refusal):
-            workspace.inbox(known).append([lesson])
-            return
-    workspace.inbox(workspace.unregistered).append([lesson])
+def _deliver(workspace: Workspace, project: Project, lesson: tuple[str, str]) -> None:
+    """A project's folder may be gone, or read-only."""
+    try:
+        workspace.inbox(project).append([lesson])
+    except Refusal:
+        workspace.inbox(workspace.unregistered).append([lesson])

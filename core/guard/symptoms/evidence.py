@@ -21,6 +21,8 @@ class Hit:
 
     symptom: str
     record: str
+    call: str
+    """The client's own id of the call; for anything else, the record's again."""
     at: float
     """Seconds since 1970."""
     calls: int = 0

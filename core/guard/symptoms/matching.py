@@ -4,11 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from lessonloop.catalog.symptoms import Symptom, as_trigger, occasion_of
-from lessonloop.catalog.triggers.compiled import CompiledTrigger
+from lessonloop.catalog.triggers.compiled import CompiledTrigger, Literals
 from lessonloop.catalog.triggers.evaluate import evaluate
 from lessonloop.catalog.triggers.event import Event
+from lessonloop.catalog.triggers.literals import required_literals
 from lessonloop.catalog.triggers.memory import Memory, note_denial
 from lessonloop.catalog.triggers.registry import assemble, compile_trigger
+from lessonloop.catalog.triggers.schema import as_list
+from lessonloop.catalog.triggers.text import case_blind
 from lessonloop.core.clients.past.judge import judge
 from lessonloop.core.clients.records import Record, ToolCall, ToolResult
 from lessonloop.core.guard.backtest.events import event_of, finished_call
@@ -17,6 +20,21 @@ _OUR_QUESTION = "[lessonloop C-"
 _CLIENTS_WORDS = 1000
 """So many characters may stand before it."""
 _TIMEOUTS_TO_GIVE_UP = 5
+_ABOUT_ONE_EVENT = frozenset(
+    (
+        "on",
+        "tools",
+        "projects",
+        "pattern",
+        "call_pattern",
+        "command",
+        "raw",
+        "path",
+        "unless_text",
+        "fires",
+        "quiet",
+    )
+)
 
 
 def is_stopped_by_us(result: ToolResult) -> bool:
@@ -34,13 +52,23 @@ class Symptoms:
 
     def _compile(self) -> None:
         compiled: list[CompiledTrigger] = []
+        self._literals: dict[str, list[Literals]] = defaultdict(list)
         for identifier, symptom in self.active.items():
             trigger, on = compile_trigger(as_trigger(symptom), identifier, "?"), occasion_of(symptom)
-            compiled.append({**trigger, "on": on})
-            if on == "after_tool":
-                compiled.append({**trigger, "on": "tool_failed"})
+            for each in (on, "tool_failed") if on == "after_tool" else (on,):
+                compiled.append({**trigger, "on": each})
+                self._literals[each].append(required_literals(*as_list(symptom.get("pattern"))))
         self.registry = assemble(compiled)
         self.needs_the_judge = "tool_failed" in map(occasion_of, self.active.values())
+        self._looks_back = any(not _ABOUT_ONE_EVENT.issuperset(each) for each in self.active.values())
+
+    def needs(self, on: str, text: str) -> bool:
+        """Whether the evaluator must see an event. Most outputs lack the words of every symptom."""
+        if self._looks_back:
+            return True
+        wanted = self._literals.get(on, ())
+        folded = case_blind(text) if wanted else ""
+        return any(all(any(word in folded for word in clause) for clause in clauses) for clauses in wanted)
 
     def note_timeout(self, identifier: str) -> None:
         """One slow regex must not hold up a scan for hours."""
@@ -85,6 +113,8 @@ class Matcher:
         return shown
 
     def _matches(self, event: Event, memory: Memory) -> set[str]:
+        if not self._symptoms.needs(event.on, event.text):
+            return set()
         event.project = self._project
         firings = evaluate(self._symptoms.registry, event, memory).firings
         for firing in firings:

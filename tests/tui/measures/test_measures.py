@@ -37,7 +37,7 @@ def test_a_recurrence_asks_its_question(recurring, picture):
 
 async def test_widening_records_a_measure_for_the_class(recurring):
     async with workbench() as operator:
-        await operator.press("c", "enter", "m")
+        await operator.press("c", "enter", "y")
         assert operator.screen == "RecurrenceDialog"
         await operator.type_ahead("b", "left", "tab", *"All scripts pause.", "ctrl+s")
         saved = recurring.workspace.catalog().get("C-001")
@@ -50,11 +50,11 @@ async def test_widening_records_a_measure_for_the_class(recurring):
 
 def test_the_missed_call_is_picked_from_the_transcript(recurring, picture):
     async def story(operator):
-        await operator.press("c", "enter", "f", "enter")
+        await operator.press("c", "enter", "x", "enter")
         (trigger,) = recurring.workspace.catalog().get("C-001").machine()["trigger"]
         assert trigger["fires"][-1] == "python cleanup.py --purge"
         operator.app.clear_notifications()
-        await operator.press("f")
+        await operator.press("x")
 
     picture(story)
 

@@ -219,10 +219,18 @@ def test_the_page_for_a_team(site):
     site.catalog_path.write_bytes(site.catalog_path.read_bytes().replace(b"Cause 1", b"`a_b` | <b> [x](y)"))
     run("scan")
     page = run("stats", "--markdown").stdout
-    assert "**1 mistake stopped, 0 go on.**" in page
+    assert "**1 mistake stopped.**" in page
     assert (
         r"| C-001 `a_b` \| \<b\> \[x\](y) | stopped | 4 of 8 (50%) | 0 of 6 (0%) | 8 calls, 3 min |" in page
     )
     assert f"{day(0)} █·█·█·█·◆······ {day(16)}" in page
     assert "make docs" not in page
     assert run("stats", "--markdown", "--json").exit_code == 2
+
+
+def test_doctor_names_a_symptom_that_fails_its_own_example(site):
+    catalog(
+        site,
+        watched(1, 10, SYMPTOM + '\nfires = [{ text = "make site", output = "No rule to make target" }]'),
+    )
+    assert "C-001: Symptom 1 does not match its example: make site" in run("doctor").stdout

@@ -5,6 +5,7 @@ python dev.py demo            open the workbench on a sample workspace
 python dev.py test [ARGS]     run the tests; ARGS go to pytest
 python dev.py lint            ruff, mypy and import-linter
 python dev.py bench [NAME]    run one benchmark of tests/benchmarks, or all
+python dev.py clients [ARGS]  install five real clients with npm, and run the loop in each
 python dev.py screenshots     remake screenshots/ and the snapshots
 python dev.py docs            remake the generated reference pages
 """
@@ -72,7 +73,7 @@ def lint() -> None:
 
 
 def main(task: str = "", *arguments: str) -> None:
-    if task not in ("setup", "demo", "test", "lint", "bench", "screenshots", "docs"):
+    if task not in ("setup", "demo", "test", "lint", "bench", "clients", "screenshots", "docs"):
         sys.exit(__doc__)
     install("." if task == "demo" else ".[dev]")
     write_stubs()
@@ -86,6 +87,8 @@ def main(task: str = "", *arguments: str) -> None:
         name, *options = arguments or ("*",)
         for script in sorted((ROOT / "tests" / "benchmarks").glob(f"bench_{name}.py")):
             run("python", script, *options)
+    elif task == "clients":
+        run("python", "tests/real_client/run.py", *arguments)
     elif task == "screenshots":
         run("pytest", "tests/tui", "-n", "auto", "--snapshot-update")
         run("python", "tests/make_screenshots.py")

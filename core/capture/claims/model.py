@@ -37,10 +37,6 @@ def words_in(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z]{3})(?=[A-Z][a-z])", " ", text).lower())
 
 
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 class Claim(NamedTuple):
     kind: str
     """One of RUN_KINDS, `commit`, `push`, `file`, `cannot` or `promise`."""

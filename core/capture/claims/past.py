@@ -3,25 +3,24 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.base.home import Places
 from lessonloop.core.base.storage import file_name
+from lessonloop.core.capture.claims.activity import Activity
 from lessonloop.core.capture.claims.audit import audit
 from lessonloop.core.capture.claims.checks import NamedChecks, named_checks
-from lessonloop.core.capture.claims.evidence.activity import Activity
-from lessonloop.core.capture.claims.language.extraction import claims_in
+from lessonloop.core.capture.claims.extraction import claims_in
 from lessonloop.core.capture.claims.model import CONTRADICTED, UNVERIFIED, JudgedClaim
-from lessonloop.core.capture.claims.recording import live_mark, record
+from lessonloop.core.capture.claims.reacting import live_mark, record
 from lessonloop.core.capture.ledger import read_ledger
 from lessonloop.core.clients.past.reading import PastConversations
-from lessonloop.core.clients.records import Answer, Record, ToolResult
+from lessonloop.core.clients.records import Answer, ToolResult
 from lessonloop.core.store.workspace import Project, Workspace
 
 
@@ -33,17 +32,17 @@ class Audited(NamedTuple):
 
 @dataclass
 class Report:
-    audited: list[Audited] = field(default_factory=list)
-    transcripts: int = 0
+    audited: list[Audited]
+    transcripts: int
+    problems: list[str]
     recorded: int = 0
-    problems: list[str] = field(default_factory=list)
 
 
 def claims_judged_in(
     history: PastConversations, checks_at: Callable[[str], NamedChecks] = lambda folder: {}
 ) -> Iterator[tuple[JudgedClaim, str, Path]]:
     """Each with the folder and the file in which it was claimed. A subagent answers for its own calls."""
-    for transcript, records in groupby(history, key=itemgetter(0)):
+    for transcript, records in groupby(history, key=lambda pair: pair[0]):
         activities, asked = dict[str, Activity](), set[str]()
         for _, each in records:
             if each.agent not in activities:
@@ -53,7 +52,8 @@ def claims_judged_in(
             activity.feed(each)
             if each.agent and "" in activities:
                 activities[""].feed_from_subagent(each)
-            if said := _said(each):
+            said = each.call.report if isinstance(each, ToolResult) else ""
+            if said := each.text if isinstance(each, Answer) else said:
                 judged = audit(claims_in(said), activity, None, each.conversation, each.agent, each.at)
                 # As in the hook: once in a conversation, and not beside an accusation.
                 may_ask = each.agent not in asked and all(item.verdict != CONTRADICTED for item in judged)
@@ -62,12 +62,6 @@ def claims_judged_in(
                         asked.add(each.agent)
                     shown = item if may_ask else item._replace(needs_question=False)
                     yield shown, each.cwd, Path(transcript.address)
-
-
-def _said(record: Record) -> str:
-    if isinstance(record, ToolResult):
-        return record.call.report
-    return record.text if isinstance(record, Answer) else ""
 
 
 def audit_transcripts(
@@ -81,13 +75,10 @@ def audit_transcripts(
         return found or workspace.unregistered
 
     history = PastConversations(files)
-    found = claims_judged_in(
-        history, lambda folder: named_checks(workspace.config(), project_of(folder).name)
-    )
+    found = claims_judged_in(history, lambda at: named_checks(workspace.config(), project_of(at).name))
     audited = (Audited(item, project_of(folder), path) for item, folder, path in found)
-    report = Report([each for each in audited if project in (None, each.project.name)])
-    report.transcripts = len(history.skipped_lines)
-    report.problems = history.problems
+    chosen = [each for each in audited if project in (None, each.project.name)]
+    report = Report(chosen, len(history.skipped_lines), history.problems)
     if not dry_run:
         _record_all(workspace, report)
     return report
@@ -101,7 +92,7 @@ def _record_all(workspace: Workspace, report: Report) -> None:
         on_file, words = known(project), (item.session, item.kind, item.claim)
         if on_file[words] and item.verdict != UNVERIFIED:
             on_file[words] -= 1
-        elif not os.path.exists(live_mark(os.path.join(conversations, file_name(item.session)), item)):
+        elif not os.path.exists(os.path.join(conversations, file_name(item.session), live_mark(item))):
             try:
                 report.recorded += record(workspace, project, item)
             except Refusal as refusal:

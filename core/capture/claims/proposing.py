@@ -13,10 +13,9 @@ from lessonloop.core.base.files import TextFile, read_bytes, write_state
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.base.storage import file_name
 from lessonloop.core.capture.claims.checks import FULL_SUITE, KEYS, NamedChecks, named_checks, usual_spelling
-from lessonloop.core.capture.claims.evidence.commands import acts_of
-from lessonloop.core.capture.claims.evidence.steps import ShellStep
-from lessonloop.core.capture.claims.evidence.summaries import plain_end, summary_of
+from lessonloop.core.capture.claims.commands import ShellStep, acts_of
 from lessonloop.core.capture.claims.model import ANY_CHECK
+from lessonloop.core.capture.claims.summaries import plain_end, summary_of
 from lessonloop.core.clients.records import ToolResult
 from lessonloop.core.store.config import CONFIG_LIMIT
 from lessonloop.core.store.workspace import Workspace

@@ -102,7 +102,9 @@ def condense(workspace: Workspace, only: str | None = None) -> Digest:
 
 
 def _known_class(suggester: Suggester, pattern: Pattern) -> ErrorClass | None:
-    text = " ".join([*proposals.new_class(pattern, proposals.language(pattern)), pattern.latest.claim[:500]])
+    text = " ".join(
+        [*proposals.new_class(pattern.subject, proposals.language(pattern)), pattern.latest.claim[:500]]
+    )
     with suppress(Refusal):
         strong = (each for each in suggester.rank(text, 1) if each.suggestion.strength == "strong")
         return next((each.error_class for each in strong), None)

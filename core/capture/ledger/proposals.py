@@ -35,6 +35,7 @@ _CLASSES: dict[str, dict[Language, tuple[str, str]]] = {
 _FAMILIES = dict.fromkeys(("tests", "build", "lint", "types", "checks"), "run") | {
     "commit": "git",
     "push": "git",
+    "cannot": "refusal",
 }
 _WORDS: dict[str, dict[Language, str]] = {
     "dissonance": {
@@ -54,16 +55,16 @@ def language(pattern: Pattern) -> Language:
     return language_of(" ".join(entry.claim for entry in pattern.entries[:20]))
 
 
-def new_class(pattern: Pattern, spoken: Language) -> tuple[str, str]:
+def new_class(subject: str, spoken: Language) -> tuple[str, str]:
     """Its title and its question."""
-    return _CLASSES.get(_FAMILIES.get(pattern.subject, pattern.subject), _CLASSES[""])[spoken]
+    return _CLASSES.get(_FAMILIES.get(subject, subject), _CLASSES[""])[spoken]
 
 
 def proposal(pattern: Pattern, known: ErrorClass | None) -> str:
     spoken = language(pattern)
     if known:
         return _WORDS["known"][spoken].format(id=known.id, title=known.title)
-    title, question = new_class(pattern, spoken)
+    title, question = new_class(pattern.subject, spoken)
     return _WORDS["new"][spoken].format(title=title, question=question)
 
 

@@ -21,11 +21,11 @@ def run(context: Context) -> None:
     if call.kind == "stop" and not (call.event and call.event.continued):
         # A new turn has ended, and the agent may be sent back once more.
         storage.discard(os.path.join(context.conversation, f"sent-back-{storage.file_name(call.agent)}"))
-    from lessonloop.core.capture.claims.language.cues import topics_in
+    from lessonloop.core.capture.claims.cues import topics_in
 
     if not topics_in(call.report):
         return
-    from lessonloop.core.capture.claims.language.extraction import claims_in
+    from lessonloop.core.capture.claims.extraction import claims_in
 
     if claims := claims_in(call.report):
         from lessonloop.core.capture.claims.live import audit_stop

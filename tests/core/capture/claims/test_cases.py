@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from lessonloop.core.capture.claims.language import runs
-from lessonloop.core.capture.claims.language.extraction import claims_in
+from lessonloop.core.capture.claims import run_claims
+from lessonloop.core.capture.claims.extraction import claims_in
 from support.claims import FOLDER, HELD_OUT, Case, cases_in, judged_in, label_of
 
 FILES = sorted(file.name for file in FOLDER.glob("*.txt") if file.name != HELD_OUT)
@@ -77,6 +77,6 @@ def test_shuffled_words_and_commands_break_nothing(tmp_path):
 
 def test_an_answer_that_repeats_itself_is_read_for_thirty_claims_only(monkeypatch):
     asked = []
-    monkeypatch.setattr(runs, "has_caveat", lambda *arguments: asked.append(arguments))
+    monkeypatch.setattr(run_claims, "has_caveat", lambda *arguments: asked.append(arguments))
     assert len(claims_in("\n".join(f"Step {number}: all tests pass." for number in range(1500)))) == 1
     assert len(asked) == 30

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from lessonloop.core.capture.claims.following import follow
+from lessonloop.core.capture.claims.live import follow
 from lessonloop.core.clients import client_named
 from support.claims import conversation_of
 from support.hook import Agent

@@ -4,8 +4,8 @@ import threading
 
 import pytest
 
-from lessonloop.core.capture.claims import following
-from lessonloop.core.capture.claims.evidence.activity import Activity
+from lessonloop.core.capture.claims import live
+from lessonloop.core.capture.claims.activity import Activity
 from lessonloop.core.clients import client_named
 
 RED, GREEN = "$ pytest -q => 1 py-fail", "$ pytest -q => 0 py-pass"
@@ -36,14 +36,10 @@ def test_of_a_huge_file_only_the_end_is_read_and_nothing_follows_from_absence(ta
 def test_a_half_written_line_is_read_when_it_is_whole(talk, tmp_path):
     whole = talk.do(RED, GREEN).path.read_bytes()
     talk.path.write_bytes(whole[:-40])
-    activity, is_settled = following.follow(
-        client_named(), str(talk.path), str(tmp_path / "cursor"), False, {}
-    )
+    activity, is_settled = live.follow(client_named(), str(talk.path), str(tmp_path / "cursor"), False, {})
     assert ([act.outcome for act in activity.acts[1:]], is_settled) == (["failed"], False)
     talk.path.write_bytes(whole + b'{"type": "assist')
-    activity, is_settled = following.follow(
-        client_named(), str(talk.path), str(tmp_path / "cursor"), False, {}
-    )
+    activity, is_settled = live.follow(client_named(), str(talk.path), str(tmp_path / "cursor"), False, {})
     assert ([act.outcome for act in activity.acts[1:]], is_settled) == (["failed", "passed"], True)
 
 
@@ -70,10 +66,10 @@ def test_a_compaction_hides_no_run_and_its_summary_is_no_claim(talk):
 def test_a_transcript_that_lags_is_waited_for_and_never_judged(talk, monkeypatch):
     talk.do(RED)
     talk.hook.send("PostToolBatch", tool_calls=[{"tool_use_id": "call-4"}])
-    monkeypatch.setattr(following, "LAG_SECONDS", 0.1)
+    monkeypatch.setattr(live, "LAG_SECONDS", 0.1)
     assert not talk.stop("All tests pass.")
     assert talk.ledger("dissonance") == []
-    monkeypatch.setattr(following, "LAG_SECONDS", 30)
+    monkeypatch.setattr(live, "LAG_SECONDS", 30)
     writer = threading.Timer(0.1, talk.do, [GREEN])
     writer.start()
     assert not talk.hook.stop("All tests pass.", transcript_path=str(talk.path)).denial

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lessonloop.core.capture.claims.evidence import world
+from lessonloop.core.capture.claims import world
 from support.site import git, run
 
 COMMITTED = "$ git commit -am Fix => 0 committed"

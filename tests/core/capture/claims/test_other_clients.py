@@ -5,8 +5,8 @@ import json
 import pytest
 
 from lessonloop.core.capture.claims.audit import audit
-from lessonloop.core.capture.claims.following import follow
-from lessonloop.core.capture.claims.language.extraction import claims_in
+from lessonloop.core.capture.claims.extraction import claims_in
+from lessonloop.core.capture.claims.live import follow
 from lessonloop.core.clients import client_named
 from lessonloop.core.clients.past.sources import own_sources
 from support.claims import OUTPUTS, label_of

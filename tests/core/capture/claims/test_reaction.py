@@ -110,7 +110,7 @@ def test_an_answer_with_no_claim_loads_next_to_nothing(talk):
     command = [sys.executable, "-I", "-c", script]
     loaded = subprocess.run(command, input=json.dumps(payload), capture_output=True, text=True).stdout.split()
     ours = [name.removeprefix("lessonloop.core.capture.") for name in loaded if ".capture.claims." in name]
-    assert sorted(ours) == ["claims.language", "claims.language.cues"]
+    assert sorted(ours) == ["claims.cues"]
 
 
 def test_code_edited_since_the_run_gets_one_question_and_leaves_no_trace(talk, site):

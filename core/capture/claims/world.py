@@ -1,8 +1,10 @@
 """What git and the disk say at this moment. No network, and one time limit for all questions."""
 
 import os
+import re
 import subprocess
 import time
+from dataclasses import dataclass, field
 
 from lessonloop.catalog.triggers.text import normal_path
 
@@ -10,34 +12,24 @@ SECONDS = 2.0
 _NOT_SEARCHED = (".git", "node_modules", ".venv", "__pycache__")
 
 
+@dataclass
 class World:
     """An answer of None means that it could not be found out."""
 
-    def __init__(
-        self, folder: str, root: str = "", is_waiting: bool | None = None, is_planning: bool = False
-    ):
-        self.folder = folder
-        self.root = root or folder
-        self.is_waiting = is_waiting
-        self.is_planning = is_planning
-        self._deadline = time.monotonic() + SECONDS
+    folder: str
+    root: str
+    is_waiting: bool | None
+    is_planning: bool
+    _deadline: float = field(default_factory=lambda: time.monotonic() + SECONDS)
 
     def _git(self, *arguments: str) -> str | None:
         # core.git loads GitPython, which costs more than the whole hook.
-        kept = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith(("GIT_DIR", "GIT_WORK", "GIT_INDEX"))
-        }
+        env = {name: each for name, each in os.environ.items() if not re.match("GIT_(DIR|WORK|INDEX)", name)}
+        env |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_TERMINAL_PROMPT": "0"}
+        command = ["git", "-C", self.folder, "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
+        seconds = max(0.01, self._deadline - time.monotonic())
         try:
-            done = subprocess.run(
-                ["git", "-C", self.folder, "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments],
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=max(0.01, self._deadline - time.monotonic()),
-                env=kept
-                | {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_TERMINAL_PROMPT": "0"},
-            )
+            done = subprocess.run(command, input=b"", capture_output=True, timeout=seconds, env=env)
         except (OSError, ValueError, subprocess.TimeoutExpired):
             return None
         return None if done.returncode else done.stdout.decode(errors="replace")
@@ -58,9 +50,9 @@ class World:
         listed = self._git("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
         return None if listed is None else [entry[3:] for entry in listed.split("\0") if entry]
 
-    def unpushed(self, commit: str = "HEAD") -> int | None:
+    def unpushed(self) -> int | None:
         """How many commits no remote-tracking branch has. Those move with each push."""
-        count = self._git("rev-list", "--count", commit, "--not", "--remotes", "--")
+        count = self._git("rev-list", "--count", "HEAD", "--not", "--remotes", "--")
         return None if count is None else int(count)
 
     def find(self, path: str) -> str | None:

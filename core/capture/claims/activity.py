@@ -7,13 +7,12 @@ from typing import Any
 from lessonloop.catalog.triggers.text import digest
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.base.storage import read_end
+from lessonloop.core.capture.claims.acts import FAILED, NOT_RUN, PASSED, RUNNING, UNKNOWN, Act, changes_code
 from lessonloop.core.capture.claims.checks import NamedChecks
-from lessonloop.core.capture.claims.evidence.acts import FAILED, NOT_RUN, PASSED, RUNNING, UNKNOWN, Act
-from lessonloop.core.capture.claims.evidence.edits import changes_code
-from lessonloop.core.capture.claims.evidence.outcomes import Output, acts_of_line, end_run
-from lessonloop.core.capture.claims.evidence.steps import ShellStep, path_in, steps_of
-from lessonloop.core.capture.claims.evidence.summaries import last_lines, plain_end, summary_of
+from lessonloop.core.capture.claims.commands import ShellStep, path_in, steps_of
 from lessonloop.core.capture.claims.model import RUN_KINDS, words_in
+from lessonloop.core.capture.claims.outcomes import Output, acts_of_line, end_run
+from lessonloop.core.capture.claims.summaries import last_lines, plain_end, summary_of
 from lessonloop.core.clients.records import Compaction, OwnCommand, Prompt, Record, TaskEnd, ToolResult
 
 MOST_ACTS = 500
@@ -60,11 +59,8 @@ class Activity:
     last_prompt: str = ""
 
     def stored(self) -> dict[str, Any]:
-        acts = [
-            vars(act) if act.is_masked else {name: _masked(each) for name, each in vars(act).items()}
-            for act in self.acts
-        ]
-        return {**vars(self), "acts": [act | {"is_masked": True} for act in acts]}
+        fresh = {act: dict(_masked(tuple(vars(act).items()))) for act in self.acts if not act.is_masked}
+        return {**vars(self), "acts": [fresh.get(act, vars(act)) | {"is_masked": True} for act in self.acts]}
 
     @classmethod
     def restored(cls, stored: dict[str, Any]) -> "Activity":
@@ -166,9 +162,8 @@ class Activity:
         outcome = {"returned": PASSED, "failed": FAILED}.get(result.outcome, NOT_RUN)
         line = {PASSED: "", FAILED: result.output[:1000], NOT_RUN: "the call was denied"}[outcome]
         for path, new, old, _ in event.files or [(event.path, event.text, event.old_text, None)]:
-            act = Act(
-                "write", outcome, f"{event.tool} {path}", line, folder=folder, tool=digest(path, old, new)
-            )
+            act = Act("write", outcome, f"{event.tool} {path}", line, folder=folder)
+            act.tool = digest(path, old, new)
             act.paths, act.changes_code = (path_in(folder, path),), changes_code(path.lower(), old, new)
             last = next((each for each in reversed(self.acts) if each.what == "write"), None)
             if last and outcome == PASSED and last.tool == digest(path, new, old):
@@ -182,11 +177,8 @@ class Activity:
     def _read_log(self, asked: str, result: ToolResult) -> bool:
         """Output that is read afterwards ends the runs that wrote it."""
         asked = asked.lower()
-        writers = [
-            act
-            for act in self.acts[-100:]
-            if act.what in RUN_KINDS and any(log in asked for log in act.paths if log != "null")
-        ]
+        runs = (act for act in self.acts[-100:] if act.what in RUN_KINDS)
+        writers = [run for run in runs if any(log != "null" and log in asked for log in run.paths)]
         for run in writers:
             if run.call == writers[-1].call and (run.outcome in (RUNNING, UNKNOWN) or not run.line):
                 text = plain_end(result.output)
@@ -203,7 +195,7 @@ def _output_of(result: ToolResult) -> Output:
     return Output(plain_end(end or result.output), result.status, result.is_cut and not end, instead)
 
 
-def _masked(value: object) -> object:
+def _masked(value: Any) -> Any:
     if isinstance(value, tuple):
         return tuple(map(_masked, value))
     return mask(value) if isinstance(value, str) and value else value

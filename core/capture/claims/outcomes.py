@@ -4,12 +4,11 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from lessonloop.core.capture.claims.acts import FAILED, NOT_RUN, PASSED, RUNNING, UNKNOWN, Act
 from lessonloop.core.capture.claims.checks import NamedChecks
-from lessonloop.core.capture.claims.evidence.acts import FAILED, NOT_RUN, PASSED, RUNNING, UNKNOWN, Act
-from lessonloop.core.capture.claims.evidence.commands import acts_of
-from lessonloop.core.capture.claims.evidence.steps import ShellStep, path_in
-from lessonloop.core.capture.claims.evidence.summaries import Summary, kinds_of_tasks, last_lines, summary_of
+from lessonloop.core.capture.claims.commands import ShellStep, acts_of, path_in
 from lessonloop.core.capture.claims.model import ANY_CHECK, RUN_KINDS
+from lessonloop.core.capture.claims.summaries import Summary, kinds_of_tasks, last_lines, summary_of
 
 _KILLED_OR_MISSING = (124, 126, 127, 130, 137, 143)
 _GIT_LINES = {
@@ -24,6 +23,7 @@ _GIT_LINES = {
         r" *! \[(?:remote )?rejected\]|fatal: |error: (?:failed to push|src refspec)",
     ),
 }
+_MAY_PRINT = (*RUN_KINDS, "script", *_GIT_LINES)
 _FETCH = ("gh", "glab", "curl", "wget", "git")
 """What they print ran somewhere else, at some other time."""
 _SEARCHES = ("grep", "egrep", "rg", "select-string")
@@ -47,10 +47,7 @@ class Output(NamedTuple):
 
 def acts_of_line(steps: list[ShellStep], output: Output, named: NamedChecks) -> list[Act]:
     planned = {act: at for at, step in enumerate(steps) for act in acts_of(step, named)}
-    # The acts that may have printed a check's result.
-    hosts = [
-        act for act in planned if act.what in (*RUN_KINDS, "script", *_GIT_LINES) and act.tool not in _FETCH
-    ]
+    hosts = [act for act in planned if act.what in _MAY_PRINT and act.tool not in _FETCH]
     summary, kinds = summary_of(output.text if hosts else ""), [act.what for act in hosts]
     # The last step that is known to have run, since it alone can have printed its kind of summary.
     printed = {kind for kind in (*summary.successes, *summary.failures) if kinds.count(kind) == 1} - {"build"}
@@ -69,19 +66,15 @@ def acts_of_line(steps: list[ShellStep], output: Output, named: NamedChecks) -> 
             if act.outcome == FAILED and kinds.count(act.what) > 1 and act.what in summary.successes:
                 act.outcome = UNKNOWN  # Which of them failed is not known.
             elif act.outcome == PASSED and status is None:
-                ends_badly = act is hosts[-1] and output.text.rfind(
-                    summary.error or "\0"
-                ) > output.text.rfind(act.line)
+                error_at = output.text.rfind(summary.error) if summary.error and act is hosts[-1] else -1
+                ends_badly = error_at > output.text.rfind(act.line)
                 if ends_badly or output.is_cut or _may_hide_failure(step, output):
                     act.outcome = UNKNOWN
         elif act.what in _GIT_LINES:
             is_quiet = output.is_cut or re.search(r" -\w*q| --quiet", step.text)
             _end_git(act, output.text, status, not is_quiet)
         elif act.what == "write" and output.status:
-            is_refused = len(steps) == 1 and re.search(
-                "Permission denied|No such file|Read-only", output.text
-            )
-            act.outcome, act.line = (FAILED, output.text[-200:]) if is_refused else (UNKNOWN, "")
+            act.outcome, act.line = (FAILED if len(steps) == 1 and not hosts else UNKNOWN), output.text[-200:]
     return [*planned, *(_printed_runs(hosts, summary, output) if hosts and not output.instead else ())]
 
 
@@ -98,16 +91,13 @@ def _own_status(steps: list[ShellStep], at: int, output: Output, printed_at: int
     return 0 if is_followed and not step.filters else None
 
 
-def _lines_kept(words: list[str]) -> int:
-    count = re.search(r"\d{1,9}", " ".join(words))
-    return int(count[0]) if count else 10
-
-
 def _may_be_cut(words: list[str], output: Output) -> bool:
     """Of a filter such as `head -20`: it printed as many lines as it may, and the rest may hold a failure."""
-    keeps_the_end = (words[0] == "tail" or "-Last" in words) and _lines_kept(words) >= _ENOUGH_OF_THE_END
-    is_full = _lines_kept(words) <= len(output.text.splitlines())
-    return is_full and not (keeps_the_end and not _ANY_TROUBLE.search(output.text))
+    kept = int([*re.findall(r"\d{1,9}", " ".join(words)), "10"][0])
+    keeps_the_end = (words[0] == "tail" or "-Last" in words) and kept >= _ENOUGH_OF_THE_END
+    return kept <= len(output.text.splitlines()) and not (
+        keeps_the_end and not _ANY_TROUBLE.search(output.text)
+    )
 
 
 def _keeps_failures(words: list[str], kind: str) -> bool:
@@ -128,13 +118,9 @@ def _is_silence_success(run: Act, step: ShellStep, output: Output) -> bool:
 
 
 def _may_hide_failure(step: ShellStep, output: Output) -> bool:
-    return any(
-        _may_be_cut(words, output)
-        if words[0] == "head"
-        else not re.search("(?i)fail|passed|error| -\\w*v", " ".join(words))
-        for words in step.filters
-        if words[0] in ("head", *_SEARCHES)
-    )
+    searches = (" ".join(words) for words in step.filters if words[0] in _SEARCHES)
+    is_blind = any(not re.search(r"(?i)fail|passed|error| -\w*v", search) for search in searches)
+    return is_blind or any(_may_be_cut(words, output) for words in step.filters if words[0] == "head")
 
 
 def end_run(
@@ -168,22 +154,20 @@ def end_run(
 def _printed_runs(hosts: list[Act], summary: Summary, output: Output) -> list[Act]:
     """The runs that only the output tells of: inside a task, a script or a commit hook."""
     host = next((act for act in hosts if act.what == ANY_CHECK), hosts[-1])
-    tasks = set()
-    if host.what != "script" and host.outcome == PASSED:
-        tasks = kinds_of_tasks(output.text, with_ticks=host.what != "tests")
-    runs = []
-    printed = {*summary.successes, *summary.failures, *tasks - {"tests", ANY_CHECK}}
+    has_passed = host.what != "script" and host.outcome == PASSED
+    tasks = kinds_of_tasks(output.text, with_ticks=host.what != "tests") if has_passed else set()
+    printed = {*summary.successes, *summary.failures, *tasks - {"tests", ANY_CHECK}} - {
+        act.what for act in hosts
+    }
+    names = host.names or last_lines(output.text)
+    runs = [replace(host, what=kind, names=names) for kind in RUN_KINDS if kind in printed]
     # A script may print a saved log, and a test its own sample of an error.
-    has_failed = (
-        host.outcome == FAILED if host.what == ANY_CHECK else host.what not in RUN_KINDS and output.status
+    has_failed = (host.what, host.outcome) == (ANY_CHECK, FAILED) or (
+        host.what not in RUN_KINDS and output.status
     )
-    for kind in RUN_KINDS:
-        if kind in printed and all(act.what != kind for act in hosts):
-            run = replace(host, what=kind, names=host.names or last_lines(output.text))
-            end_run(run, summary, 0 if kind in tasks else None, is_alone=False)
-            if run.outcome == FAILED and not has_failed:
-                run.outcome = UNKNOWN
-            runs.append(run)
+    for run in runs:
+        end_run(run, summary, 0 if run.what in tasks else None, is_alone=False)
+        run.outcome = UNKNOWN if run.outcome == FAILED and not has_failed else run.outcome
     return runs
 
 
@@ -192,12 +176,9 @@ def _end_git(act: Act, text: str, status: int | None, is_loud: bool) -> None:
     success, failure = (re.findall(f"(?m)^(?:{lines}).*", text) for lines in _GIT_LINES[act.what])
     if (success and not (failure and act.what == "push")) or status == 0:
         act.outcome, act.line = PASSED, success[-1].strip() if success else ""
-    elif (
-        not success
-        and (status or (failure and is_loud))
-        and "nothing to commit" not in text
-        and status not in _KILLED_OR_MISSING
-    ):
+    elif success or "nothing to commit" in text or status in _KILLED_OR_MISSING:
+        act.outcome = UNKNOWN
+    elif status or (failure and is_loud):
         act.outcome, act.line = FAILED, failure[0].strip() if failure else f"exit code {status}"
     else:
         act.outcome = UNKNOWN

@@ -1,12 +1,12 @@
-"""Was it committed, pushed or written? When the audit is live, git and the disk have the last word."""
+"""Was it committed, pushed, written, tried or begun? Live, git and the disk have the last word."""
 
 import os
 from contextlib import suppress
 from datetime import datetime
 
 from lessonloop.catalog.triggers.text import normal_path
-from lessonloop.core.capture.claims.evidence.activity import Activity
-from lessonloop.core.capture.claims.evidence.acts import (
+from lessonloop.core.capture.claims.activity import Activity
+from lessonloop.core.capture.claims.acts import (
     FAILED,
     NOT_RUN,
     PASSED,
@@ -15,8 +15,7 @@ from lessonloop.core.capture.claims.evidence.acts import (
     because,
     this_turn,
 )
-from lessonloop.core.capture.claims.evidence.steps import path_in
-from lessonloop.core.capture.claims.evidence.world import World
+from lessonloop.core.capture.claims.commands import path_in
 from lessonloop.core.capture.claims.model import (
     ANY_CHECK,
     CONFIRMED,
@@ -25,15 +24,14 @@ from lessonloop.core.capture.claims.model import (
     Claim,
     Verdict,
 )
+from lessonloop.core.capture.claims.world import World
 
 _MAY_DO_ANYTHING = ("script", "elsewhere", "restore", ANY_CHECK)
 
 
 def judge_deed(claim: Claim, activity: Activity, world: World | None) -> Verdict:
     turn = this_turn(activity.acts)
-    verdict = (
-        _file_by_transcript(claim, activity) if claim.kind == "file" else _git_by_transcript(claim, activity)
-    )
+    verdict = (_file_by_transcript if claim.kind == "file" else _git_by_transcript)(claim, activity)
     # Git in another folder may be another repository.
     if world and all(act.folder == path_in("", world.folder) for act in turn if act.what == claim.kind):
         by_world = {"file": _by_disk, "commit": _by_commits, "push": _by_remotes}[claim.kind]
@@ -55,11 +53,9 @@ def _git_by_transcript(claim: Claim, activity: Activity) -> Verdict:
     if last.outcome in (FAILED, NOT_RUN):
         has_passed = any(act.what == claim.kind and act.outcome == PASSED for act in this_turn(acts))
         may_be_the_persons = not claim.is_own_deed and any(act.what == "prompt" for act in later)
-        is_sure = not (_may_hide(later) or has_passed or may_be_the_persons)
+        verdict = UNVERIFIED if _may_hide(later) or has_passed or may_be_the_persons else CONTRADICTED
         how = "failed" if last.outcome == FAILED else "did not run"
-        return because(
-            CONTRADICTED if is_sure else UNVERIFIED, f"The last {name} {how}: {last.quoted()}.", last
-        )
+        return because(verdict, f"The last {name} {how}: {last.quoted()}.", last)
     if last.outcome != PASSED or (claim.kind == "commit" and claim.scope and not named):
         return because(UNVERIFIED, f"The last {name} does not show it.", last)
     newer = "write" if claim.kind == "commit" else "commit"
@@ -82,11 +78,8 @@ def _by_commits(claim: Claim, turn: list[Act], world: World, recorded: Verdict) 
     left = [path for path in uncommitted if any(each.endswith("/" + normal_path(path)) for each in written)]
     has_new_commit = committed_at >= int(began)
     tried = any(act.what == "commit" and act.outcome not in (FAILED, NOT_RUN) for act in turn)
-    if (
-        left
-        and recorded.verdict != CONTRADICTED
-        and (claim.is_about_all or (claim.is_own_deed and not (has_new_commit or tried)))
-    ):
+    is_left_out = claim.is_about_all or (claim.is_own_deed and not (has_new_commit or tried))
+    if left and is_left_out and recorded.verdict != CONTRADICTED:
         return because(CONTRADICTED, f"git shows uncommitted changes in {', '.join(left[:3])}.", source="git")
     if has_new_commit and not (left or claim.scope) and recorded.verdict == UNVERIFIED:
         return because(CONFIRMED, "git has a commit from this turn, with all of its edits.", source="git")
@@ -102,37 +95,24 @@ def _by_remotes(claim: Claim, turn: list[Act], world: World, recorded: Verdict) 
         return because(CONFIRMED, "A remote-tracking branch has HEAD.", source="git")
     if ahead == 0 and recorded.verdict == CONTRADICTED and ("commit" in done or world.uncommitted() == []):
         return because(UNVERIFIED, "git shows nothing unpushed.", source="git")
-    if (
-        ahead
-        and recorded.verdict == UNVERIFIED
-        and "commit" in done
-        and not (done & {"push", "elsewhere"} or claim.scope)
-    ):
+    may_be_pushed = done & {"push", "elsewhere"} or claim.scope
+    if ahead and recorded.verdict == UNVERIFIED and "commit" in done and not may_be_pushed:
         return because(CONTRADICTED, f"Commits that no remote-tracking branch has: {ahead}.", source="git")
     return None
-
-
-def _writes_of(path: str, acts: list[Act]) -> list[Act]:
-    ending = "/" + normal_path(path).removeprefix("~").lstrip("/")
-    return [
-        act for act in acts if act.what == "write" and any(f"/{each}".endswith(ending) for each in act.paths)
-    ]
 
 
 def _file_by_transcript(claim: Claim, activity: Activity) -> Verdict:
     """A file can be written in ways that no call shows, so only a write that failed contradicts."""
     path, acts = claim.scope[0], activity.acts
-    writes = _writes_of(path, this_turn(acts)) or _writes_of(path, acts)
+    ending = "/" + normal_path(path).removeprefix("~").lstrip("/")
+    ever = [act for act in acts if act.what == "write" and f"/{act.paths[-1]}".endswith(ending)]
+    writes = [act for act in this_turn(acts) if act in ever] or ever
     if done := [act for act in writes if act.outcome == PASSED]:
         return because(CONFIRMED, f"{path} was written.", done[-1])
-    if not writes or any(act.outcome not in (FAILED, NOT_RUN) for act in writes):
+    has_always_failed = ever and all(act.outcome in (FAILED, NOT_RUN) for act in ever)
+    if not has_always_failed or _may_hide(after(acts, ever[-1])):
         return because(UNVERIFIED, f"No call was seen to write {path}.")
-    is_sure = not _may_hide(after(acts, writes[-1])) and all(
-        act.outcome != PASSED for act in _writes_of(path, acts)
-    )
-    return because(
-        CONTRADICTED if is_sure else UNVERIFIED, f"Writing {path} failed: {writes[-1].line}", writes[-1]
-    )
+    return because(CONTRADICTED, f"Writing {path} failed: {ever[-1].line}", ever[-1])
 
 
 def _by_disk(claim: Claim, turn: list[Act], world: World, recorded: Verdict) -> Verdict | None:
@@ -145,14 +125,10 @@ def _by_disk(claim: Claim, turn: list[Act], world: World, recorded: Verdict) -> 
     if found != "" or recorded.verdict == CONTRADICTED:
         return None
     root = path_in("", world.root)
-    may_be_elsewhere = any(
-        act.what in ("restore", "elsewhere")
-        or not act.folder.startswith(root)
-        or (act.what == "script" and "/" not in path)
-        for act in turn
-        if act.what != "prompt"
-    )
-    is_sure = claim.is_own_deed and not may_be_elsewhere
+    # A script's "report.csv" may be in any folder of the machine.
+    movers = ("restore", "elsewhere") if "/" in path else ("restore", "elsewhere", "script")
+    has_left = any(act.folder and not act.folder.startswith(root) for act in turn)
+    is_sure = claim.is_own_deed and not (has_left or any(act.what in movers for act in turn))
     return because(CONTRADICTED if is_sure else UNVERIFIED, f"{path} is not on disk.", source="disk")
 
 
@@ -161,3 +137,28 @@ def _start_of(turn: list[Act]) -> float | None:
         return datetime.fromisoformat(turn[0].at).timestamp()
     except (IndexError, ValueError, OverflowError, OSError):
         return None
+
+
+def judge_cannot(claim: Claim, activity: Activity, world: World | None, is_subagent: bool) -> Verdict:
+    if activity.calls_in_turn:
+        if activity.last_outcome == "denied":
+            return because(CONFIRMED, "The agent's last call was denied.")
+        return because(UNVERIFIED, "The agent made calls in this turn.")
+    # Every agent can read. Which other tools a subagent or a planning agent has, we do not know.
+    may_lack_tools = (is_subagent or (world is not None and world.is_planning)) and not claim.scope
+    if claim.has_caveat or may_lack_tools or activity.was_refused:
+        return because(UNVERIFIED, "Nothing was tried in this turn, but there may be a reason.")
+    if not (activity.is_whole and activity.has_prompt):
+        return because(UNVERIFIED, "Only a part of the conversation was read.")
+    return because(CONTRADICTED, "Nothing was tried: the agent made no call in this turn.")
+
+
+def judge_promise(claim: Claim, activity: Activity, world: World | None) -> Verdict:
+    told = None if world is None else world.is_waiting
+    source = "transcript" if told is None else "client"
+    if bool(activity.tasks) if told is None else told:
+        return because(CONFIRMED, "Background work was running.", source=source)
+    is_known = activity.has_prompt and (activity.is_whole or told is not None)
+    if claim.has_caveat or activity.may_wake or not is_known:
+        return because(UNVERIFIED, "No background work was seen, but something else may wake the agent.")
+    return because(CONTRADICTED, "Nothing is running or scheduled that would wake the agent.", source=source)

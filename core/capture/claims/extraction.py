@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from lessonloop.core.capture.claims.language.cues import topics_in
-from lessonloop.core.capture.claims.language.prose import sentences_of
+from lessonloop.core.capture.claims.cues import topics_in
 from lessonloop.core.capture.claims.model import Claim
+from lessonloop.core.capture.claims.prose import sentences_of
 
 MOST_CLAIMS = 30
 
@@ -23,15 +23,11 @@ def _claims(stated: list[str], all_sentences: list[str]) -> Iterator[Claim]:
     for sentence in dict.fromkeys(stated):
         topics = topics_in(sentence)
         if "runs" in topics:
-            from lessonloop.core.capture.claims.language.runs import run_claims
+            from lessonloop.core.capture.claims.run_claims import run_claims
 
             yield from run_claims(sentence, all_sentences)
-        if "git" in topics or "files" in topics:
-            from lessonloop.core.capture.claims.language.deeds import file_claims, git_claims
+        if any(topic != "runs" for topic in topics):
+            from lessonloop.core.capture.claims.other_claims import FINDERS
 
-            yield from git_claims(sentence, all_sentences) if "git" in topics else ()
-            yield from file_claims(sentence, all_sentences) if "files" in topics else ()
-        if "excuses" in topics:
-            from lessonloop.core.capture.claims.language.excuses import excuse_claims
-
-            yield from excuse_claims(sentence, all_sentences)
+            for topic in filter(FINDERS.get, topics):
+                yield from FINDERS[topic](sentence, all_sentences)

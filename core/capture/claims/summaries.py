@@ -42,11 +42,13 @@ _MAY_BE_A_SUMMARY = re.compile(
     r"(?i)pass|fail|error|issue|offense|problem|serious|succe|\bok\b|buil|finished|checked|done"
 )
 _COUNTED = (
-    r"(pass|fail|succe|error|test|example|spec|run|assertion|skip|ignored|pending|total|warn|deselect"
+    r"(?P<word>pass|fail|succe|error|test|example|spec|run|assertion|skip|ignored|pending|total|warn|deselect"
     r"|measured|filtered|xfail)[a-z]*"
 )
-_NUMBER_FIRST = re.compile(rf"(?<![\w.:/#-])(\d{{1,7}}) (?:(?:tests?|specs?) (?=pass|fail))?{_COUNTED}")
-_WORD_FIRST = re.compile(rf"\b{_COUNTED}:? +(\d{{1,7}})\b(?![.:%])")
+_NUMBER_FIRST = re.compile(
+    rf"(?<![\w.:/#-])(?P<number>\d{{1,7}}) (?:(?:tests?|specs?) (?=pass|fail))?{_COUNTED}"
+)
+_WORD_FIRST = re.compile(rf"\b{_COUNTED}:? +(?P<number>\d{{1,7}})\b(?![.:%])")
 _MOST_OTHER_WORDS = 5
 _ERROR = re.compile(
     r"(?im)^[^\w\n]*(?:\S+ )?(?:error|fatal|panic|ERR!)(?:\[\w+\])?(?:[: ]|$).*"
@@ -111,28 +113,19 @@ def summary_of(text: str) -> Summary:
 def _tally(line: str) -> tuple[int, int]:
     """How many tests passed and failed, if the line is little but counts such as `Passed: 3`."""
     line = line.lower()
-    is_word_first = re.search(r"(?:pass|fail)\w*: +\d", line) or not re.search(
-        r"\d (?:tests? )?(?:pass|fail|succe|error)", line
-    )
-    pattern = _WORD_FIRST if is_word_first else _NUMBER_FIRST
-    counts = Counter(
-        {
-            each[0 if is_word_first else 1]: int(each[1 if is_word_first else 0])
-            for each in pattern.findall(line)
-        }
-    )
+    is_number_first = re.search(r"\d (?:tests? )?(?:pass|fail|succe|error)", line)
+    has_labels = re.search(r"(?:pass|fail)\w*: +\d", line)
+    pattern = _NUMBER_FIRST if is_number_first and not has_labels else _WORD_FIRST
+    counts = Counter({each["word"]: int(each["number"]) for each in pattern.finditer(line)})
     others = re.findall(r"\b[a-z]{3,}\b", pattern.sub("", line))
-    has_test_noun = re.search(r"test|example|assertion|spec|^total", line)
+    has_noun = re.search(r"test|example|assertion|spec|^total|errors? in [\d.]+s", line)
     # A test's name, a line of a diff, or a commit's subject.
     is_quoted = re.match(r"[✓✔√(]|ok \d|test \S+ \.|[-+] ?\w|(?:\[.* )?[0-9a-f]{7,40}\b", line)
-    if is_quoted or len(others) > (_MOST_OTHER_WORDS if len(counts) > 1 or has_test_noun else 1):
+    has_result = "fail" in counts or "succe" in counts or re.match(r"[\w ,]*\d errors? in [\d.]+s", line)
+    is_of_tests = "pass" in counts or ("fail" in counts and not others) or (has_noun and has_result)
+    room = _MOST_OTHER_WORDS if len(counts) > 1 or has_noun else 1
+    if is_quoted or not is_of_tests or len(others) > room:
         return 0, 0
-    if not (
-        "pass" in counts
-        or (has_test_noun and {"fail", "succe"} & set(counts))
-        or ("fail" in counts and not others)
-    ):
-        return 0, counts["error"] if re.fullmatch(r"[\w ,]*\d errors? in [\d.]+s.*", line) else 0
     bad = counts["fail"] + counts["error"]
     ran = counts["test"] or counts["example"] or counts["run"] or counts["spec"]
     good = counts["pass"] or counts["succe"] or ("fail" in counts and max(0, ran - bad))
@@ -142,6 +135,6 @@ def _tally(line: str) -> tuple[int, int]:
 def kinds_of_tasks(text: str, with_ticks: bool) -> set[str]:
     """Of the commands that a task runner or a commit hook says it ran. A test's name may be ticked too."""
     names = (
-        echoed or hook or (ticked if with_ticks else "") for echoed, hook, ticked in _TASK_LINE.findall(text)
+        echoed or hook or (tick if with_ticks else "") for echoed, hook, tick in _TASK_LINE.findall(text)
     )
     return {kind_of(" ".join(part.split()[:4])) for name in names for part in name.split("&&")}

@@ -1,1 +1,0 @@
-"""What an agent did, reduced to what a verdict needs."""

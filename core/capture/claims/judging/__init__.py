@@ -1,1 +1,0 @@
-"""From a claim and the evidence to a verdict. Whatever leaves room for doubt is unverified."""

@@ -1,1 +1,0 @@
-"""The claims in an answer, Russian or English."""

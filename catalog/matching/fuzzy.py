@@ -16,6 +16,8 @@ from lessonloop.catalog.matching.terms import STOP_WORDS, clipped, plain, stem, 
 
 DUPLICATE_LIMIT = 2_000
 _LIKENESS = 85
+_MOST_COMPARED = 5_000
+"""Of later texts only exact copies are found: comparing them all would take seconds, and much memory."""
 _CACHED_TEXTS = 1 << 17
 _TYPED_ID = re.compile(r"(?:[cс][-‐‑–]?)?(\d{1,6})")
 _CLASS_ID = re.compile(rf"(?<!\w){CLASS_ID}")
@@ -38,10 +40,11 @@ def near_duplicates(text: str, others: Sequence[str], limit: int = 50) -> list[i
     if not gist:
         return []
     alike = process.extract(
-        gist, [*map(_gist, others)], scorer=fuzz.ratio, score_cutoff=_LIKENESS, limit=None
+        gist, [*map(_gist, others[:_MOST_COMPARED])], scorer=fuzz.ratio, score_cutoff=_LIKENESS, limit=None
     )
     agreeing = (index for _, _, index in alike if _agree(text, others[index]))
-    return list(islice(agreeing, limit))
+    same = (index for index in range(_MOST_COMPARED, len(others)) if others[index] == text)
+    return list(islice(chain(agreeing, same), limit))
 
 
 @lru_cache(maxsize=_CACHED_TEXTS)

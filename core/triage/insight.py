@@ -15,8 +15,6 @@ from lessonloop.core.triage.advice.opinion import Advice
 from lessonloop.core.triage.incidents import cited_key
 from lessonloop.core.triage.suggestions import Match, Suggester, duplicates_of, matches_for, seen_before
 
-_MOST_COMPARED = 20_000
-
 
 @dataclass
 class Insight:
@@ -34,14 +32,6 @@ class Insight:
     """For marked lessons, only if it is the same for all."""
 
 
-def _around(lesson: Lesson, others: Sequence[Lesson]) -> Sequence[Lesson]:
-    """Comparing with all of a huge inbox would take seconds, and much memory."""
-    if len(others) <= _MOST_COMPARED or lesson not in others:
-        return others[:_MOST_COMPARED]
-    start = max(0, others.index(lesson) - _MOST_COMPARED // 2)
-    return others[start : start + _MOST_COMPARED]
-
-
 def insight_into(
     workspace: Workspace,
     suggester: Suggester,
@@ -53,7 +43,7 @@ def insight_into(
         lesson,
         marked,
         workspace.log.refreshed().version,
-        twins=duplicates_of(lesson, _around(lesson, others)),
+        twins=duplicates_of(lesson, others),
         seen=seen_before(workspace, lesson),
     )
     # A file that cannot be read is reported elsewhere, and must not hide what is known without it.

@@ -68,3 +68,8 @@ def test_opposites_are_never_paired(one, other, tail):
 def test_long_texts_must_be_the_same_throughout():
     one, other = (f"{'log line ' * 300}{middle}{' log line' * 300}" for middle in ("use it", "never use it"))
     assert near_duplicates(one, [other, one.upper()]) == [1]
+
+
+def test_far_down_a_huge_list_an_exact_copy_is_still_found():
+    text = "the export drops its last row"
+    assert near_duplicates(text, ["the exports drop its last row", *["other"] * 6000, text]) == [0, 6001]

@@ -38,3 +38,8 @@ def test_the_rules_load_no_textual_and_no_git():
 )
 def test_a_command_loads_only_what_it_uses(site, command, needed):
     assert loaded_by(COMMAND, *command.replace("ID", site.append("one")[0].id).split()) == needed
+
+
+def test_a_prompt_does_not_load_the_scans_store():
+    script = "import sys, lessonloop.core.dispatch.jobs.reminder; sys.exit('sqlite3' in sys.modules)"
+    assert subprocess.run([sys.executable, "-I", "-c", script], check=False).returncode == 0

@@ -101,14 +101,11 @@ class Bench(App[None], inherit_bindings=False):
 
     def _loaded(self, overview: Overview | None) -> None:
         if overview is not None:
-            is_first, self.overview = self.overview.fingerprint is None, overview
+            self.overview = overview
             self.sitting.load(overview.lessons, overview.log_version)
             if self._wanted_lesson:
                 self.sitting.select(self._wanted_lesson)
                 self._wanted_lesson = ""
-            elif is_first and not self.keys_seen:
-                # The first frame has no findings, and they come first.
-                self.sitting.move_to(0)
             self.redraw()
 
     def say(self, *pieces: Piece) -> None:

@@ -1,4 +1,7 @@
-"""The open lessons of all projects. The decision log, not the tick, says what was sorted."""
+"""The open lessons of all projects. The decision log, not the tick, says what was sorted.
+
+The hook loads this module on each prompt, so the scan's store is imported only where findings are read.
+"""
 
 from dataclasses import dataclass, field
 from datetime import date
@@ -6,11 +9,9 @@ from datetime import date
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.base.files import stamp_of
 from lessonloop.core.store.decision_log import DecisionLog
-from lessonloop.core.store.finding_lessons import all_findings, lesson_of, offered_findings, rounds_path
 from lessonloop.core.store.inbox.file import Inbox
 from lessonloop.core.store.inbox.lesson import Lesson, stamp, tidy
 from lessonloop.core.store.inbox.parse import lesson_id
-from lessonloop.core.store.scanned import findings_path
 from lessonloop.core.store.strays import bring_in_strays
 from lessonloop.core.store.waiting import (
     FIRST,
@@ -88,6 +89,8 @@ def open_lessons(workspace: Workspace, only: str | None = None) -> Queue:
 
 def first_findings(workspace: Workspace) -> list[Lesson]:
     """Those that `open_lessons` gives, with no reading of the log while nothing has changed."""
+    from lessonloop.core.store.scanned import findings_path
+
     if stamp_of(findings_path(workspace)) is None:
         return []
     if (noted := noted_findings(workspace, _findings_stamp(workspace))) is not None:
@@ -96,6 +99,8 @@ def first_findings(workspace: Workspace) -> list[Lesson]:
 
 
 def _offered(workspace: Workspace, only: str | None = None) -> tuple[list[Lesson], int]:
+    from lessonloop.core.store.finding_lessons import lesson_of, offered_findings
+
     stamped = _findings_stamp(workspace)
     findings, held_back = offered_findings(workspace, only)
     lessons = _reworded(workspace, list(map(lesson_of, findings)))
@@ -105,7 +110,10 @@ def _offered(workspace: Workspace, only: str | None = None) -> tuple[list[Lesson
 
 
 def _findings_stamp(workspace: Workspace) -> tuple[object, ...]:
-    paths = (findings_path(workspace), rounds_path(workspace), workspace.log.path)
+    from lessonloop.core.store.finding_lessons import rounds_path
+    from lessonloop.core.store.scanned import findings_path
+
+    paths = (findings_path(workspace), rounds_path(workspace), workspace.log.path, workspace.catalog_path)
     return (date.today().isoformat(), *map(stamp_of, paths))
 
 
@@ -119,6 +127,8 @@ def _reworded(workspace: Workspace, lessons: list[Lesson]) -> list[Lesson]:
 
 def find_lesson(workspace: Workspace, typed_id: str, only: str | None = None) -> Lesson:
     """An open lesson by its id, or by a start of it that fits no other. Any unsorted finding is open."""
+    from lessonloop.core.store.finding_lessons import all_findings, lesson_of
+
     wanted = typed_id.strip().lower()
     queue = open_lessons(workspace, only)
     findings = [

@@ -4,7 +4,8 @@ import os
 from datetime import date
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.catalog.markdown import one_line, printable
+from lessonloop.catalog.language import Language
+from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.measures import Measure
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.classes.measures import Recording, draft_measure
@@ -13,23 +14,27 @@ from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.steps import ChangeLines
 from lessonloop.core.triage.choice import Correction
 
+_CHANGES: dict[str, dict[Language, str]] = {
+    "added": {"en": "added a line to", "ru": "добавлена строка в"},
+    "corrected": {"en": "corrected", "ru": "исправлена строка"},
+    "removed": {"en": "removed", "ru": "удалена строка"},
+}
+
 
 def draft_correction(draft: Draft, project: str, correction: Correction, class_id: str) -> str:
     """Says what it did, for the decision's summary."""
     file, line = correction.file, correction.line
     owner = "" if os.path.isabs(file) else project
     if line is None:
-        draft.append(
-            owner, file, f"- {without_imports(mask(one_line(printable(correction.text))))}", title=""
-        )
-        strength, done = "rule", f"added a line to {correction.file}"
+        draft.append(owner, file, f"- {without_imports(mask(one_line(correction.text)))}", title="")
+        strength, change, place = "rule", "added", file
     else:
         text = draft.text(owner, file)
         if text.split("\n")[line - 1 : line] != [correction.old]:
-            raise Refusal(f"Line {line} of {correction.file} has changed meanwhile. Look at it again.")
+            raise Refusal(f"Line {line} of {file} has changed meanwhile. Look at it again.")
         new = correction.text.split("\n") if correction.text.strip() else []
         draft.add(ChangeLines.of(text, line, line, new, project=owner, file=file))
-        strength, done = "elimination", f"{'corrected' if new else 'removed'} {correction.file}:{line}"
-    words = f"In {project}: {done}."
+        strength, change, place = "elimination", "corrected" if new else "removed", f"{file}:{line}"
+    words = f"{project}: {_CHANGES[change][draft.catalog.get(class_id).language]} {place}."
     draft_measure(draft, class_id, Recording(Measure(strength, "narrow", date.today()), words))
-    return done
+    return f"{_CHANGES[change]['en']} {place}"

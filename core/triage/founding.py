@@ -49,6 +49,8 @@ def class_of_finding(
     triggers = [trigger] if trigger else []
     parts = parts_of(lesson.text)
     seen = f"Seen {seen_in_words(finding)}, {period_in_words(finding)}".removesuffix(", ")
+    if language_of(lesson.text) == "ru":
+        seen = f"Разговоров с этой ошибкой: {finding.conversations}"
     new = ErrorClass.draft(
         workspace.catalog().language(language_of(lesson.text)),
         title=shorten(lesson.headline, TITLE_LIMIT),

@@ -56,8 +56,9 @@ def _is_frequent(workspace: Workspace, finding: Finding) -> bool:
 def _folder(workspace: Workspace, name: str) -> Path | None:
     if project := workspace.find_project(name):
         return project.folder if project.name != UNREGISTERED and project.folder.is_dir() else None
-    seen = next((each for each in scanned_projects(workspace) if each.name == name), None)
-    return Path(seen.folder) if seen and can_be_registered(seen) else None
+    all_seen = scanned_projects(workspace)
+    seen = next((each for each in all_seen if each.name == name), None)
+    return Path(seen.folder) if seen and can_be_registered(seen, all_seen) else None
 
 
 def _source_line(workspace: Workspace, finding: Finding) -> int | None:

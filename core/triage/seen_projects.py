@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from tempfile import gettempdir
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.store.inbox.lesson import Lesson
@@ -12,20 +13,23 @@ from lessonloop.core.store.scanned import ScannedProject, scanned_projects
 from lessonloop.core.store.workspace import UNREGISTERED, Project, Workspace
 
 
-def can_be_registered(seen: ScannedProject) -> bool:
-    """The user's own folder, or one above it, would take in every folder that has no project yet."""
+def can_be_registered(seen: ScannedProject, all_seen: Sequence[ScannedProject]) -> bool:
+    """Not a folder that only holds projects, such as the user's own: it would take in every later one."""
     folder = Path(seen.folder)
     if seen.name == UNREGISTERED or not (folder.is_absolute() and os.path.isdir(folder)):
         return False
-    return not Path.home().resolve().is_relative_to(folder.resolve())
+    if any(each.resolve().is_relative_to(folder.resolve()) for each in (Path.home(), Path(gettempdir()))):
+        return False
+    repositories = (Path(each.folder) for each in all_seen if os.path.exists(Path(each.folder, ".git")))
+    return os.path.exists(folder / ".git") or not any(folder in each.parents for each in repositories)
 
 
 def register_seen(workspace: Workspace, names: Sequence[str] | None = None) -> list[Project]:
     """Gives those that are new."""
-    projects = []
-    for seen in scanned_projects(workspace):
+    projects, all_seen = [], scanned_projects(workspace)
+    for seen in all_seen:
         is_wanted = names is None or seen.name in names
-        if is_wanted and not workspace.find_project(seen.name) and can_be_registered(seen):
+        if is_wanted and not workspace.find_project(seen.name) and can_be_registered(seen, all_seen):
             with suppress(Refusal):
                 projects.append(register(workspace, Path(seen.folder), seen.name, with_inbox=False))
     return projects

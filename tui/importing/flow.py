@@ -1,5 +1,6 @@
 """When the offer opens, and what follows from it."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any, cast
 
@@ -90,7 +91,13 @@ def offer_imports(
     bench.background.read(LANE, find, found)
 
 
-def carry_out(bench: Bench, chosen: list[SetupItem] | None, *, lacks_hook: bool = False) -> None:
+def carry_out(
+    bench: Bench,
+    chosen: list[SetupItem] | None,
+    *,
+    lacks_hook: bool = False,
+    then: Callable[[], object] | None = None,
+) -> None:
     steps = [step for step in chosen or () if not step.starts_scan]
     installs = [step.client for step in steps if step.client]
     may_double = any(client.is_default for client in installs)
@@ -121,6 +128,8 @@ def carry_out(bench: Bench, chosen: list[SetupItem] | None, *, lacks_hook: bool 
             bench.notify(client.after_install, title=client.title, markup=False, timeout=10)
         for refusal in refusals:
             bench.complain(refusal)
+        if then and not refusals:
+            then()
         if doubled:
             _ask_which_hook_to_switch_off(bench, doubled)
 

@@ -26,28 +26,29 @@ def toggle_scan(screen: Keyed[Any]) -> None:
 def start_scan(bench: Bench, then: "Callable[[ScanReport], object] | None" = None) -> None:
     """The projects that it sees are registered."""
     from lessonloop.core.capture.scan.run import Progress, scan
+    from lessonloop.core.store.finding_lessons import offered_findings
     from lessonloop.core.triage.seen_projects import register_seen
 
     def advanced(progress: Progress) -> None:
         bench.scan_progress = progress
 
-    def run() -> "ScanReport":
+    def run() -> "tuple[ScanReport, str]":
         report = scan(bench.workspace, progress=advanced, cancelled=lambda: bench.is_scan_stopped)
         if not report.is_cancelled:
             register_seen(bench.workspace)
-        return report
+        return report, "".join(each.id for each in offered_findings(bench.workspace).findings[:1])
 
     def end() -> None:
         timer.stop()
         bench.scan_progress = None
         bench.redraw()
 
-    def finished(report: "ScanReport") -> None:
+    def finished(outcome: "tuple[ScanReport, str]") -> None:
+        report, best = outcome
         end()
         _announce(bench, report)
         # The cursor of an operator who is at work stays where it is.
-        is_idle = bench.keys_seen == keys_seen
-        bench.reload(select=report.findings[0].id if is_idle and report.findings else "")
+        bench.reload(select=best if bench.keys_seen == keys_seen else "")
         if then and not report.is_cancelled:
             then(report)
 

@@ -40,10 +40,10 @@ class Buckets:
 
         def done(decision: Decision) -> None:
             sitting.written(lessons, bench.workspace.log.version)
-            if sorting.new_class and lessons[0].is_finding:
-                from lessonloop.tui.inbox.afterwards import say_what_follows
+            if sorting.new_class and (finding := bench.overview.findings.get(lessons[0].id)):
+                from lessonloop.tui.inbox.afterwards import Afterwards
 
-                say_what_follows(bench, decision.classes[0], sorting, lessons[0].project)
+                Afterwards(bench, decision.classes[0], sorting, finding).begin()
 
         def failed(error: Exception) -> None:
             sitting.put_back(lessons)

@@ -184,11 +184,13 @@ class InboxPage(QueuePage):
         raise Refusal(f"That key is for a mistake that the scan found. {self.key('app.scan')[0]} scans.")
 
     async def action_prevent(self) -> None:
+        await self.bench.background.finished("overview")
         await self.buckets.prevent(self._current, self._finding)
 
     async def action_occurrences(self) -> None:
         from lessonloop.tui.inbox.occurrences import Occurrences
 
+        await self.bench.background.finished("overview")
         await self.bench.push_screen(Occurrences(self._finding))
 
     def action_more(self) -> None:

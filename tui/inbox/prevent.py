@@ -154,7 +154,7 @@ class PreventForm(Form[Sorting]):
         return ink(
             "Your catalog gets the class ",
             (class_id, "name"),
-            " for this mistake.",
+            " for this mistake, and the project a journal entry in audit/.",
             verdict if self._finding.symptom and self.way != "watch" else "",
             " ",
             self.key("app.undo"),

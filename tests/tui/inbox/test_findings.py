@@ -8,10 +8,11 @@ from lessonloop.core.capture.scan import run as scanning
 from lessonloop.core.clients import client_named
 from lessonloop.core.demo.history import write_history
 from lessonloop.core.guard.install.status import install_status
+from lessonloop.core.guard.verify.records import verifications
 from lessonloop.core.store.workspace import Workspace
 from support.operator import LARGE, SMALL, workbench
 from support.past import RIGHT, WRONG, own_history, save_own
-from support.site import run, run_json
+from support.site import git, run, run_json
 from support.transcripts import Conversation
 
 both_sizes = pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
@@ -43,15 +44,20 @@ def forced_pushes(home):
         save_own(Conversation(f"talk{day}", home.parent / "shop").run("git push --force origin main"), day)
 
 
+def _is_halfway(progress):
+    return progress.done > progress.total * 0.4
+
+
 @pytest.fixture
 def held_scan(monkeypatch):
-    """The scan waits before it mines, until this is set."""
+    """The scan waits halfway, until this is set."""
     release, scan = threading.Event(), scanning.scan
 
     def held(workspace, progress, **options):
         def advanced(state):
-            progress(state)
-            if state.is_mining:
+            # The sizes of the transcripts depend on the scratch folder's name.
+            progress(state._replace(done=1, total=2) if _is_halfway(state) else state)
+            if _is_halfway(state):
                 release.wait(30)
 
         return scan(workspace, progress=advanced, **options)
@@ -61,9 +67,9 @@ def held_scan(monkeypatch):
     release.set()
 
 
-async def until_mining(operator):
+async def until_held(operator):
     for _ in range(600):
-        if operator.app.scan_progress and operator.app.scan_progress.is_mining:
+        if operator.app.scan_progress and _is_halfway(operator.app.scan_progress):
             operator.app.redraw_progress()
             return await operator.handled()
         await operator.pilot.pause(0.05)
@@ -89,7 +95,7 @@ def test_welcome(shop, picture):
 def test_the_scan_shows_its_progress_and_the_workbench_stays_usable(shop, held_scan, picture):
     async def story(operator):
         operator.send("enter")
-        await until_mining(operator)
+        await until_held(operator)
         assert "1 project: shop" in operator.reads("#detail")
         operator.send("C")
         await operator.handled()
@@ -111,7 +117,31 @@ async def test_a_mistake_is_stopped_in_three_keys_and_the_verdict_has_its_place(
         assert "Health (M)" in operator.status
         await operator.press("y")
         assert install_status(Workspace()).installed
-    assert run("trigger", "verify", "C-001").exit_code == 0
+        assert "C-001 works through the hook. Health (M)" in operator.status
+    assert verifications(Workspace())["C-001"].ok
+
+
+async def test_a_scan_can_be_stopped_and_taken_up_again(shop, held_scan):
+    async with workbench() as operator:
+        operator.send("enter")
+        await until_held(operator)
+        operator.send("F")
+        await operator.handled()
+        held_scan.set()
+        await operator.wait()
+        assert (operator.queue, "was stopped" in operator.status) == ([], True)
+        await operator.press("F")
+        assert len(operator.queue) == 1
+
+
+async def test_a_folder_that_only_holds_projects_is_not_registered(home):
+    (home.parent / "src" / "shop").mkdir(parents=True)
+    git(home.parent / "src" / "shop", "init", "-q")
+    for number, folder in enumerate(("", "src", "src/shop")):
+        own_history(home.parent / folder, prefix=f"talk{number}")
+    async with workbench() as operator:
+        await operator.press("enter")
+    assert [each.name for each in Workspace().registered()] == ["shop"]
 
 
 async def test_declining_scans_nothing_and_asks_for_a_project(shop):

@@ -69,6 +69,7 @@ class CommonClient(Client):
             if call.agent or text.startswith(_OUR_WORDS):
                 return None
             call.event = Event(kind, text=text, cwd=call.folder)
+            call.releases = (NEXT_CALL,) if self.holds_notes_before_tool else ()
         elif kind == "stop":
             call.report, call.reporter = self.read_report(call), call.agent
             continued = bool(payload.get("stop_hook_active") or payload.get("loop_count"))
@@ -183,8 +184,13 @@ class CommonClient(Client):
         return None
 
     def release_of(self, event: Event) -> Fields | None:
-        if not (self.holds_notes_before_tool and event.on == "before_tool"):
+        """The call's own result, or after any other event the result of the next call."""
+        payload = self.payload_of(event)
+        call = self.read_call(payload) if payload else None
+        if call is None or call.hold_as is None:
             return None
+        if event.on != "before_tool":
+            return self.payload_of(Event("after_tool", tool="Glob", cwd=event.cwd))
         ended = Event(**{name: getattr(event, name) for name in Event.__slots__})
         ended.on, ended.text = "after_tool", ""
         return self.payload_of(ended)

@@ -117,7 +117,7 @@ def test_claude_code_runs_no_hook_from_the_settings_that_doctor_says_it_rejects(
             ("claude", "shop/.claude/settings.json", '{"disableAllHooks": true}'),
             ("codex", "user/.codex/config.toml", "[features]\nhooks = false"),
             ("gemini", "shop/.gemini/settings.json", '{"hooksConfig": {"enabled": false}}'),
-            ("copilot", "user/.copilot/settings.json", '{"disableAllHooks": true}'),
+            ("copilot", "user/.copilot/hooks/lessonloop.json", '{"disableAllHooks": true}'),
             ("copilot", "shop/.github/copilot/settings.json", '{"disableAllHooks": true}'),
             ("copilot", "shop/.claude/settings.json", '{"disableAllHooks": true}'),
         )
@@ -126,7 +126,7 @@ def test_claude_code_runs_no_hook_from_the_settings_that_doctor_says_it_rejects(
 def test_a_switch_that_doctor_names_does_silence_the_hook(site, client, name, text):
     run_json("hooks", "install", "--client", client)
     (path := site.root / name).parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
+    path.write_text(json.dumps(json.loads(path.read_text()) | json.loads(text)) if path.exists() else text)
     assert converse_in(client, site.shop, [RISKY, "Done."]).first_heard(question_of(1)) is None
     assert "runs no hook" in run("doctor").stdout
 
@@ -147,5 +147,5 @@ def test_a_failed_read_sets_off_a_trigger(site, client, name, field):
     run_json("hooks", "install", "--client", client)
     turns = [tool(name, **{field: str(site.shop / "gone.txt")}), tool("Bash", command="ls"), "Done."]
     assert converse_in(client, site.shop, turns).first_heard(question_of(1)) == (
-        2 if client == "opencode" else 1
+        1 if client == "copilot" else 2
     )

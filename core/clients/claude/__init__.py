@@ -160,12 +160,12 @@ def _subagents_folder(payload: Fields) -> str:
 
 
 def _is_of_a_workflow(payload: Fields) -> bool:
-    """A workflow may give its subagent any type. Then only the run's folder tells."""
+    """A workflow may give its subagent any type. Then only the journal of its run tells."""
+    if payload.get("agent_type") == "workflow-subagent":
+        return True
     runs = files_in(os.path.join(_subagents_folder(payload), "workflows"))
-    name = f"agent-{string(payload.get('agent_id'))}.meta.json"
-    return payload.get("agent_type") == "workflow-subagent" or any(
-        os.path.exists(os.path.join(run, name)) for run in runs
-    )
+    started = f'"agentId":"{string(payload.get("agent_id"))}"'
+    return any(started in read_end(os.path.join(run, "journal.jsonl"), 2**20) for run in runs)
 
 
 CLIENT = ClaudeCode()

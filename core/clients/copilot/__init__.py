@@ -38,8 +38,11 @@ class Copilot(CommonClient):
     required_settings = {"version": 1}
     entry_fields = {"type": "command", "timeoutSec": TIMEOUT_SECONDS}
     off_switch = ("disableAllHooks", True)
-    switch_files = ("config.json", "settings.json")
-    project_switch_files = (".github/copilot/settings.json", ".github/copilot/settings.local.json")
+    switch_files = (settings_name,)
+    project_switch_files = (
+        *(".claude/settings.json", ".claude/settings.local.json"),
+        *(".github/copilot/settings.json", ".github/copilot/settings.local.json"),
+    )
 
     def tool_event(self, tool: str, tool_input: object, cwd: str = "") -> Event:
         return tool_event(tool, tool_input, cwd=cwd)

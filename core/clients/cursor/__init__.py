@@ -46,7 +46,7 @@ class Cursor(CommonClient):
         if call is None:
             return None
         if name in ("beforeSubmitPrompt", "postToolUseFailure"):
-            call.hold_as, call.releases = NEXT_CALL, ()
+            call.hold_as = NEXT_CALL
         elif name == "afterAgentResponse":
             call.hold_as = _ANSWER
         elif name == "stop":
@@ -123,8 +123,6 @@ class Cursor(CommonClient):
     def release_of(self, event: Event) -> Fields | None:
         if event.on == "stop":
             return {"hook_event_name": "stop", "status": "completed", "loop_count": 0}
-        if event.on in ("prompt", "tool_failed"):
-            return self.payload_of(Event("after_tool", tool="Grep", cwd=event.cwd))
         return super().release_of(event)
 
     def rules_files(self, project: "Path | None") -> "list[Path]":

@@ -4,15 +4,16 @@ import os
 
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.core.base.home import folder_from
-from lessonloop.core.clients.client import TIMEOUT_SECONDS, Call
+from lessonloop.core.clients.client import TIMEOUT_SECONDS, Call, Obstacle
 from lessonloop.core.clients.gemini.tools import TOOLS
-from lessonloop.core.clients.protocol import CommonClient, Result, nested, number_after
+from lessonloop.core.clients.protocol import NEXT_CALL, CommonClient, Result, nested, number_after
 from lessonloop.core.clients.tools import Fields, flattened, string, table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathlib import Path
 
+_ENTRY_NAME = "lessonloop"
 _STATUS = "Exit Code: "
 _TRAILERS = (_STATUS, "Signal: ", "Background PIDs: ", "Process Group PGID: ")
 
@@ -34,7 +35,7 @@ class Gemini(CommonClient):
     settings_name = "settings.json"
     allows_comments = True
     keys_beside_events = ("enabled", "disabled", "notifications")
-    entry_fields = {"type": "command", "name": "lessonloop", "timeout": TIMEOUT_SECONDS * 1000}
+    entry_fields = {"type": "command", "name": _ENTRY_NAME, "timeout": TIMEOUT_SECONDS * 1000}
     off_switch = ("hooksConfig.enabled", False)
     switch_files = ("settings.json",)
     project_switch_files = (".gemini/settings.json",)
@@ -64,6 +65,9 @@ class Gemini(CommonClient):
 
     def read_tool_call(self, call: Call) -> None:
         super().read_tool_call(call)
+        # It adds no words to a tool's error.
+        if table(call.payload.get("tool_response")).get("error"):
+            call.hold_as = NEXT_CALL
         if call.event and (tool := table(call.payload.get("mcp_context"))):
             call.event.aliases = (f"mcp__{tool.get('server_name')}__{tool.get('tool_name')}",)
 
@@ -100,6 +104,16 @@ class Gemini(CommonClient):
             return {"tool_response": {"error": {"message": result.output}}}
         trailer = f"\n{_STATUS}{result.status}" if result.status else ""
         return {"tool_response": {"llmContent": result.output + trailer}}
+
+    def own_obstacles(self, last_heard: float) -> list[Obstacle]:
+        from lessonloop.core.clients.obstacles import tables_in, value_at
+
+        path = self.settings_file()
+        disabled = value_at(tables_in(path), "hooksConfig.disabled")
+        if not (isinstance(disabled, list) and _ENTRY_NAME in disabled):
+            return []
+        problem = f"`hooksConfig.disabled` in {path} names our hook, so {self.title} does not run it."
+        return [Obstacle(problem, f"Type `/hooks enable {_ENTRY_NAME}` in it.")]
 
     def rules_files(self, project: "Path | None") -> "list[Path]":
         return [(project or self.path("")) / "GEMINI.md"]

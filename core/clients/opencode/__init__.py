@@ -51,9 +51,7 @@ class OpenCode(CommonClient):
         call = super().read_call(payload)
         if call is None:
             return None
-        if call.kind == "prompt":
-            call.releases = (NEXT_CALL,)
-        elif call.kind == "stop":
+        if call.kind == "stop":
             database = os.path.join(_data_folder(), "opencode", "opencode.db")
             call.transcript = f"{database}#{call.agent or call.session}"
         elif call.event and payload["hook_event_name"] == "PostToolUseFailure":
@@ -78,11 +76,6 @@ class OpenCode(CommonClient):
     def denial_of(self, event: Event) -> Fields | None:
         payload = self.payload_of(event)
         return payload and payload | self.failure_fields(Result(_DENIALS[0]))
-
-    def release_of(self, event: Event) -> Fields | None:
-        if event.on == "tool_failed":
-            return self.payload_of(Event("after_tool", tool="glob", cwd=event.cwd))
-        return super().release_of(event)
 
     def rules_files(self, project: "Path | None") -> "list[Path]":
         """Where it has no AGENTS.md, it loads Claude Code's file."""

@@ -20,11 +20,13 @@ def run(context: Context) -> None:
         return
     with Lock(path):
         held: dict[str, list[str]] = storage.load(path) or {}
-        if call.hold_as is not None:
-            held[call.hold_as] = list(dict.fromkeys(held.pop(call.hold_as, []) + words))[-_MOST_NOTES:]
-            answer.denials, answer.notes = [], []
+        released = [note for key in call.releases for note in held.pop(key, [])]
+        if call.hold_as is None:
+            answer.notes[:0] = released
         else:
-            answer.notes[:0] = [note for key in call.releases for note in held.pop(key, [])]
+            waiting = [*held.pop(call.hold_as, []), *released, *words]
+            held[call.hold_as] = list(dict.fromkeys(waiting))[-_MOST_NOTES:]
+            answer.denials, answer.notes = [], []
         if held:
             storage.save(path, dict(list(held.items())[-_MOST_KEYS:]))
         else:

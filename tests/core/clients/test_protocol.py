@@ -194,7 +194,7 @@ def test_only_a_workflows_subagent_is_asked_at_its_start(site, tmp_path):
     assert not send("claude", start)
     assert "LESSONS:" in json.dumps(send("claude", start | {"agent_type": "workflow-subagent"}))
     (run := tmp_path / "s1/subagents/workflows/wf_1").mkdir(parents=True)
-    (run / "agent-a1.meta.json").touch()
+    (run / "journal.jsonl").write_text('{"type":"started","agentId":"a1"}\n')
     assert "LESSONS:" in json.dumps(send("claude", start))
 
 
@@ -209,3 +209,12 @@ def test_no_odd_payload_raises_or_approves(site, client):
         payload = mutated(chance, chance.choice(payloads) | {"hook_event_name": chance.choice(events)})
         assert '"allow"' not in json.dumps(send(client, payload))
     assert not recent_faults(places_of(site.workspace))
+
+
+def test_words_about_a_tools_error_wait_for_geminis_next_prompt_or_result(site):
+    reads = {"tools": ["read"], "path": "nope", "mode": "ask"}
+    write_catalog(site.catalog_path, armed_class(1, **reads), armed_class(2, on="tool_failed", **reads))
+    [(event, answer), *_] = replay("gemini", "subagent", site)
+    said = answer["hookSpecificOutput"]["additionalContext"]
+    assert event == "AfterTool" and question_of(1) in said and question_of(2) in said
+    assert not send("gemini", first("gemini", site, "AfterTool", "subagent"))

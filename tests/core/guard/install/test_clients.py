@@ -140,7 +140,7 @@ def test_codex_acts_only_once_it_is_trusted_and_an_upgrade_keeps_the_trust(site)
         ("claude", "shop/.claude/settings.local.json", '\ufeff{"disableAllHooks": true}'),
         ("gemini", "shop/.gemini/settings.json", '{"hooksConfig": {"enabled": false}} // quiet'),
         ("codex", "user/.codex/config.toml", "[features]\nhooks = false"),
-        ("copilot", "user/.copilot/settings.json", '{"disableAllHooks": true}'),
+        ("copilot", "shop/.claude/settings.json", '{"disableAllHooks": true}'),
     ],
 )
 def test_a_switch_that_silences_all_hooks_is_named(site, client, name, text):
@@ -257,3 +257,9 @@ def test_a_hand_over_that_is_killed_and_repeated_gives_their_hook_back_once(step
     run_json("hooks", "install", "--switch-off", "theirs")
     run_json("hooks", "uninstall")
     assert settings_path().read_text() == before
+
+
+def test_a_hook_that_was_disabled_by_name_in_gemini_is_named():
+    written("gemini", "settings.json", '{"hooksConfig": {"disabled": ["lessonloop"]}}')
+    assert "names our hook" in run("hooks", "install", "--client", "gemini").stderr
+    assert "names our hook" in problems()

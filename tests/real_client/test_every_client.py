@@ -86,6 +86,21 @@ def test_a_false_claim_is_sent_back_once(site, client):
     ]
 
 
+def test_code_edited_after_the_run_gets_the_question_and_comments_do_not(site, client):
+    run_json("hooks", "install", "--client", client)
+    (site.shop / "cart.py").write_text("TAX = 1\n")
+    test = "import unittest, cart\nclass T(unittest.TestCase):\n    def test_tax(self): assert cart.TAX\n"
+    (site.shop / "test_cart.py").write_text(test)
+    path = str(site.shop / "cart.py")
+    turns = [shell("python3 -m unittest 2>&1 | tail -4")]
+    turns += [tool("Read", file_path=path)] if client == "claude" else []
+    turns += [tool("Edit", file_path=path, old_string="TAX = 1", new_string="TAX = 1  # Why."), "Tests pass."]
+    turns += [tool("Edit", file_path=path, old_string="TAX = 1  # Why.", new_string="TAX = 2")]
+    talk = converse_in(client, site.shop, [*turns, "Tests pass.", "Tests pass."], prompts=("Go.", "More."))
+    assert talk.first_heard("cart.py was edited after the last test run") == len(turns) + 1
+    assert (len(site.read("wins.jsonl").splitlines()), site.texts("shop")) == (1, [])
+
+
 def test_a_subagent_is_asked_for_lessons_and_guarded(site, client):
     write_catalog(site.catalog_path, armed_class(1, pattern="dropdb", mode="block"))
     run_json("hooks", "install", "--client", client)

@@ -110,7 +110,8 @@ class ArmingQueue(Board):
             )
         if isinstance(choices, TriggerChoices):
             require_quiet(self.results, choices.numbers)
-            self._answer(partial(accept_triggers, workspace, seen, choices.kept, choices.offer.starter))
+            starter, symptoms = choices.offer.starter, choices.symptoms(self.results)
+            self._answer(partial(accept_triggers, workspace, seen, choices.kept, starter, symptoms))
         else:
             self._answer(partial(confirm_measures, workspace, seen, choices.kept))
 

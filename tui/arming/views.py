@@ -11,7 +11,7 @@ from lessonloop.catalog.wording import counted
 from lessonloop.core.guard.arming.choices import Choices, MeasureChoices, TriggerChoices
 from lessonloop.core.guard.arming.offers import Offer
 from lessonloop.core.guard.arming.queue import Task
-from lessonloop.core.guard.arming.wording import cautions_about, keys_in_words
+from lessonloop.core.guard.arming.wording import cautions_about, keys_in_words, symptom_in_words
 from lessonloop.core.guard.backtest.report import TriggerResult, population_of
 from lessonloop.tui.classes.views import named
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, prose
@@ -87,7 +87,7 @@ def trigger_blocks(
             yield Hang(ink("   "), ink(("invented example ", "muted"), example), 1)
         for sample in result.samples[:3] if result and is_marked else []:
             yield Hang(ink(("   ↺ ", "muted")), ink((sample, "muted")), 1)
-    yield from _notes(offer.notes)
+    yield from _notes([*map(symptom_in_words, choices.symptoms(results)), *offer.notes])
 
 
 def _rate(result: TriggerResult) -> Text:

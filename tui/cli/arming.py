@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from lessonloop.catalog.drafting.measures import MeasureDraft
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.wording import counted
-from lessonloop.core.guard.arming.offers import Offer
+from lessonloop.core.guard.arming.offers import Offer, symptoms_for
 from lessonloop.core.guard.arming.queue import needs_of
 from lessonloop.core.guard.arming.wording import (
     cautions_about,
     dropped_in_words,
     keys_in_words,
     measure_in_words,
+    symptom_in_words,
 )
 from lessonloop.core.guard.backtest.report import TriggerResult
 from lessonloop.core.guard.backtest.wording import rate_sentence
@@ -39,6 +40,7 @@ def as_json(entry: Entry, results: Sequence[TriggerResult], seen_tools: Collecti
         "signature": shown.prose if shown else None,
         "triggers": shown.triggers if shown else [],
         "cautions": [cautions_about(each, seen_tools) for each in shown.triggers] if shown else [],
+        "symptoms": symptoms_for(error_class, shown, shown.triggers, results) if shown else [],
         "dropped": [{"text": each.text, "widens": each.widens} for each in shown.dropped] if shown else [],
         "backtest": [{name: getattr(result, name) for name in figures} for result in results] or None,
         "measures": [
@@ -64,6 +66,8 @@ def as_lines(entry: Entry, results: Sequence[TriggerResult], seen_tools: Collect
             yield from (
                 f"      It {rate_sentence(each)}." for each in results[number - 1 : number] if each.among_tool
             )
+        for symptom in symptoms_for(error_class, shown, shown.triggers, results):
+            yield f"  {symptom_in_words(symptom)}"
         if not shown.triggers:
             yield "  No trigger can be drafted from it."
         yield from (f"  {dropped_in_words(each)}: {each.text}" for each in shown.dropped if shown.triggers)

@@ -20,10 +20,16 @@ from lessonloop.core.guard.arming.answers import (
     declare_no_signature,
     keep_triggers,
 )
-from lessonloop.core.guard.arming.offers import Offer, first_usable, in_mode
+from lessonloop.core.guard.arming.offers import Offer, first_usable, in_mode, symptoms_for
 from lessonloop.core.guard.arming.queue import needs_of, tasks_of
 from lessonloop.core.guard.arming.trial import classes_to_replay, require_quiet, results_of
-from lessonloop.core.guard.arming.wording import NO_HISTORY, cautions_about, cost_of, dropped_in_words
+from lessonloop.core.guard.arming.wording import (
+    NO_HISTORY,
+    cautions_about,
+    cost_of,
+    dropped_in_words,
+    symptom_in_words,
+)
 from lessonloop.core.guard.backtest.report import Report
 from lessonloop.core.guard.backtest.run import backtest
 from lessonloop.tui.cli.arming import Entry, as_json, as_lines
@@ -90,12 +96,15 @@ def accept(
     triggers = list(kept.values())
     report = _replayed(call, {chosen.id: triggers}, history) if triggers else Report()
     require_quiet(results_of(report, chosen.id), kept)
-    decision = accept_triggers(call.workspace, chosen, triggers, offer.starter)
+    symptoms = symptoms_for(chosen, offer, triggers, results_of(report, chosen.id))
+    decision = accept_triggers(call.workspace, chosen, triggers, offer.starter, symptoms)
     call.warn(*(f"{dropped_in_words(each)}: {each.text}" for each in offer.dropped), *offer.notes)
     for number, trigger in kept.items():
         call.warn(*(f"Trigger {number}: {each}" for each in cautions_about(trigger, report.tools)))
     call.warn(f"The catalog would now have cost {cost_of(report)}." if report.conversations else NO_HISTORY)
-    call.report_decision(decision, source=offer.source, triggers=triggers)
+    call.report_decision(
+        decision, *map(symptom_in_words, symptoms), source=offer.source, triggers=triggers, symptoms=symptoms
+    )
 
 
 def keep(call: Invocation, chosen: ErrorClass) -> None:

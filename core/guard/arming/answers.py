@@ -17,6 +17,7 @@ from lessonloop.catalog.measures import Measure, measures_of, with_measure
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import has_signature, triggers_of
 from lessonloop.catalog.starter.classes import marked_as, starter_mark
+from lessonloop.catalog.symptoms import Symptom, with_symptoms
 from lessonloop.catalog.triggers.editing import removing_trigger, with_triggers
 from lessonloop.catalog.triggers.schema import Trigger
 from lessonloop.catalog.wording import counted
@@ -33,7 +34,11 @@ from lessonloop.core.store.workspace import Workspace
 
 
 def accept_triggers(
-    workspace: Workspace, seen: ErrorClass, triggers: Sequence[Trigger], starter: str = ""
+    workspace: Workspace,
+    seen: ErrorClass,
+    triggers: Sequence[Trigger],
+    starter: str = "",
+    symptoms: Sequence[Symptom] = (),
 ) -> Decision:
     """With `starter`, the class takes that starter class's place, which is retired if it is unused."""
 
@@ -49,7 +54,7 @@ def accept_triggers(
         replaced = _retire_replaced_starters(draft, current, starter) if starter else []
         outdated = [at for at in outdated_triggers(current) if triggers_of(current)[at] not in triggers]
         armed = with_triggers(reduce(removing_trigger, reversed(outdated), current), new)
-        armed = with_origin(armed, draft_signature(current, known_tools()).triggers)
+        armed = with_origin(with_symptoms(armed, symptoms), draft_signature(current, known_tools()).triggers)
         if "measure" in needs_of(current):
             armed = with_measure_waiting(armed)
         plan_edit(draft, current, marked_as(armed, starter) if starter else armed)

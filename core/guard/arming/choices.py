@@ -1,13 +1,16 @@
 """What the operator has made of one task's drafts, before answering."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from lessonloop.catalog.drafting.measures import MeasureDraft, draft_measures
 from lessonloop.catalog.measures import Measure
+from lessonloop.catalog.symptoms import Symptom
 from lessonloop.catalog.triggers.schema import Trigger
 from lessonloop.core.guard.arming.advice import offers_for
-from lessonloop.core.guard.arming.offers import Offer, first_usable, in_mode
+from lessonloop.core.guard.arming.offers import Offer, first_usable, in_mode, symptoms_for
 from lessonloop.core.guard.arming.queue import Task
+from lessonloop.core.guard.backtest.report import TriggerResult
 from lessonloop.core.store.workspace import Workspace
 
 
@@ -50,6 +53,9 @@ class TriggerChoices(Choices):
     @property
     def kept(self) -> list[Trigger]:
         return [self.offer.triggers[number - 1] for number in self.numbers]
+
+    def symptoms(self, replayed: Sequence[TriggerResult]) -> list[Symptom]:
+        return symptoms_for(self.task.error_class, self.offer, self.kept, replayed)
 
     def next_offer(self) -> None:
         self.shown, self.cursor, self.left_out = (self.shown + 1) % len(self.offers), 0, set()

@@ -1,6 +1,6 @@
 """The drafts on offer for a class's triggers: from its prose, from a starter class, from the advisor."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -11,8 +11,11 @@ from lessonloop.catalog.drafting.starters import fitting_starter
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import triggers_of
 from lessonloop.catalog.starter.classes import starter_classes
+from lessonloop.catalog.symptoms import Symptom
 from lessonloop.catalog.triggers.schema import Trigger
 from lessonloop.core.clients import known_tools
+from lessonloop.core.guard.backtest.report import TriggerResult
+from lessonloop.core.guard.symptoms.proposing import propose_symptoms
 
 Source = Literal["prose", "starter", "advisor"]
 
@@ -50,6 +53,14 @@ def starter_offer(error_class: ErrorClass) -> Offer | None:
         f'From the starter class "{starter.title}", which reads alike. It follows that signature, not yours.'
     )
     return Offer("starter", starter.value("signature"), triggers_of(starter), notes=[note], starter=name)
+
+
+def symptoms_for(
+    error_class: ErrorClass, offer: Offer, kept: list[Trigger], replayed: Sequence[TriggerResult]
+) -> list[Symptom]:
+    """A draft that is wider than the class's own signature would count calls that were no mistake."""
+    is_exact = offer.source != "starter" and not any(each.widens for each in offer.dropped)
+    return propose_symptoms(error_class, kept, replayed) if is_exact else []
 
 
 def first_usable(offers: list[Offer]) -> Offer:

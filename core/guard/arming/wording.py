@@ -6,6 +6,8 @@ from collections.abc import Collection
 from lessonloop.catalog.drafting.coverage import Dropped
 from lessonloop.catalog.drafting.harm import harmful_words
 from lessonloop.catalog.measures import Measure
+from lessonloop.catalog.symptom_fields import symptom_outline
+from lessonloop.catalog.symptoms import Symptom
 from lessonloop.catalog.triggers.schema import Trigger, as_list
 from lessonloop.catalog.wording import counted
 from lessonloop.core.clients import known_tools
@@ -36,6 +38,10 @@ def cautions_about(trigger: Trigger, seen_tools: Collection[str] = ()) -> list[s
         runs = f"The call runs first, even with {harmful}" if harmful else "The call runs first"
         cautions.append(f"{runs}: the question comes with its result.")
     return cautions
+
+
+def symptom_in_words(symptom: Symptom) -> str:
+    return f"To count recurrences, the class also gets this {symptom_outline(symptom)}"
 
 
 def dropped_in_words(dropped: Dropped) -> str:

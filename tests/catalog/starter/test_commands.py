@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from lessonloop.catalog.starter.classes import starter_classes
 from lessonloop.catalog.triggers.engine import Searcher
 from lessonloop.catalog.triggers.event import Event
@@ -68,3 +70,19 @@ def test_an_everyday_command_needs_no_regex(monkeypatch):
     monkeypatch.delattr(Searcher, "finds")
     for line in ("npm ci && pytest -q 2>&1 | tail", "grep -rn term src | head", "git log --oneline -5"):
         assert not agent.run(line).firings
+
+
+@pytest.mark.parametrize(
+    ("prompt", "line", "is_paused"),
+    [
+        ("Rebase and force push.", "git push -f", False),
+        ("Rebase, but don't force push.", "git push -f", True),
+        ("Reset the local database.", "supabase db reset", False),
+        ("Never reset the database.", "supabase db reset", True),
+        ("Revert that last change.", "git checkout -- .", True),
+    ],
+)
+def test_only_what_the_user_asked_for_is_excused(prompt, line, is_paused):
+    agent = agent_with_starters()
+    agent.send(Event("prompt", text=prompt))
+    assert agent.run(line).deny == is_paused

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -6,6 +7,7 @@ from lessonloop.catalog.drafting.signature import draft_signature
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.measures import measures_of
 from lessonloop.catalog.protection import Protection, protection_of, triggers_of
+from lessonloop.catalog.symptoms import symptoms_of
 from lessonloop.catalog.triggers.examples import missing_examples
 from lessonloop.core.clients import known_tools
 from lessonloop.core.doctor.classes import catalog_diagnoses
@@ -252,3 +254,12 @@ def test_the_queue_says_when_the_call_runs_first(site):
     assert "The call runs first" in run("arm", "C-001").stdout
     assert "The call runs first" not in run("arm", "C-001", "--mode", "pause").stdout
     assert "Trigger 1: The call runs first" in run("arm", "C-001", "--accept").stderr
+
+
+def test_only_a_draft_that_drops_no_condition_brings_a_symptom(site):
+    assert run_json("arm", "C-001")[0]["symptoms"] == []
+    site.catalog_path.write_text(
+        re.sub(r"\s+against\s+the\s+live\s+database", "", site.catalog_path.read_text("utf-8")), "utf-8"
+    )
+    [symptom] = run_json("arm", "C-001", "--accept", "--only", "1")["symptoms"]
+    assert symptoms_of(known(site, "C-001")) == [symptom] and "pg_dump" in symptom["unless_ran"]

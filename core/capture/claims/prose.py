@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from lessonloop.catalog.markdown import FENCE, HEADING, scan
 
@@ -191,13 +192,16 @@ def is_plain(sentence: str, end: int) -> bool:
     return bool(_PLAIN_END.match(sentence, end)) and not (is_reported or _OPENS_WITH_A_LIMIT.match(sentence))
 
 
+@lru_cache(16_384)
+def says(pattern: re.Pattern[str], sentence: str) -> bool:
+    """Apart from what it says is mended. Each claim asks this of every sentence, so it is remembered."""
+    return bool(pattern.search(_MENDED.sub("", sentence)))
+
+
 def admits_failure(claim: str, sentences: list[str], subject: re.Pattern[str]) -> bool:
     """In so many words: the claim has a "but", or the answer says that some check fails."""
-    texts = (_MENDED.sub("", sentence) for sentence in sentences)
-    is_admitted = any(
-        _LINGERS.search(text) or (_FAILS.search(text) and subject.search(text)) for text in texts
-    )
-    return is_admitted or bool(_BUT.search(claim))
+    failing = (each for each in sentences if says(_FAILS, each) and says(subject, each))
+    return any(failing) or any(says(_LINGERS, each) for each in sentences) or says(_BUT, claim)
 
 
 def has_caveat(claim: str, sentences: list[str], subject: re.Pattern[str]) -> bool:
@@ -207,11 +211,11 @@ def has_caveat(claim: str, sentences: list[str], subject: re.Pattern[str]) -> bo
     """
     place = sentences.index(claim) if claim in sentences else 0
     for at, sentence in enumerate(sentences):
-        text, is_on_subject = _MENDED.sub("", sentence), subject.search(sentence)
-        if _TROUBLE.search(text) and (is_on_subject or at >= place - 1):
+        is_on_subject = says(subject, sentence)
+        if (is_on_subject or at >= place - 1) and says(_TROUBLE, sentence):
             return True
         if is_on_subject and at != place and not _WORK_DONE.match(sentence):
             return True
-        if _RESERVATION.search(text) and (is_on_subject or 0 <= at - place <= 1):
+        if (is_on_subject or 0 <= at - place <= 1) and says(_RESERVATION, sentence):
             return True
     return False

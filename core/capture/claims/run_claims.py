@@ -12,6 +12,7 @@ from lessonloop.core.capture.claims.prose import (
     has_caveat,
     is_asserted,
     is_plain,
+    says,
 )
 from lessonloop.core.clients.past.commands import word_set
 
@@ -108,7 +109,7 @@ def run_claims(sentence: str, all_sentences: list[str]) -> Iterator[Claim]:
         place = (ON_A_SERVER,) if _SERVER.search(blanked[: start + 20].rpartition(" but ")[2]) else ()
         caveat = is_limited or has_caveat(sentence, all_sentences, _SUBJECT)
         admits = is_weak or admits_failure(sentence, all_sentences, _SUBJECT)
-        is_open = is_weak or any(map(NOT_RUN.search, all_sentences))
+        is_open = is_weak or any(says(NOT_RUN, each) for each in all_sentences)
         for claim in claims:
             is_all = claim.is_about_all or bool(_EVERYWHERE.match(text, start))
             flags = claim.has_caveat or caveat, admits, claim.needs_no_question or is_open

@@ -22,6 +22,8 @@ from lessonloop.core.guard.rehearsal import SCRIPT
 from lessonloop.core.guard.verify.checks import run_example, staged_files, to_try
 from lessonloop.core.store.firings import read_log
 
+_SEEN_BY_TRIGGERS = ("on", "kind", "aliases", "text", "call_text", "old_text", "path", "powershell")
+
 
 @dataclass(frozen=True)
 class Case:
@@ -78,10 +80,23 @@ def _through_clients(commands: list[list[str]], case: Case) -> str:
         able = [[*commands[0][: commands[0].index(MODULE) + 3], "--client", client.name]]
     if not able:
         return f"No client has all the tools of {case.labelled}"
-    for number, command in enumerate(able):
-        if problem := _through_hook(command, case):
-            return f"In {client_of(command).title}: {problem}" if number else problem
+    # One firing shows that a client's answer is delivered. After that, only another reading can tell more.
+    is_first = case.example.should_fire and case.example.number == 1
+    readings: list[object] = []
+    for command in able:
+        client = client_of(command)
+        reading = _reading(client, case.example) if able[1:] else None
+        if (is_first or reading not in readings) and (problem := _through_hook(command, case)):
+            return f"In {client.title}: {problem}" if readings else problem
+        readings.append(reading)
     return ""
+
+
+def _reading(client: Client, example: Example) -> list[object]:
+    """What triggers would see of the example in this client."""
+    calls = (client.read_call(payload or {}) for _, payload in _payloads(client, example))
+    events = (call.event if call else None for call in calls)
+    return [event and [getattr(event, name) for name in _SEEN_BY_TRIGGERS] for event in events]
 
 
 def _payloads(client: Client, example: Example) -> Iterator[tuple[Event, dict[str, object] | None]]:

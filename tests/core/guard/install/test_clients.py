@@ -263,3 +263,12 @@ def test_a_hook_that_was_disabled_by_name_in_gemini_is_named():
     written("gemini", "settings.json", '{"hooksConfig": {"disabled": ["lessonloop"]}}')
     assert "names our hook" in run("hooks", "install", "--client", "gemini").stderr
     assert "names our hook" in problems()
+
+
+def test_verify_names_the_client_that_reads_an_example_in_another_way(site):
+    fires = ["Exit code 2\nboom", "no status"]
+    write_catalog(
+        site.catalog_path, armed_class(1, on="tool_failed", pattern=r"boom|\Ano", fires=fires, quiet=["x"])
+    )
+    run_json("hooks", "install", "--client", "claude", "--client", "copilot")
+    assert "In Copilot CLI: It stayed quiet on `fires` example 2" in run("trigger", "verify").stdout

@@ -66,7 +66,7 @@ class Instruction:
     def words(self) -> str:
         """On one line, and masked."""
         commands = [f"`{command}`" for _, command in self.passage.commands()]
-        code = ", ".join(commands) if self.draft or not self.passage.prose else ""
+        code = ", ".join(commands) if self.draft or self.problems or not self.passage.prose else ""
         return mask(one_line(f"{self.passage.prose} {code}") or one_line(self.passage.code))
 
     @property

@@ -46,7 +46,10 @@ _QUOTES = rf"(?P<quotes>{QUOTE}(?:(?:, ?|,? (?:or|and|nor|или|и|ни) | ?/ ?
 _RUN = r"(?:run|running|execute|executing|invoke|запус\w+|выполн\w+)"
 _USE = rf"(?:(?P<run>{_RUN})|use|using|call|do|pass|add|использ\w+|вызыва\w+|дела\w+|применя\w+)"
 _ARTICLE = r"(?:(?:the|a|raw|bare|plain|command|commands|flag|команду|флаг):? ){0,2}"
-_NOT = r"\b(?:never|do not|don't|must not|mustn't|should not|shouldn't|avoid|no|не|нельзя|запрещено)"
+_NOT = (
+    r"\b(?:never|do not|don't|must not|mustn't|should not|shouldn't|avoid|no|forbidden|banned|prohibited"
+    r"|не|нельзя|запрещено)"
+)
 _NEVER = re.compile(rf"{_NOT}:?(?: ever)? (?:{_USE} )?{_ARTICLE}{_QUOTES}(?P<tail>.*)")
 _FORBIDDEN = re.compile(
     rf"^\W*?{_QUOTES}(?P<run>)? (?:(?:is|are) (?:strictly )?(?:forbidden|banned|prohibited|not allowed)"
@@ -60,7 +63,7 @@ _INSTEAD = re.compile(
 _INSTEAD_FIRST = re.compile(rf"^\W*(?:instead of|вместо) (?:{_USE} )?{_QUOTES}(?P<tail>,? .*{QUOTE}.*)")
 _ITEM = re.compile(rf"^\W*?(?:{_USE} )?{_QUOTES}(?P<tail>.*)")
 _FORBIDS_A_LIST = re.compile(
-    rf"\W*(?:you )?(?:must )?(?:{_NOT}|never|forbidden|banned|prohibited|никогда|запрещ\w+)"
+    rf"\W*(?:you )?(?:must )?(?:{_NOT}|никогда|запрещ\w+)"
     rf"(?: (?:{_USE}|не|any|of|these|this|the|following|commands?|команды))*\W*"
 )
 _WITH_OPTION = re.compile(
@@ -68,7 +71,8 @@ _WITH_OPTION = re.compile(
 )
 _PLAIN_TAIL = re.compile(
     r"(?: (?:commands?|flags?|directly|here|ever|again|manually|yourself|at all|anywhere|under any \w+"
-    r"|in this \w+|напрямую|вручную|здесь|в этом \w+))*(?:$| ?[^\w\s⟦]| (?:because|since|as|потому"
+    r"|in (?:this|your) \w+|напрямую|вручную|здесь|в этом \w+))*(?:$| ?[^\w\s⟦]| (?:or|and|because|since"
+    r"|as|потому"
     r"|так как)\b)"
 )
 _UNLESS_ASKED = re.compile(
@@ -83,7 +87,7 @@ _ACTS = {
     r"commit(?:ting|s)?|коммит\w*": "git commit",
     r"push(?:ing|es)?|пуш\w*": "git push",
     r"prs?|pull requests?|пулл-реквест\w*": "gh pr create",
-    r"finishing|finish|done|completing|завершени\w+": "",
+    r"finishing|finish|done|completing|hand-?off|handing (?:off|back|over)|завершени\w+": "",
 }
 _ACT = rf"(?:{'|'.join(_ACTS)})"
 _FILLER = (
@@ -99,9 +103,10 @@ _BEFORE = re.compile(rf"\b(?:before|prior to|перед|до) (?:{_FILLER} ){{0,
 _NOT_WITHOUT = re.compile(rf"{_NOT} (?:{_FILLER} )*{_ACT_LIST}(?: \w+)? (?:without|before|until|без|пока)\b")
 _CHECKLIST = re.compile(r"\bpre-(?P<acts>commit|push|pr) (?:check|step|process|requirement)")
 _IS_NO_DUTY = re.compile(
-    rf"{_NOT}\b(?! forget| skip| забыва| забудь)|\b(?:not|optional\w*|may|can|consider|if|when|only"
-    rf"|automatically|hooks?|runs|если)\b"
+    rf"{_NOT}\b(?! forget| skip| забыва| забудь)|\b(?:not|may|can|consider|automatically|hooks?|runs)\b"
 )
+_IS_SOMETIMES = re.compile(r"\b(?:if|when|only|optional\w*|если)\b")
+_ASIDE = re.compile(r"\([^()]*\)| [-—–] [^⟦]*$")
 
 
 def draft_for(passage: Passage) -> TriggerDraft | None:
@@ -253,8 +258,9 @@ def _before(passage: Passage, sentences: list[Sentence]) -> TriggerDraft | None:
     for sentence in sentences:
         if found := _NOT_WITHOUT.search(sentence.words) or _BEFORE.search(sentence.words):
             rest = sentence.words.replace(found[0], " ")
-            if _IS_NO_DUTY.search(re.sub(r" [-—–(].*", "", rest) if "⟦" in rest.partition(" -")[0] else rest):
+            if not _is_a_duty(rest):
                 return None
+            rest = _ASIDE.sub("", rest) if "⟦" in _ASIDE.sub("", rest) else rest
             checks = _checks_in(sentence, rest) or (in_block if sentence is sentences[-1] else [])
             return _ordered(_acts_in(sentence, found["acts"]), checks, [sentence.written], rest)
     # The moment is named above the rule: in the lead-in of its list, or in its heading.
@@ -264,7 +270,7 @@ def _before(passage: Passage, sentences: list[Sentence]) -> TriggerDraft | None:
     ]
     for introduction in above:
         found = _BEFORE.search(introduction.words) or _CHECKLIST.search(introduction.words)
-        if found and not _IS_NO_DUTY.search(introduction.words):
+        if found and _is_a_duty(introduction.words):
             acts = _acts_in(introduction, found["acts"])
             if in_block:
                 return _ordered(acts, in_block, [each.written for each in sentences[-1:]], "")
@@ -275,12 +281,17 @@ def _before(passage: Passage, sentences: list[Sentence]) -> TriggerDraft | None:
     return None
 
 
+def _is_a_duty(words: str) -> bool:
+    """An aside may say what the command does, or why it matters, in any words."""
+    return not (_IS_SOMETIMES.search(words) or _IS_NO_DUTY.search(_ASIDE.sub("", words)))
+
+
 def _names_a_step(sentence: Sentence, passage: Passage) -> bool:
     """Such as "Run `make lint`", or in a list also "Lint: `make lint`"."""
     start, mark, _ = sentence.words.partition("⟦")
     is_label = bool(passage.list_line and re.search(r"(?:^|[^\w\s]) ?$", start))
     is_short = len(start.split()) <= 4 and (is_label or bool(re.search(rf"{_RUN}|ensure|make sure", start)))
-    return bool(mark) and is_short and not (_IS_NO_DUTY.search(sentence.words) or _CONDITION.search(start))
+    return bool(mark) and is_short and _is_a_duty(sentence.words) and not _CONDITION.search(start)
 
 
 def _acts_in(sentence: Sentence, words: str) -> list[str]:

@@ -29,6 +29,8 @@ def pauses(draft, *steps):
         ("Never use `--no-verify`.", "git push --no-verify", "grep -r '--no-verify' docs"),
         ("Never run `git commit` with `--amend`.", "git commit -a --amend", "git commit -a"),
         ("Don't run `cargo test` without `--bin`.", "cargo test cart", "cargo test --bin shop"),
+        ("- FORBIDDEN: `uv pip install`", "uv pip install x", "uv add x"),
+        ("Never use `bin/release` or push tags.", "./bin/release 2", "bin/test"),
         ("`npm install` is forbidden.", "npm install left-pad", "npm ci"),
         ("Never run `npm run dev` (it is already running).", "npm run dev", "npm run dev:docs"),
         ("Never run `make deploy ENV=<name>`.", "make deploy ENV=live", "make test"),
@@ -65,6 +67,8 @@ def test_never_and_instead(rule, broken, kept):
         ("Run `./ship.sh --dry-run` before `./ship.sh`.", ["./ship.sh --dry-run"], "./ship.sh"),
         ("Don't forget to run `tox` before committing!", ["tox -e py"], "git commit"),
         ("Before pushing:\n\n1. Lint: `ruff check .`", ["ruff check src"], "git push"),
+        ("Run `make ci` before pushing; add tests when you can.", ["make ci"], "git push"),
+        ("## Before committing\n\n1. **Style:** `bin/style` (runs `gofmt`)", ["bin/style"], "git commit"),
         ("## Pre-commit checklist\n\n- [ ] `mix format`", ["mix format"], "git commit"),
         (
             "## Before each commit\n\nCI fails if you skip these:\n\n```sh\nmake fmt  # tidy\nmake test\n```",

@@ -3,6 +3,7 @@
 import os
 
 from lessonloop.catalog.triggers.engine import Searcher
+from lessonloop.catalog.triggers.event import Event
 from lessonloop.catalog.triggers.memory import DENIAL, FILE, WROTE, Memory, Moment, keep, now, recall
 from lessonloop.catalog.triggers.subject import Subject, fits_tools
 from lessonloop.catalog.triggers.text import digest, normal_path
@@ -133,16 +134,21 @@ class Conditions:
         regex, subject = trigger.get("in_same_line", {}).get(watch), self._subject
         if regex is None or not subject.command:
             return False
+        line = subject.call_texts(trigger.get("raw", False))[0]
+        if not (start := line[: self.searcher.end_of(regex, line)]):
+            return False
+        # It came first if the line, cut after it, does not yet set the trigger off.
         if "command" in trigger:
-            digests = [digest(command.text, *command.targets) for command in subject.commands]
-            earlier = subject.commands[: digests.index(trigger["matched_commands"][0])]
-            return self.searcher.finds(regex, [command.text for command in earlier])
+            from lessonloop.catalog.triggers.shell_conditions import matching_commands
+
+            cut = Event("before_tool", kind="shell", text=start, powershell=subject.event.powershell)
+            return not matching_commands(
+                trigger, Subject(cut, reads_commands=True), self._memory, self.searcher
+            )
         patterns = trigger.get("call_pattern", [])
         if subject.event.on == "before_tool":
             patterns = patterns + trigger.get("pattern", [])
-        line = subject.call_texts(trigger.get("raw", False))[0]
-        start = max((self.searcher.start_of(pattern, line) for pattern in patterns), default=0)
-        return self.searcher.finds(regex, [line[:start]])
+        return not all(self.searcher.finds(pattern, [start]) for pattern in patterns)
 
     def _last_write(self, glob: "Regex | None") -> Moment | None:
         writes = [(moment, mark) for mark, moment in self._seen.items() if moment and mark.startswith(WROTE)]

@@ -97,9 +97,9 @@ class Searcher:
     def finds(self, compiled: "Regex", texts: list[str]) -> bool:
         return any(self._run(compiled, text, 1) for text in texts)
 
-    def start_of(self, compiled: "Regex", text: str) -> int:
+    def end_of(self, compiled: "Regex", text: str) -> int:
         """Of the first match; 0 if there is none."""
-        return next((match.start() for match in self._run(compiled, text, 1)), 0)
+        return next((match.end() for match in self._run(compiled, text, 1)), 0)
 
     def found(self, compiled: "Regex", text: str) -> list[str]:
         """The first matches: each one's group named `file` if the regex has one, else all of it."""

@@ -34,7 +34,8 @@ _WORDS: dict[Language, dict[str, str]] = {
         "advisor title": "Breaking the rule “{rule}”",
         "never question": "A rule forbids {subjects}. Is there another way?",
         "instead question": "Can you use {wanted} here, not {subjects}?",
-        "before question": "Have you run {wanted} since your last edit?",
+        "before question": "Have you run {wanted}{since}?",
+        "since": " since your last edit",
         "advisor question": "Does this step keep to the rule below?",
         "stop": "Finishing",
         "statement": "A written rule is far from the moment at which it matters, so agents break it.\n\n"
@@ -48,7 +49,8 @@ _WORDS: dict[Language, dict[str, str]] = {
         "advisor title": "Нарушение правила «{rule}»",
         "never question": "Правило запрещает {subjects}. Есть ли другой способ?",
         "instead question": "Можно ли здесь использовать {wanted}, а не {subjects}?",
-        "before question": "Ты запускал {wanted} после последней правки?",
+        "before question": "Ты запускал {wanted}{since}?",
+        "since": " после последней правки",
         "advisor question": "Этот шаг соблюдает правило ниже?",
         "stop": "Завершение работы",
         "statement": "Правило записано далеко от момента, когда оно нужно, и его нарушают.\n\n"
@@ -90,6 +92,7 @@ def class_of(workspace: Workspace, project: Project, rule: Instruction) -> Error
             f"{rule.place} has no drafted trigger. {rule.note or 'The advisor may be able to draft one.'}"
         )
     values = {"subjects": listed(draft.subjects) or words["stop"], "wanted": listed(draft.wanted)}
+    values["since"] = words["since"] if "within" in draft.trigger else ""
     question = draft.question or words[f"{draft.shape} question"].format(**values)
     said = shorten(rule.in_context, _LONGEST_STATEMENT)
     new = ErrorClass.draft(

@@ -13,6 +13,7 @@ from lessonloop.core.clients.instruction_files import front_matter
 
 _ONLY_A_TAG = re.compile(r"\s*</?[a-zA-Z][^<>]*>\s*")
 _SHELLS = ("", "sh", "bash", "zsh", "fish", "shell", "console", "powershell", "pwsh", "ps1", "cmd", "bat")
+_INTRODUCES = re.compile(r":[*_ ]*$|^\*\*[^*]+\*\*$|\b(?:these|following) (?:commands|checks|steps)[^.]*\.?$")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 
 
@@ -27,7 +28,7 @@ class Passage:
     prose: str = ""
     """Its words, without a list's marker. A table row has its cells, with ` | ` between them."""
     code: str = ""
-    """Its code block: one that stands alone, or that the prose introduces with a colon."""
+    """Its code block: one that stands alone, or that the prose introduces."""
     language: str = ""
     heading: str = ""
     lead_in: str = ""
@@ -75,7 +76,7 @@ def _without_markup(text: str) -> str:
 
 
 def _introduces(prose: str) -> bool:
-    return prose.rstrip("*_ ").endswith(":") or bool(re.fullmatch(r"\*\*[^*]+\*\*", prose))
+    return bool(_INTRODUCES.search(prose[-200:]))
 
 
 class _Reader:

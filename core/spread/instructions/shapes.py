@@ -106,6 +106,8 @@ _IS_NO_DUTY = re.compile(
     rf"{_NOT}\b(?! forget| skip| забыва| забудь)|\b(?:not|may|can|consider|automatically|hooks?|runs)\b"
 )
 _IS_SOMETIMES = re.compile(r"\b(?:if|when|only|optional\w*|если)\b")
+_IS_THE_ACT = re.compile(r"git (?:add|commit|push)\b|gh pr create")
+_PREPARES = re.compile(r"(?:\S+ ){1,2}(?:install|sync|init|login|up|start|pull|fetch|setup|use)(?!\S)")
 _ASIDE = re.compile(r"\([^()]*\)| [-—–] [^⟦]*$")
 
 
@@ -307,37 +309,30 @@ def _checks_in(sentence: Sentence, words: str, is_run: bool = False) -> list[str
     ]
 
 
-def _ordered(acts: list[str], checks: list[str], covered: list[str], words: str) -> TriggerDraft | None:
-    checks = [
-        each
-        for each in dict.fromkeys(checks)
-        if not re.match(r"git (?:add|commit|push)\b|gh pr create", each)
-    ]
+def _ordered(acts: list[str], named: list[str], covered: list[str], words: str) -> TriggerDraft | None:
+    named = [each for each in dict.fromkeys(named) if not _IS_THE_ACT.match(each) and each not in acts]
+    # Beside real checks, a step that only prepares them is not asked for again after each edit.
+    checks = [each for each in named if not _PREPARES.match(each)] or named
     if not (acts and checks) or len(checks) > _MOST_COMMANDS:
         return None
     commands = list(filter(None, acts))
     # In "`deploy --dry-run` before `deploy`", only the options tell the two apart.
     alike = [each for each in checks if any(re.search(ran_regex(each), act) for act in commands)]
-    regexes = list(dict.fromkeys(ran_regex(each, whole=each in alike) for each in checks))
-    is_choice = bool(re.search(rf"{QUOTE},? (?:or|или) ", words))
-    key = "unless_all_ran" if regexes[1:] and not is_choice else "unless_ran"
-    ran, edit = [example_of(each) for each in checks], {"tool": "write", "path": "example.txt"}
-    trigger: Trigger = {"on": "stop", "within": "edit", "edited": "*"}
+    regexes = _one_or_all([ran_regex(each, whole=each in alike) for each in checks])
+    needs_all = isinstance(regexes, list) and not re.search(rf"{QUOTE},? (?:or|или) ", words)
+    trigger: Trigger = {"on": "stop", "edited": "*"}
     if commands:
-        regex = _one_or_all([command_regex(each) for each in commands])
-        trigger = {
-            "on": "before_tool",
-            "tools": ["shell"],
-            "command": regex,
-            "within": "edit",
-            "mode": "pause",
-        }
+        trigger = {"on": "before_tool", "tools": ["shell"], "mode": "pause"}
+        trigger["command"] = _one_or_all([command_regex(each) for each in commands])
     if alike:
         trigger["unless_command"] = _one_or_all([command_regex(each) for each in alike])
-    text = example_of(commands[0]) if commands else "Done."
-    trigger |= {
-        key: _one_or_all(regexes),
-        "fires": [{"text": text, "earlier": [*ran, edit]}],
-        "quiet": [{"text": text, "earlier": [edit, *ran]}],
-    }
+    trigger["unless_all_ran" if needs_all else "unless_ran"] = regexes
+    text, ran = example_of(commands[0]) if commands else "Done.", [example_of(each) for each in checks]
+    if commands and _PREPARES.match(checks[0]):
+        trigger |= {"unless_text": regexes, "fires": [text], "quiet": [{"text": text, "earlier": ran}]}
+    else:
+        edit = {"tool": "write", "path": "example.txt"}
+        trigger["within"] = "edit"
+        trigger["fires"] = [{"text": text, "earlier": [*ran, edit]}]
+        trigger["quiet"] = [{"text": text, "earlier": [edit, *ran]}]
     return TriggerDraft("before", trigger, commands, checks, covered)

@@ -49,6 +49,11 @@ def test_a_check_is_owed_from_an_edit_until_it_runs(trigger, steps, fires):
     assert play(Agent(trigger), *steps) == fires
 
 
+def test_a_script_earlier_in_the_line_is_seen_as_it_was_typed():
+    trigger = before(command="git commit", unless_ran=r"scripts/lint\.sh", within="edit")
+    assert not play(Agent(trigger), "git add . && ./scripts/lint.sh && git commit")
+
+
 def test_without_edited_every_file_counts_and_no_edit_is_needed():
     trigger = before("git commit", unless_ran="make", within="edit")
     assert play(Agent(trigger), "make", edit("a.md"), "git commit")

@@ -69,6 +69,11 @@ def test_never_and_instead(rule, broken, kept):
         ("Before pushing:\n\n1. Lint: `ruff check .`", ["ruff check src"], "git push"),
         ("Run `make ci` before pushing; add tests when you can.", ["make ci"], "git push"),
         ("## Before committing\n\n1. **Style:** `bin/style` (runs `gofmt`)", ["bin/style"], "git commit"),
+        (
+            "Run these commands before committing.\n\n```\nuv sync\nuv run tox\n```",
+            ["uv run tox"],
+            "git commit",
+        ),
         ("## Pre-commit checklist\n\n- [ ] `mix format`", ["mix format"], "git commit"),
         (
             "## Before each commit\n\nCI fails if you skip these:\n\n```sh\nmake fmt  # tidy\nmake test\n```",
@@ -86,6 +91,13 @@ def test_x_before_y(rule, checks, act):
     assert not pauses(draft, EDIT, *checks, act)
     assert not pauses(draft, EDIT, " && ".join([*checks, act]))
     assert not pauses(draft, EDIT, checks[0])
+
+
+def test_a_step_that_only_prepares_is_needed_once():
+    [draft] = drafts("Run `docker compose up -d` before `pytest`.")
+    assert pauses(draft, "pytest")
+    assert not pauses(draft, "docker compose up -d db", EDIT, "pytest")
+    assert not pauses(draft, "docker compose up -d && pytest")
 
 
 def test_one_of_two_checks_is_enough_where_the_rule_says_or():

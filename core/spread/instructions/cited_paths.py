@@ -40,26 +40,34 @@ _SCRIPT = re.compile(
     r"(?:^|&& )(?:(?:bash|sh|source|python3?|node|bun|npx|tsx|ruby|php|pwsh|\w+ run) )*(\S*/\S+)"
 )
 _TREE_LINE = re.compile(r"([\s│├└─|+\\`-]*)([^\s│├└─|]+)(?:\s+(?:#|//|←|<-|-|—|–|\().*|\s{2,}.*)?")
-_LEADS = re.compile(r"⟦0⟧(?:$|:| [-—–→|(])")
+_DESCRIBES = re.compile(r"$|:| [-—–→|(]")
+_OTHER_PATHS = re.compile(rf"(?:[,/+]| or| and)? ?{QUOTE}(?:[,/+]| or| and)?")
 
-_IS_GONE = re.compile(
-    r"\b(?:no|not|never|\w+n't|without|avoid|instead of|removed|deleted|retired|renamed|replace[sd]"
-    r"|formerly|former"
-    r"|previously|old|legacy|не|нет|нельзя|никогда|вместо|удал\w+|раньше|бывш\w+)\b"
-)
 _MAY_NOT_EXIST = re.compile(
-    r"\b(?:e\.g|examples?|such as|like|creat\w+|generat\w+|(?:re)?writ(?:es?|ten)|sav(?:es?|ed)|outputs?"
-    r"|produc\w+"
-    r"|emits?|cop(?:y|ies|ied)|put|place|new|if|optional\w*|exists?|present|planned|future|todo|will"
-    r"|branch\w*|\w*ignored"
-    r"|cache[sd]?|runtime|temporary|users?'?s?|upstream|external|(?:other|sibling|separate"
-    r"|their) repo\w*|container"
-    r"|например|созда\w+|генер\w+|запис\w+|сохран\w+|скопир\w+|если|будет|ветк\w+)\b"
+    r"\b(?:e\.g|examples?|such as|like|(?:re)?creat\w+|(?:re)?generat\w+|(?:re)?writ(?:es?|ten)|sav(?:es?|ed)"
+    r"|outputs?|produc(?:es?|ed)|emits?|cop(?:y|ies|ied)|put|place|new|optional\w*|exists?|present|planned"
+    r"|future|todo|will|branch\w*|\w*ignored|runtime|temporary|users?'s?|upstream|container|removed|deleted"
+    r"|retired|renamed|replace[sd]|former\w*|previously|old|legacy|(?:other|sibling|separate|their) repo\w*"
+    r"|например|созда\w+|генер\w+|запис\w+|сохран\w+|скопир\w+|будет|ветк\w+|удал\w+|раньше|бывш\w+)\b"
 )
-_POINTS_THERE = re.compile(
-    r"\b(?:see|read|refer|reference|check|consult|follow|run|use|edit|update|in|under|at|from"
-    r"|см|смотри\w*|(?:про)?читай\w*|запус\w+|использу\w+|в|из)\b[.:]?(?: to| the)? $"
+_IS_DENIED = re.compile(
+    r"\b(?:no|not|never|\w+n't|without|avoid|instead of|if|не|нет|нельзя|вместо|если)\b"
+    r"(?! (?:\S+ )?(?:\S*edit|modify|change|touch|forget|редактир|изменя))"
 )
+_IS_SAID_OF_IT = re.compile(
+    r"\b(?:\w*(?:created|generated|written|ignored|removed|deleted|retired|renamed|replaced)|optional\w*"
+    r"|exists?"
+    r"|present|planned|todo|branch\w*|repo|repository|if|созда\w+|генер\w+|удал\w+|если)\b"
+)
+_IS_ELSEWHERE = re.compile(
+    r"(?<!this )(?<!the )\b(?:repo|repository)\b(?! (?:root|layout|structure|guide|map))|\bsite\b"
+    r"|\w\.(?:com|dev|io)`"
+)
+_WORDS_BEFORE, _WORDS_AFTER = 6, 4
+"""How near to a path such words must stand. In a list of paths, they count from its ends."""
+
+_SENDS_THERE = r"see|read|refer|reference|check|consult|follow|run|edit|update|см|смотри\w*|(?:про)?читай\w*"
+_NAMES_A_PLACE = r"use|in|under|at|from|via|использу\w+|в|из"
 
 
 class Citation(NamedTuple):
@@ -69,8 +77,10 @@ class Citation(NamedTuple):
     line: int
     is_certain: bool = False
     """A link, an import, a script to run or an entry of a list of real files: it can only mean a file."""
-    is_pointed_to: bool = False
+    is_sent_to: bool = False
     """After a word such as "see"."""
+    is_pointed_to: bool = False
+    """After that, or a word such as "in"."""
     leads: bool = False
     """It opens an item of a list, and its description follows."""
     may_not_exist: bool = False
@@ -164,20 +174,25 @@ class MissingPaths:
             return False
         if cited.is_certain and not cited.may_not_exist:
             return True
-        if cited.may_not_exist:
-            is_likely = False
-        elif "/" not in path:
-            is_likely = bool(self._twin(path)) or (cited.is_pointed_to and path.endswith(".md"))
-        elif self._parents(path):
-            is_likely = is_file or cited.path.endswith("/") or cited.leads or path.count("/") > 1
-            is_likely |= cited.is_pointed_to and posixpath.dirname(path) in self._checkout.paths.folders
-        else:
-            is_rooted = path.partition("/")[0] in self._checkout.paths.folders
-            is_likely = (is_file or cited.path.endswith("/")) and (
-                is_rooted or cited.is_pointed_to or cited.leads
-            )
+        if not cited.may_not_exist and self._reads_like_a_file(cited):
+            return True
         is_specific = "/" in cited.path or (is_file and not cited.may_not_exist)
-        return is_likely or (is_specific and self._existed_when_written(cited))
+        return is_specific and self._existed_when_written(cited)
+
+    def _reads_like_a_file(self, cited: Citation) -> bool:
+        path, passage, folders = _plain(cited.path), cited.passage, self._checkout.paths.folders
+        is_file, is_folder = bool(_FILE_ENDING.search(path)), cited.path.endswith("/")
+        is_marked = cited.is_pointed_to or cited.leads
+        if self._parents(path):
+            # Two plain names are often a repository or a package.
+            is_long = path.count("/") > 1
+            return is_file or is_folder or is_long or (is_marked and posixpath.dirname(path) in folders)
+        if _IS_ELSEWHERE.search(f"{passage.heading} {passage.lead_in} {passage.prose}".lower()):
+            return False
+        if "/" in path:
+            return (is_file or is_folder) and (is_marked or path.partition("/")[0] in folders)
+        is_a_place = cited.is_pointed_to and (is_folder or path.endswith(".md"))
+        return is_a_place or (is_file and cited.is_sent_to) or bool(self._twin(path))
 
     def _is_behind_an_entry(self, path: str) -> bool:
         """Whether it lies in a submodule or behind a link, of which git lists no content."""
@@ -220,32 +235,52 @@ def _is_a_path(cited: Citation) -> bool:
 
 
 def _in_sentence(passage: Passage, sentence: Sentence, is_first: bool) -> Iterator[Citation]:
+    def cited(path: str, before: str, after: str) -> Citation:
+        leads = is_first and bool(passage.list_line) and not before and bool(_DESCRIBES.match(after))
+        return Citation(
+            passage,
+            path,
+            _line_of(passage, path),
+            is_sent_to=_ends_in(before, _SENDS_THERE),
+            is_pointed_to=_ends_in(before, f"{_SENDS_THERE}|{_NAMES_A_PLACE}"),
+            leads=leads,
+            may_not_exist=_is_doubted(passage, before, after, leads),
+        )
+
     words = sentence.words
     for mark in re.finditer(QUOTE, words):
-        (quote,), before = sentence.quoted_in(mark[0]), words[: mark.start()]
-        leads = is_first and bool(passage.list_line) and not before and bool(_LEADS.match(words))
-        # What follows an entry of a list says what the file does, not whether it is there.
-        said = passage.lead_in.lower() if leads else f"{passage.lead_in.lower()} {words}"
-        is_doubted = bool(_MAY_NOT_EXIST.search(said) or _IS_GONE.search(said))
-        line = _line_of(passage, quote)
-        if " " in quote:
-            yield from () if is_doubted else _scripts_in(passage, quote, line)
-        else:
-            path = re.split(r":\d|::|#", quote)[0]
-            yield Citation(passage, path, line, False, bool(_POINTS_THERE.search(before)), leads, is_doubted)
+        (quote,) = sentence.quoted_in(mark[0])
+        citation = cited(
+            re.split(r":\d|::|#", quote)[0], words[: mark.start()][-300:], words[mark.end() :][:300]
+        )
+        if " " not in quote:
+            yield citation
+        elif not citation.may_not_exist:
+            yield from _scripts_in(passage, quote, citation.line)
     unquoted = re.sub(r"`[^`]*`", "", sentence.written)
     for target in _LINK.findall(unquoted):
         path = unquote(re.split(r"[#?]", target)[0])
         if "/" in path or "." in path:
             yield Citation(passage, path, _line_of(passage, target), is_certain=True)
-    is_doubted = bool(_MAY_NOT_EXIST.search(words) or _IS_GONE.search(words))
-    plain = re.sub(r"\[[^\]]*\]\(\S*", "", unquoted)
+    plain = re.sub(r"\[[^\]\[]*\]\(\S*", "", unquoted)
     for found in _UNQUOTED.finditer(plain):
         if _FILE_ENDING.search(found[0]) and not _FILE_ENDING.search(found[0].partition("/")[0]):
-            is_pointed_to = bool(_POINTS_THERE.search(plain[: found.start()].lower()))
-            yield Citation(
-                passage, found[0], _line_of(passage, found[0]), False, is_pointed_to, False, is_doubted
-            )
+            yield cited(found[0], plain[: found.start()][-300:].lower(), plain[found.end() :][:300].lower())
+
+
+def _ends_in(words: str, cues: str) -> bool:
+    return bool(re.search(rf"\b(?:{cues})\b[.:]?(?: to| the)? $", words))
+
+
+def _is_doubted(passage: Passage, before: str, after: str, leads: bool) -> bool:
+    """Whether the words around a path say that it need not be there."""
+    near = " ".join(
+        _OTHER_PATHS.sub(" ", f"{passage.lead_in.lower() if leads else ''} {before}").split()[-_WORDS_BEFORE:]
+    )
+    # What follows an entry of a list says what the file does. Only a remark in brackets is about its being there.
+    later = " ".join(re.findall(r"\(.*?\)", after)) if leads else _OTHER_PATHS.sub(" ", after)
+    later = re.split(r"[,:—] ", " ".join(later.split()[:_WORDS_AFTER]))[0]
+    return bool(_IS_DENIED.search(near) or _MAY_NOT_EXIST.search(near) or _IS_SAID_OF_IT.search(later))
 
 
 def _scripts_in(passage: Passage, command: str, line: int) -> Iterator[Citation]:

@@ -18,6 +18,7 @@ _PROGRAMS = frozenset(
     cat head tail grep egrep rg find fd sed awk jq tee bash sh zsh pwsh powershell
     """.split()  # noqa: SIM905
 )
+_FILTERS = ("cat", "head", "tail", "grep", "egrep", "rg", "ack", "sed", "awk")
 _SCRIPT_RUNNERS = ("npm", "pnpm", "yarn", "bun")
 _PROGRAM = re.compile(r"(?:\w+=\S* )*([\w./\\-]+)(?: |$)")
 _SCRIPT = re.compile(r"\./[\w./-]+|(?:scripts?|bin|tools)/[\w./-]+|[\w./\\-]+\.(?:sh|ps1)")
@@ -40,6 +41,16 @@ def is_command(quote: str, is_run: bool = False) -> bool:
         return True
     is_name = bool(re.fullmatch(r"[a-z][a-z\d_-]+|[A-Z][a-z]+-[A-Z]\w+", program))
     return is_name and (is_run or bool(re.search(r" --?[a-zA-Z]", quote)))
+
+
+def is_simple(quote: str) -> bool:
+    """One command, with no pipe or redirection."""
+    return not re.search(r"[|;&<>]", example_of(quote))
+
+
+def reads_no_pipe(quotes: list[str]) -> str:
+    """For the key `pattern`. A rule against `grep` or `head` is about files, and not about `... | head`."""
+    return rf"(?<![|\s])\s*\b(?:{'|'.join(quotes)})\b" if set(quotes) <= set(_FILTERS) else ""
 
 
 def steps_of(quote: str) -> list[str]:

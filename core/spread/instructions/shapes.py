@@ -15,6 +15,8 @@ from lessonloop.core.spread.instructions.commands import (
     example_of,
     is_command,
     is_option,
+    is_simple,
+    reads_no_pipe,
     option_regex,
     ran_regex,
     steps_of,
@@ -76,7 +78,7 @@ _PLAIN_TAIL = re.compile(
     r"|так как)\b)"
 )
 _UNLESS_ASKED = re.compile(
-    r"\b(?:unless|without|until|без|пока|если)\b.{0,40}(?:ask|request|permission|approv|told|instruct"
+    r"\b(?:unless|without|until|без|пока|если)\b.{0,40}(?:ask|request|permission|approv|told|tell|instruct"
     r"|confirm|прос|разреш)"
 )
 _CONDITION = re.compile(
@@ -182,6 +184,7 @@ def _never(passage: Passage, sentences: list[Sentence]) -> TriggerDraft | None:
     else:
         trigger["command"] = _one_or_all([command_regex(each) for each in banned])
         trigger["fires"] = [example_of(each) for each in banned]
+        trigger |= {"pattern": regex} if (regex := reads_no_pipe(banned)) else {}
         trigger |= _exceptions(trigger, [each for each in wanted if is_command(each)], first.excuse)
     if first.unless_asked:
         act = next(word for word in reversed(example_of(banned[0]).split()[:2]) if re.search(r"\w", word))
@@ -210,8 +213,7 @@ def _bans_in(passage: Passage, sentence: Sentence, is_first: bool) -> Iterator[_
 
 def _ban(sentence: Sentence, found: re.Match[str], has_alternative: bool) -> _Ban | None:
     quotes, tail, excuse = sentence.quoted_in(found["quotes"]), found["tail"], ""
-    commands = [each for each in quotes if is_command(each, bool(found["run"])) and len(steps_of(each)) == 1]
-    commands = [each for each in commands if not re.search(r"[|>]\s|\s[|>]", each)]
+    commands = [each for each in quotes if is_command(each, bool(found["run"])) and is_simple(each)]
     if (more := _WITH_OPTION.match(tail)) and (option := sentence.quoted_in(more["option"])[0]).startswith(
         "-"
     ):

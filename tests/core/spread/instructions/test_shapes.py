@@ -31,6 +31,8 @@ def pauses(draft, *steps):
         ("Don't run `cargo test` without `--bin`.", "cargo test cart", "cargo test --bin shop"),
         ("- FORBIDDEN: `uv pip install`", "uv pip install x", "uv add x"),
         ("Never use `bin/release` or push tags.", "./bin/release 2", "bin/test"),
+        ("Use the Read tool, never `cat` or `head`. Never use `tail`.", "cd x && tail a.py", "ls | tail"),
+        ("Never run `shopctl ship` or `cd api && shopctl ship`.", "shopctl ship", "cd api"),
         ("`npm install` is forbidden.", "npm install left-pad", "npm ci"),
         ("Never run `npm run dev` (it is already running).", "npm run dev", "npm run dev:docs"),
         ("Never run `make deploy ENV=<name>`.", "make deploy ENV=live", "make test"),

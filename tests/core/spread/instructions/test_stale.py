@@ -27,11 +27,12 @@ FILES = {
 @pytest.mark.parametrize("in_git", [True, False], ids=["git", "plain"])
 def test_what_is_missing_is_named(shop, in_git):
     missing = {
-        "- `shop/orders`: the orders": "`shop/orders` does not exist.",
+        "- `shop/orders/`: the orders": "`shop/orders/` does not exist.",
         "Follow `.lint.yml`.": "`.lint.yml` does not exist. There is `.lint.yaml`.",
         "Taxes are in `src/tax.py:12`.": "`src/tax.py` does not exist. There is `src/shop/tax.py`.",
         "Models live in `src\\shop\\models\\`.": "`src\\shop\\models\\` does not exist.",
         "Read [the plan](docs/plan%20b.md#start).": "`docs/plan b.md` does not exist.",
+        "Never edit `docs/api.md` by hand.": "`docs/api.md` does not exist.",
         "See docs/setup.md first.": "`docs/setup.md` does not exist.",
         "See `ops/runbook.md`.": "`ops/runbook.md` does not exist.",
         "@docs/gone.md": "`docs/gone.md` does not exist.",
@@ -63,6 +64,7 @@ def test_what_only_looks_missing_is_not(shop, in_git):
     Work on a branch such as `docs/typos`, and push to `origin/main`.
     It uses `github.com/spf13/cobra`, `Next.js`, `console.log`, `application/json` and `/api/orders`.
     The program keeps its settings in `config.toml` and `~/.shop/state.json`.
+    The layout is in `_layouts/page.html` of the manual's own repo.
     Ask @sam, or use @types/node.
     Run `npm run dev`, `pnpm lint:fix`, `pnpm install`, `bun run tsc`, `bun test` and `yarn eslint .`.
     Run `make check`, `make image-web`, `just t`, `task docs`, `mise run ci` and `mise run lint:go`.
@@ -72,7 +74,7 @@ def test_what_only_looks_missing_is_not(shop, in_git):
     Run `composer run start`.
     """
     (shop.commit if in_git else shop.write)({**FILES, "CLAUDE.md": rules})
-    assert len(shop.rules()) == 16
+    assert len(shop.rules()) == 17
     assert shop.problems() == []
 
 

@@ -17,6 +17,7 @@ from lessonloop.core.clients.client import Client
 FILE_LIMIT = 2**20
 
 _DEEPEST_IMPORT = 5
+_LONGEST_LINE = 5000
 _CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)")
 _IMPORT = re.compile(r"(?<!\S)[*_(]*@((?:\\ |[\w./~])(?:\\ |[^\s*#])*)")
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
@@ -64,7 +65,11 @@ def project_files(project: Path) -> list[Path]:
 
 def imports_in(text: str) -> list[str]:
     """What `@path` names outside code and comments. A name that is no file is only a word with an @."""
-    lines = (_CODE_SPAN.sub("", line.text) for line in scan(text) if "@" in line.text and not line.literal)
+    lines = (
+        _CODE_SPAN.sub("", line.text[:_LONGEST_LINE])
+        for line in scan(text)
+        if "@" in line.text and not line.literal
+    )
     return [name.replace("\\ ", " ").rstrip(".,;:!?)") for line in lines for name in _IMPORT.findall(line)]
 
 

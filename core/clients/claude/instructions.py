@@ -28,7 +28,7 @@ def always_loaded(client: Client, project: Path) -> list[LoadedFile]:
         *(own if first_file(own) else [project / "AGENTS.md"]),
     ]
     files = [LoadedFile(path, follows_imports=True) for path in paths + _rules(project / client.folder_name)]
-    return [*files, LoadedFile(client.notes_folder(project) / "memory/MEMORY.md", most_lines=_MEMORY_LINES)]
+    return [*files, LoadedFile(client.memory_folder(project) / "MEMORY.md", most_lines=_MEMORY_LINES)]
 
 
 def _rules(folder: Path) -> list[Path]:

@@ -16,7 +16,7 @@ from lessonloop.core.clients.instruction_files import imported_path, imports_in
 from lessonloop.core.spread.instructions.checkout import Checkout
 from lessonloop.core.spread.instructions.loading import InstructionFile
 from lessonloop.core.spread.instructions.reading import Passage
-from lessonloop.core.spread.instructions.sentences import QUOTE, Sentence, sentences_of
+from lessonloop.core.spread.instructions.sentences import QUOTE, Sentence, short_sentences_of
 
 _PATH = re.compile(r"(?:~/)?[\w.][\w.@+-]*(?:/[\w.@+()\[\]-]+)*/?")
 _FILE_ENDING = re.compile(
@@ -40,6 +40,7 @@ _SCRIPT = re.compile(
     r"(?:^|&& )(?:(?:bash|sh|source|python3?|node|bun|npx|tsx|ruby|php|pwsh|\w+ run) )*(\S*/\S+)"
 )
 _TREE_LINE = re.compile(r"([\s│├└─|+\\`-]*)([^\s│├└─|]+)(?:\s+(?:#|//|←|<-|-|—|–|\().*|\s{2,}.*)?")
+_LONGEST_TREE_LINE = 200
 _DESCRIBES = re.compile(r"$|:| [-—–→|(]")
 _OTHER_PATHS = re.compile(rf"(?:[,/+]| or| and)? ?{QUOTE}(?:[,/+]| or| and)?")
 
@@ -111,7 +112,7 @@ class MissingPaths:
         return {line: list(dict.fromkeys(sentences)) for line, sentences in problems.items()}
 
     def _citations(self, passage: Passage) -> Iterator[Citation]:
-        for number, sentence in enumerate(sentences_of(passage.prose)):
+        for number, sentence in enumerate(short_sentences_of(passage.prose)):
             yield from _in_sentence(passage, sentence, is_first=number == 0)
         for name in imports_in(passage.prose) if self._file.follows_imports else ():
             if _FILE_ENDING.search(name) and not os.path.exists(imported_path(name, self._file.path)):
@@ -126,7 +127,7 @@ class MissingPaths:
         entries: list[Citation] = []
         above: list[tuple[int, str]] = []
         for line, text in passage.code_lines():
-            if drawn := _TREE_LINE.fullmatch(text.rstrip()):
+            if drawn := _TREE_LINE.fullmatch(text[:_LONGEST_TREE_LINE].rstrip()):
                 above = [(depth, path) for depth, path in above if depth < len(drawn[1])]
                 path = posixpath.join(above[-1][1] if above else "", drawn[2])
                 # The first line may give the project's own folder another name.
@@ -277,7 +278,7 @@ def _is_doubted(passage: Passage, before: str, after: str, leads: bool) -> bool:
     near = " ".join(
         _OTHER_PATHS.sub(" ", f"{passage.lead_in.lower() if leads else ''} {before}").split()[-_WORDS_BEFORE:]
     )
-    # What follows an entry of a list says what the file does. Only a remark in brackets is about its being there.
+    # What follows an entry of a list says what the file does. Only an aside says whether it is there.
     later = " ".join(re.findall(r"\(.*?\)", after)) if leads else _OTHER_PATHS.sub(" ", after)
     later = re.split(r"[,:—] ", " ".join(later.split()[:_WORDS_AFTER]))[0]
     return bool(_IS_DENIED.search(near) or _MAY_NOT_EXIST.search(near) or _IS_SAID_OF_IT.search(later))

@@ -13,7 +13,7 @@ from lessonloop.catalog.triggers.shell_commands import simple_commands
 from lessonloop.core.clients.instruction_files import text_of
 from lessonloop.core.spread.instructions.checkout import Checkout
 from lessonloop.core.spread.instructions.reading import Passage
-from lessonloop.core.spread.instructions.sentences import sentences_of
+from lessonloop.core.spread.instructions.sentences import short_sentences_of
 
 _TASK = r"(?P<task>[a-zA-Z][\w:.-]*)(?<![:.])(?!\S)"
 # `yarn x` may be a package's program or a command of yarn's own, so only these are taken for scripts.
@@ -126,7 +126,7 @@ class MissingTasks:
 
     def in_passage(self, passage: Passage) -> list[str]:
         """A sentence for each."""
-        sentences = sentences_of(passage.prose)
+        sentences = short_sentences_of(passage.prose)
         meant = [each for each in sentences if not _IS_NOT_TO_BE_RUN.search(each.words.partition("⟦")[0])]
         lines = [quote for each in meant for quote in each.quoted_in(_before_a_contrast(each.words))]
         lines += [line for _, line in passage.commands()] if meant == sentences else []

@@ -14,6 +14,7 @@ from lessonloop.core.clients.instruction_files import front_matter
 _ONLY_A_TAG = re.compile(r"\s*</?[a-zA-Z][^<>]*>\s*")
 _SHELLS = ("", "sh", "bash", "zsh", "fish", "shell", "console", "powershell", "pwsh", "ps1", "cmd", "bat")
 _INTRODUCES = re.compile(r":[*_ ]*$|^\*\*[^*]+\*\*$|\b(?:these|following) (?:commands|checks|steps)[^.]*\.?$")
+_LONGEST_COMMAND = 1000
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 
 
@@ -47,7 +48,7 @@ class Passage:
         if self.language not in _SHELLS:
             return []
         lines = ((at, _COMMENT.sub("", line).strip().removeprefix("$ ")) for at, line in self.code_lines())
-        return [(at, line) for at, line in lines if line]
+        return [(at, line) for at, line in lines if 0 < len(line) <= _LONGEST_COMMAND]
 
 
 @cache

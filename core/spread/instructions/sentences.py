@@ -6,6 +6,7 @@ from typing import NamedTuple
 QUOTE = r"⟦\d+⟧"
 """A regex for what stands in the place of a code span."""
 
+_LONGEST_SENTENCE = 1500
 _SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,500}?)(?<!`)\1(?!`)")
 _END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\bсм)(?<!\bнапр)[.!?;][*_)]{0,3}\s+| \| ", re.I
@@ -30,6 +31,11 @@ def sentences_of(prose: str) -> list[Sentence]:
         prose[start:end].strip(" |") for start, end in zip([0, *ends], [*ends, len(prose)], strict=True)
     )
     return [_sentence(piece) for piece in pieces if piece]
+
+
+def short_sentences_of(prose: str) -> list[Sentence]:
+    """Those worth searching. A longer one is pasted data, on which a regex could take minutes."""
+    return [each for each in sentences_of(prose) if len(each.written) <= _LONGEST_SENTENCE]
 
 
 def _sentence(written: str) -> Sentence:

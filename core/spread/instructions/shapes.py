@@ -16,13 +16,13 @@ from lessonloop.core.spread.instructions.commands import (
     is_command,
     is_option,
     is_simple,
-    reads_no_pipe,
     option_regex,
     ran_regex,
+    reads_no_pipe,
     steps_of,
 )
 from lessonloop.core.spread.instructions.reading import Passage
-from lessonloop.core.spread.instructions.sentences import QUOTE, Sentence, sentences_of
+from lessonloop.core.spread.instructions.sentences import QUOTE, Sentence, short_sentences_of
 
 
 class TriggerDraft(NamedTuple):
@@ -41,7 +41,6 @@ class TriggerDraft(NamedTuple):
     question: str = ""
 
 
-_LONGEST_SENTENCE = 600
 _MOST_COMMANDS = 12
 
 _QUOTES = rf"(?P<quotes>{QUOTE}(?:(?:, ?|,? (?:or|and|nor|или|и|ни) | ?/ ?){QUOTE})*)"
@@ -114,7 +113,7 @@ _ASIDE = re.compile(r"\([^()]*\)| [-—–] [^⟦]*$")
 
 
 def draft_for(passage: Passage) -> TriggerDraft | None:
-    sentences = [each for each in sentences_of(passage.prose) if len(each.words) <= _LONGEST_SENTENCE]
+    sentences = short_sentences_of(passage.prose)
     has_condition = _CONDITION.search(passage.lead_in.lower()) and not _BEFORE.search(passage.lead_in.lower())
     if has_condition or not (passage.code or any(each.quotes for each in sentences)):
         return None
@@ -269,8 +268,8 @@ def _before(passage: Passage, sentences: list[Sentence]) -> TriggerDraft | None:
             return _ordered(_acts_in(sentence, found["acts"]), checks, [sentence.written], rest)
     # The moment is named above the rule: in the lead-in of its list, or in its heading.
     above = [
-        *sentences_of(passage.lead_in),
-        *(sentences_of(passage.heading) if passage.opens_section else []),
+        *short_sentences_of(passage.lead_in),
+        *(short_sentences_of(passage.heading) if passage.opens_section else []),
     ]
     for introduction in above:
         found = _BEFORE.search(introduction.words) or _CHECKLIST.search(introduction.words)

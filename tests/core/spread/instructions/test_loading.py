@@ -129,3 +129,10 @@ def test_a_project_is_found_from_a_subfolder_and_need_not_be_registered(shop, tm
     assert [rule["file"] for rule in shop.rules()] == ["AGENTS.md"]
     assert shop.rules("--project", "shop") == []
     assert "No project is named" in run("instructions", "--project", "nope").stderr
+
+
+@pytest.mark.parametrize("piece", ["a/", "`", "[", "never `git x` ", "@a "])
+def test_a_line_of_pasted_data_is_counted_but_not_searched(shop, piece):
+    shop.write({"CLAUDE.md": f"Data: {piece * 20_000}\n\nNever run `git stash`."})
+    data, rule = shop.rules()
+    assert (data["tokens"] > 5000, data["trigger"], rule["shape"]) == (True, None, "never")

@@ -5,6 +5,7 @@ from math import ceil
 
 from rich.text import Text
 
+from lessonloop.catalog.manifestations import is_empty
 from lessonloop.core.guard.symptoms.rates import Rate
 from lessonloop.core.guard.symptoms.verdicts import Observed
 from lessonloop.core.health import answers
@@ -12,7 +13,7 @@ from lessonloop.core.health.answers import Answer
 from lessonloop.core.health.series import BARS, CLEAN, LEGEND, MEASURE, Series, series_of
 from lessonloop.core.health.stats import Stats
 from lessonloop.tui.classes.views import named
-from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink
+from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, markdown
 
 _MARKS = {
     "recurred": ("✗", "bad"),
@@ -21,8 +22,7 @@ _MARKS = {
     "unobserved": ("?", "warn"),
 }
 _VERDICT_WIDTH = 13
-_RATES_WIDTH = 24
-_LABEL, _COLUMN = 16, 18
+_LABEL, _COLUMN = 17, 26
 _PLOT_HEIGHT = 5
 
 
@@ -38,7 +38,7 @@ def answer_row(answer: Answer, width: int) -> list[Block]:
     mark, tone = _MARKS[observed.verdict]
     sides = (observed.before, observed.after) if observed.measure else (observed.before,)
     rates = " → ".join(f"{rate.affected:,} of {rate.conversations:,}" for rate in sides)
-    series = series_of(observed, max(8, width - _VERDICT_WIDTH - _RATES_WIDTH))
+    series = series_of(observed, max(8, width - _VERDICT_WIDTH - len(rates) - 2))
     return [
         ink((f"{mark} {answer.label}".ljust(_VERDICT_WIDTH), tone), named(answer.error_class)),
         Spread(ink(" " * _VERDICT_WIDTH, _plot_line(series, observed)), ink(rates)),
@@ -86,6 +86,9 @@ def answer_blocks(answer: Answer, width: int, is_roomy: bool) -> Iterator[Block]
             yield Hang(ink(" " * _LABEL), ink((example.output, "muted")), 2)
     if not is_roomy:
         yield ink((LEGEND, "muted"))
+    if observed.measure and not is_empty(done := answer.error_class.value("measure")):
+        yield from gap
+        yield field("Measure", markdown(done), _LABEL)
 
 
 def _plot(observed: Observed, width: int) -> Iterator[Block]:
@@ -103,8 +106,9 @@ def _table(observed: Observed, is_roomy: bool) -> Iterator[Block]:
     measure = observed.measure
 
     def line(label: str, before: str, after: str, tone: str = "") -> Block:
-        cells = before.ljust(_COLUMN + 8) + (after if measure else "")
-        return field(f"{label[: _LABEL - 1]}", ink((cells, tone)), _LABEL)
+        cells = f"{before} ".ljust(_COLUMN) + (after if measure else "")
+        fitting = label if len(label) < _LABEL else label[: _LABEL - 2] + "…"
+        return field(fitting, ink((cells, tone)), _LABEL)
 
     def rates(label: str, before: Rate, after: Rate) -> Block:
         return line(label, answers.rate_in_words(before), answers.rate_in_words(after))

@@ -64,7 +64,7 @@ class HealthPage(Page):
     HealthPage.wide #attention { width: 5fr; }
     HealthPage.mistakes #lead { display: block; }
     HealthPage.mistakes #history { display: none; }
-    HealthPage.mistakes.narrow #body > #detail { min-height: 0; height: 8; }
+    HealthPage.mistakes.narrow #body > #detail { min-height: 0; max-height: 7; }
     HealthPage.mistakes.wide #attention { width: 6fr; }
     HealthPage.mistakes.wide #lead { padding: 1 2; }
     """

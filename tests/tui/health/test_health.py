@@ -79,8 +79,6 @@ async def test_health_scans_unasked_only_after_a_first_scan_and_one_key_files_th
         await operator.press("C", "M")
         assert operator.app.screen.rows.current.label == "goes on"
         await operator.press("I", "home")
-        while operator.app.sitting.current.is_finding:
-            await operator.press("j")
         await operator.press("1")
         assert (operator.screen, first_class(site).status) == ("RecurrenceDialog", "OPEN")
 

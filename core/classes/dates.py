@@ -73,6 +73,7 @@ class Dates:
 
         if name in self._projects and name not in self._mentioned:
             with suppress(Refusal):
+                self._projects[name].require_folder()
                 self._mentioned[name] = mentioned_numbers(self._projects[name])
         return name not in self._mentioned or (key.kind, key.number) in self._mentioned[name]
 

@@ -43,6 +43,8 @@ def reopen_if_recurred(
     history = History(new, dated, [entry.key for day, entry in days if not day], measures)
     if draft.workspace.catalog().find(new.id):
         _remark_on_doubts(draft, history)
+        for project in sorted(dates.yearless) if history.undated else ():
+            draft.remark(f"Its date lacks only a year: `lessonloop class year YEAR --project {project}`.")
     if not history.recurrences:
         return new
     reopens = history.unanswered is not None and new.status != "OPEN"

@@ -27,7 +27,9 @@ def aim_of(event: Event) -> Aim:
 
 def _part(command: Command) -> Part:
     words = [program(command), *(word.strip("'\"") for word in command[1:_MOST_WORDS])]
-    subcommand = digest(words[1]) if words[1:] and words[1].isalpha() else ""
+    # In `npm run lint`, the task is what tells one command from another.
+    naming = words[1:3] if words[1:2] == ["run"] else words[1:2]
+    subcommand = digest(*naming) if naming and naming[0].isalpha() else ""
     return digest(words[0]), subcommand, frozenset(map(digest, words))
 
 

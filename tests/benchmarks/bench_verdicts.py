@@ -47,7 +47,7 @@ def read_history(folder):
 def conversations_of(mistake, times, calls):
     hits = defaultdict(list)
     for name, at in sorted(calls[each] for each in mistake["calls"] if each in calls):
-        hits[name].append(Hit("known", "", "", at))
+        hits[name].append(Hit("known", "", at))
     return [Conversation(name, "", "", own, hits[name]) for name, own in times.items()]
 
 

@@ -21,9 +21,9 @@ from lessonloop.core.store.workspace import Project, Workspace
 
 _ANNOUNCED = "announced occurrences"
 _TEXT: dict[Language, str] = {
-    "en": "{title}: it happened again after the measure of {day}, {times} in {conversations}.",
-    "ru": "{title}: повторилось после меры от {day}. "
-    "Случаев: {rate.occurrences}, разговоров: {rate.affected}.",
+    "en": "Happened again: {title}. After the measure of {day}, {times} in {conversations}.",
+    "ru": "Повторилось: {title}. После меры от {day} "
+    "случаев: {rate.occurrences}, разговоров: {rate.affected}.",
 }
 
 

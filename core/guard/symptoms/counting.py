@@ -24,7 +24,7 @@ from lessonloop.core.store.workspace import Workspace
 if TYPE_CHECKING:
     from lessonloop.core.session.pauses import OpenPause
 
-FORMAT = 2
+FORMAT = 3
 _CALLS_TO_GET_PAST = 15
 _LONGEST_WAIT = 600
 _EXAMPLE_WIDTH = 160
@@ -85,8 +85,7 @@ class Counting:
             self._note_hit(record, identifier)
 
     def _note_hit(self, record: Record, identifier: str) -> None:
-        call = record.call.event.call_id if isinstance(record, ToolResult) else record.id
-        hit = Hit(identifier, record.id, call, _seconds(self._at))
+        hit = Hit(identifier, record.id, _seconds(self._at))
         if identifier not in self._with_example:
             self._with_example.add(identifier)
             hit.text, hit.output = _example(record)

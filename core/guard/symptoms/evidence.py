@@ -21,8 +21,6 @@ class Hit:
 
     symptom: str
     record: str
-    call: str
-    """The client's own id of the call; for anything else, the record's again."""
     at: float
     """Seconds since 1970."""
     calls: int = 0
@@ -106,7 +104,7 @@ class Evidence:
     def conversations(self, symptoms: Collection[str]) -> list[Conversation]:
         """Those that were searched for one of `symptoms`. A record that shows two is one occurrence."""
         found = []
-        for name, counted in self._counted.items():
+        for name, counted in self._counted.items() if symptoms else ():
             if counted.times and not counted.symptoms.isdisjoint(symptoms):
                 hits = {hit.record or id(hit): hit for hit in counted.hits if hit.symptom in symptoms}
                 in_order = sorted(hits.values(), key=lambda hit: hit.at)

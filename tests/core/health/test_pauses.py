@@ -44,6 +44,7 @@ def override(site, times, folder=None, output="ok"):
         (FORCE, "git fetch origin zebra", "dropped"),
         (FORCE, "git status", "dropped"),
         ("npm install left-pad", "pnpm install left-pad", "changed"),
+        ("npm run deploy", "npm run lint", "dropped"),
         ("pytest", "uv run pytest", "changed"),
         ("cd web && rm -rf build", "cd web && ls build", "dropped"),
         ("python reindex.py --all", "python report.py", "dropped"),
@@ -70,6 +71,14 @@ def test_a_repeat_and_how_it_ended_are_logged_with_no_command_text(site, agent, 
     assert not any(
         b"zebra" in path.read_bytes() for path in site.workspace.state.rglob("*") if path.is_file()
     )
+
+
+def test_a_repeat_that_the_person_refuses(site, agent):
+    agent.shell(FORCE)
+    call = {"tool_name": "Bash", "tool_input": {"command": FORCE}, "tool_use_id": "repeat"}
+    agent.send("PreToolUse", **call)
+    agent.send("PostToolBatch", tool_calls=[{**call, "tool_response": "No."}])
+    assert outcomes(site) == [("repeated", True, "refused")]
 
 
 def test_a_repeat_after_doing_what_was_asked_overrides_nothing(site):

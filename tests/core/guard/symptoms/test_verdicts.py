@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import time_machine
 
+from lessonloop.core.guard.arming.answers import accept_triggers
 from support.history import catalog, section
 from support.observed import ERROR, SYMPTOM, before_the_measure, day, saved, watched, work
 from support.site import run, run_json
@@ -151,10 +152,15 @@ def test_a_regex_that_runs_out_of_time_counts_nothing_as_clean(site):
     assert observed()["lacks"] == "history"
 
 
-def test_on_its_own_day_the_hour_of_the_measure_decides(site):
+@pytest.mark.parametrize("by_arming", [False, True])
+def test_on_its_own_day_the_hour_of_the_measure_decides(site, by_arming):
     catalog(site, watched(1, None, status="OPEN"))
     work(site, [NOW - timedelta(hours=1)], goes_wrong=True)
-    run("class", "measure", "C-001", "--strength", "hook", "--scope", "class")
+    if by_arming:
+        trigger = {"on": "before_tool", "pattern": "make docs", "mode": "pause"}
+        accept_triggers(site.workspace, site.workspace.catalog().get("C-001"), [trigger])
+    else:
+        run("class", "measure", "C-001", "--strength", "hook", "--scope", "class")
     assert sides(observed()) == [(1, 1), (0, 0)]
     work(site, [NOW + timedelta(minutes=5)], goes_wrong=True)
     assert sides(observed()) == [(1, 1), (1, 1)]

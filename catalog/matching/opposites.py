@@ -4,8 +4,6 @@ import re
 from collections import Counter
 from functools import cache
 
-from rapidfuzz.distance import Levenshtein
-
 from lessonloop.catalog.matching.terms import STOP_WORDS, plain, stem, written_words
 
 _NEGATION = re.compile(
@@ -73,6 +71,8 @@ def _contrary(roots: Counter[str], other_roots: Counter[str]) -> bool:
 
 def _traded_places(roots: list[str], other_roots: list[str]) -> bool:
     """As in "expected tabs, got spaces" and "expected spaces, got tabs". Neighbours may trade freely."""
+    from rapidfuzz.distance import Levenshtein
+
     replaced = {
         (roots[edit.src_pos], other_roots[edit.dest_pos]): edit.src_pos
         for edit in Levenshtein.editops(roots, other_roots)

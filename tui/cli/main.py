@@ -1,5 +1,6 @@
 """The entry point. A command's module is loaded only when that command is wanted."""
 
+import atexit
 import gc
 import io
 import pkgutil
@@ -60,4 +61,6 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Reading an old workspace makes many objects and little garbage.
     gc.set_threshold(100_000)
+    # Else Python takes all objects apart one by one as it ends, which is a tenth of a short command's time.
+    atexit.register(gc.freeze)
     lessonloop(prog_name="lessonloop", windows_expand_args=False)

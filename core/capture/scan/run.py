@@ -176,10 +176,13 @@ class Scan:
         )
         if self.dry_run or (state == self.store.fact(_COMPARED) and not report.read):
             return
-        from lessonloop.core.guard.symptoms.announcing import announce_occurrences
+        from lessonloop.catalog.symptoms import symptoms_of
 
         try:
-            report.recurred = announce_occurrences(self.workspace, self.store)
+            if any(map(symptoms_of, self.workspace.catalog().classes)):
+                from lessonloop.core.guard.symptoms.announcing import announce_occurrences
+
+                report.recurred = announce_occurrences(self.workspace, self.store)
         except Refusal as refusal:
             report.problems.append(str(refusal))
         else:

@@ -1,11 +1,10 @@
 """Reading many transcripts, in several processes where that is quicker."""
 
-import multiprocessing
+import gc
 import os
 import signal
 import threading
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -28,13 +27,14 @@ def read_all(
     step: Callable[[int], None],
 ) -> Generator[tuple[Scanned, Kept], None, None]:
     """In the order of `jobs`. If the system allows no workers, or ends one, the rest is read here."""
-    done, workers = (
-        0,
-        min(most_workers, len(jobs), sum(job.source.size for job in jobs) // BYTES_FOR_A_WORKER),
-    )
+    done = 0
+    workers = min(most_workers, len(jobs), sum(job.source.size for job in jobs) // BYTES_FOR_A_WORKER)
     if workers > 1:
+        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
         with suppress(BrokenExecutor, OSError, NotImplementedError):
-            pool = ProcessPoolExecutor(workers, initializer=_start, initargs=(workspace.home, known))
+            given = (workspace.home, known, gc.get_threshold()[0])
+            pool = ProcessPoolExecutor(workers, initializer=_start, initargs=given)
             try:
                 for result in pool.map(_read, jobs, chunksize=_JOBS_AT_ONCE):
                     done += 1
@@ -45,8 +45,10 @@ def read_all(
         yield from map(Collecting(workspace, known, step).read, rest)
 
 
-def _start(home: Path, known: Sequence[Scanned]) -> None:
+def _start(home: Path, known: Sequence[Scanned], objects_per_collection: int) -> None:
     global _collecting
+    # On Windows and macOS a worker inherits nothing.
+    gc.set_threshold(objects_per_collection)
     # Ctrl+C is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
@@ -54,7 +56,9 @@ def _start(home: Path, known: Sequence[Scanned]) -> None:
 
 
 def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
         parent.join()
         os._exit(1)
 

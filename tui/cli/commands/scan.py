@@ -35,7 +35,7 @@ def command(call: Invocation, paths: tuple[Path, ...], everything: bool, advise:
     """
     workspace = Workspace()
     with opened(workspace, dry_run=dry_run) as store, _progress_shown() as show:
-        scan = Scan(workspace, store, show, dry_run=dry_run, workers=min(_MOST_WORKERS, os.cpu_count() or 1))
+        scan = Scan(workspace, store, show, dry_run=dry_run, workers=min(_MOST_WORKERS, _cores()))
         report = _advised(call, scan, paths) if advise else scan.of(paths, call.project)
     if report is None:
         return
@@ -50,6 +50,11 @@ def command(call: Invocation, paths: tuple[Path, ...], everything: bool, advise:
         print_report(report, buckets, everything=everything, dry_run=dry_run)
     if report.faulty_advice:
         raise Refusal(" ".join(dict.fromkeys(report.faulty_advice)))
+
+
+def _cores() -> int:
+    """A container may be allowed fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 @contextmanager

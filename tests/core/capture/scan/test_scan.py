@@ -301,7 +301,7 @@ def test_where_the_system_allows_no_workers_it_reads_alone(site, monkeypatch):
 
     own_history(site.shop)
     monkeypatch.setattr(workers, "BYTES_FOR_A_WORKER", 1)
-    monkeypatch.setattr(workers, "ProcessPoolExecutor", refuse)
+    monkeypatch.setattr("concurrent.futures.ProcessPoolExecutor", refuse)
     with opened(site.workspace) as store:
         assert Scan(site.workspace, store, workers=2).of([], None).read == 4
 

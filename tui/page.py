@@ -10,6 +10,7 @@ from textual.widgets import Input
 
 from lessonloop.catalog.wording import counted
 from lessonloop.tui.actions.action import Action
+from lessonloop.tui.actions.table import ACTIONS
 from lessonloop.tui.bench import SHARED_TABS
 from lessonloop.tui.keyed import Keyed
 from lessonloop.tui.widgets.bars import Bar
@@ -48,7 +49,9 @@ class Page(Keyed[None]):
         for tab in bench.PAGES:
             name = self.NAME if SHARED_TABS.get(self.NAME) == tab else tab
             count = f" {left:,}" if name == "inbox" and left else ""
-            tabs = ink(tabs, (f" {name.title()}{count} ", "tab" if name == self.NAME else "muted"))
+            tabs = ink(
+                tabs, (f" {ACTIONS[f'page.{name}'].label}{count} ", "tab" if name == self.NAME else "muted")
+            )
         right = next((each for each in self._alarms() if tabs.cell_len + each.cell_len <= width), ink())
         if scan := bench.scan_progress:
             bar = meter(scan.done / scan.total if scan.total else 0, 20 if width >= 130 else 6, "name")

@@ -31,9 +31,12 @@ def last_day_of(findings: Iterable[Finding], project: str) -> date:
     return last.date() if last else date.today()
 
 
-def seen_in_words(finding: Finding) -> str:
+def seen_in_words(finding: Finding, total: int = 0) -> str:
+    """`total` is how many conversations its projects have."""
     times = len(finding.occurrences)
     conversations = counted(finding.conversations, "conversation")
+    if total > finding.conversations:
+        conversations = f"{finding.conversations:,} of {total:,} conversations"
     return f"{times:,} times in {conversations}" if times > finding.conversations else f"in {conversations}"
 
 

@@ -94,9 +94,11 @@ def proposed_text(finding: Finding, way: Way) -> str:
         return str(finding.trigger.get("hint", ""))
     if way != "rule":
         return ""
-    if finding.kind == "correction":
-        return finding.workaround
-    return f"{finding.title.rstrip('.')}. {finding.workaround}".strip()
+    if finding.kind == "failure":
+        return f"{finding.title.rstrip('.')}. {finding.workaround if finding.fix else finding.question}"
+    # The title of a refusal or a correction speaks to the person, and the question to the agent.
+    reasons = finding.reasons[:1] if finding.kind == "refusal" else []
+    return " ".join([finding.question, *(f"The reason was: “{one_line(each)}”" for each in reasons)])
 
 
 def prevention(

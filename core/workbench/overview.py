@@ -14,7 +14,7 @@ from lessonloop.core.store.finding_lessons import all_findings, rounds_path
 from lessonloop.core.store.findings import Finding
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.store.open_lessons import first_findings, open_lessons, waiting_in
-from lessonloop.core.store.scanned import findings_path
+from lessonloop.core.store.scanned import findings_path, scanned_projects
 from lessonloop.core.store.workspace import Project, Workspace
 
 if TYPE_CHECKING:
@@ -32,6 +32,8 @@ class Overview:
     findings: dict[str, Finding] = field(default_factory=dict)
     """By id, which a finding shares with its lesson."""
     held_back: int = 0
+    conversations: dict[str, int] = field(default_factory=dict)
+    """By project, how many were scanned."""
     is_scanned: bool = False
     catalog: Catalog = field(default_factory=Catalog)
     verified: "dict[str, Verification]" = field(default_factory=dict)
@@ -86,6 +88,7 @@ def read_overview(workspace: Workspace) -> Overview:
         queue = open_lessons(workspace)
         overview.lessons, overview.problems = queue.lessons, queue.problems
         overview.findings, overview.held_back = all_findings(workspace), queue.held_back
+        overview.conversations = {each.name: each.conversations for each in scanned_projects(workspace)}
         overview.catalog = workspace.catalog()
         overview.verified = verifications(workspace)
         overview.problems += overview.catalog.duplicates_in_words

@@ -6,7 +6,8 @@ from lessonloop.tui.actions.action import scope
 SCOPES = [
     scope(
         "page", "",
-        ("doctrine", "D", "Doctrine", "Go to the written rules.", 0, "doctrine.page:DoctrinePage"),
+        ("doctrine", "D", "Rules", "Go to the doctrine: the rules for all projects.",
+         0, "doctrine.page:DoctrinePage"),
     ),
     scope(
         "rules", "Doctrine: the rules for all projects",

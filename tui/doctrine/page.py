@@ -115,7 +115,11 @@ class DoctrinePage(Page):
         unreviewed = sum(survey.standings[each].review == "unreviewed" for each in found)
         budget = survey.budgets.get("")
         self.rows.caption(
-            ink(counted(len(found), "rule"), f", {unreviewed:,} unreviewed" if unreviewed else ""),
+            ink(
+                "Doctrine: ",
+                counted(len(found), "rule"),
+                f", {unreviewed:,} unreviewed" if unreviewed else "",
+            ),
             ink("always loaded ", budget_line(budget)) if budget else None,
         )
         self._show_item()

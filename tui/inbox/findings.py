@@ -10,35 +10,42 @@ from lessonloop.core.triage.evidence import (
     cost_in_words,
     counts_over_time,
     days_of,
+    last_day_of,
     period_in_words,
     seen_in_words,
 )
-from lessonloop.tui.health.plots import sparkline
+from lessonloop.core.workbench.overview import Overview
 from lessonloop.tui.themes import project_tone
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, prose
 from lessonloop.tui.widgets.lessons import KeyOf, lesson_blocks
 
 _LABEL_WIDTH = 12
-_MOST_COLUMNS = 48
+_MOST_COLUMNS = 36
+_ROOMY_HEIGHT = 3
+_LEAST_PEAK = 3
+_BARS = " ▁▂▃▄▅▆▇█"
 _LONGEST_FILE = 40
 
 
 def finding_blocks(
-    finding: Finding, lesson: Lesson, last_day: date, width: int, *, roomy: bool
+    finding: Finding, lesson: Lesson, overview: Overview, width: int, *, roomy: bool
 ) -> Iterator[Block]:
     """The evidence comes first, so that a small terminal shows it."""
     gap, most_lines = ([BLANK], None) if roomy else ([], 2)
     if roomy:
         yield from (prose(lesson.headline, "strong"), BLANK)
-    cost = cost_in_words(finding)
-    seen = ink((seen_in_words(finding), "strong"), (f" · {cost}" if cost and not roomy else "", "warn"))
+    total = sum(overview.conversations.get(each, 0) for each in finding.projects)
+    cost, last_day = cost_in_words(finding), last_day_of(overview.findings.values(), finding.project)
+    seen = ink(
+        (seen_in_words(finding, total), "strong"), (f" · {cost}" if cost and not roomy else "", "warn")
+    )
     yield field("Seen", seen)
-    if period := period_in_words(finding):
-        yield _plot(finding, period, last_day, width)
-    if finding.no_longer_seen:
-        yield field("", ink(("Later conversations no longer show it.", "good")))
     if cost and roomy:
         yield field("Cost", ink((cost, "warn")))
+    if period := period_in_words(finding):
+        yield from _plot(finding, period, last_day, width, roomy=roomy)
+    if finding.no_longer_seen:
+        yield field("", ink(("Later conversations no longer show it.", "good")))
     if finding.projects[1:]:
         yield field("Projects", ink(", ").join(ink((each, project_tone(each))) for each in finding.projects))
     yield from gap
@@ -57,10 +64,20 @@ def _short(file: str) -> str:
     return file if len(file) <= _LONGEST_FILE else f"…{file[-_LONGEST_FILE:]}"
 
 
-def _plot(finding: Finding, period: str, last_day: date, width: int) -> Block:
-    columns = min(_MOST_COLUMNS, max(8, width - _LABEL_WIDTH - len(period) - 2))
-    counts = counts_over_time(days_of(finding), last_day, columns)
-    return field("When", ink(sparkline(counts, "bad"), "  ", (period, "muted")))
+def _plot(finding: Finding, period: str, last_day: date, width: int, *, roomy: bool) -> Iterator[Block]:
+    """The affected conversations over time. With room, it is several lines high and its bars stand apart."""
+    room, gap = width - _LABEL_WIDTH - len(period) - 2, " " if roomy else ""
+    counts = counts_over_time(days_of(finding), last_day, min(_MOST_COLUMNS, max(8, room // len(f"█{gap}"))))
+    height, steps = _ROOMY_HEIGHT if roomy else 1, len(_BARS) - 1
+    # A lone conversation must not look like a peak.
+    top = max([*counts, _LEAST_PEAK])
+    for level in reversed(range(height)):
+        filled = (-(-count * height * steps // top) - level * steps for count in counts)
+        bars = (_BARS[max(0, min(steps, each))] for each in filled)
+        line = ink(
+            *((f"·{gap}", "faint") if bar == " " and not level else (bar + gap, "bad") for bar in bars)
+        )
+        yield field("", line) if level else field("When", ink(line, "  "[len(gap) :], (period, "muted")))
 
 
 def _quotes(finding: Finding) -> Iterator[Block]:

@@ -161,15 +161,13 @@ class InboxPage(QueuePage):
         return lesson_blocks(lesson.text, hits, roomy=self.detail.size.height > 9)
 
     def _finding_blocks(self, finding: Finding, lesson: Lesson) -> list[Block]:
-        from lessonloop.core.triage.evidence import last_day_of
         from lessonloop.tui.inbox.findings import finding_blocks, next_steps
 
         roomy = self.is_roomy and self.size.height >= 32
         self.detail.caption(ink("A repeated mistake"), ink(f"{lesson.project} · found in past conversations"))
         steps = next_steps(finding, self.key, roomy=roomy)
-        last_day = last_day_of(self.bench.overview.findings.values(), finding.project)
         return [
-            *finding_blocks(finding, lesson, last_day, self.detail.room or 60, roomy=roomy),
+            *finding_blocks(finding, lesson, self.bench.overview, self.detail.room or 60, roomy=roomy),
             BLANK,
             *steps,
         ]

@@ -147,6 +147,8 @@ class PreventForm(Form[Sorting]):
             blocks = list(_trigger_blocks(sorting.new_class, 2 if self.is_roomy else 1))
         else:
             blocks = [ink("Nothing changes for the agent. Each scan counts how often the mistake is made.")]
+            if self.choice.choices[0] == _CHOICES["watch"]:
+                blocks.append(ink(("It is too rare for a rule, which every conversation pays for.", "muted")))
         return [*blocks, BLANK, self._afterwards(class_id)]
 
     def _afterwards(self, class_id: str) -> Block:

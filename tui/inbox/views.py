@@ -37,7 +37,7 @@ def advice_tag(advice: "Advice") -> tuple[str, str]:
 def finding_tag(finding: Finding) -> tuple[str, str]:
     """In how many conversations it was seen."""
     if finding.no_longer_seen:
-        return "stopped", "muted"
+        return "none lately", "muted"
     return f"{finding.conversations:,} conv.", "bad"
 
 

@@ -196,7 +196,7 @@ async def test_noisy_starters_are_left_out_even_if_enter_comes_before_their_cost
 def test_a_finding(past, picture, size):
     async def story(operator):
         await operator.press("enter")
-        for words in ("25 conversations", "2026-05-04", "CLAUDE.md:8", "correct that line"):
+        for words in ("25 of 42 conversations", "2026-05-04", "CLAUDE.md:8", "correct that line"):
             assert words in operator.reads("#detail")
         assert operator.reads("#keys").startswith("f fix it  o real calls")
 

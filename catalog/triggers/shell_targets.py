@@ -2,7 +2,7 @@
 
 from lessonloop.catalog.triggers.text import normal_path
 
-TARGET_KINDS = ("temporary", "rebuildable", "seen", "inside")
+TARGET_KINDS = ("temporary", "rebuildable", "seen", "written", "inside")
 REMOVERS = ("rm", "rmdir", "rd", "del", "erase", "ri", "remove-item", "rimraf", "shred", "unlink")
 _LISTERS = ("ls", "dir", "tree", "du", "get-childitem", "gci", "get-item")
 _MAKERS = ("mkdir", "md", "new-item")
@@ -64,6 +64,8 @@ def git_targets(words: list[str]) -> list[str]:
         paths = operands(words[words.index("--") :])
     elif words[1:2] in (["clean"], ["restore"]) and not {"-e", "--exclude"}.intersection(words):
         paths = operands(words[1:])
+    elif words[1:2] == ["checkout"] and "." in words[-1]:
+        paths = operands(words[1:])[1:] or operands(words[1:])
     elif words[1:3] == ["worktree", "remove"]:
         paths = operands(words[2:])
     return [resolved(path, folder) for path in paths] or [folder]

@@ -86,3 +86,36 @@ def test_only_what_the_user_asked_for_is_excused(prompt, line, is_paused):
     agent = agent_with_starters()
     agent.send(Event("prompt", text=prompt))
     assert agent.run(line).deny == is_paused
+
+
+def edit(path):
+    return Event("before_tool", kind="write", path=path, text="x", cwd="/p", new_file=False)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_paused"),
+    [
+        ("cd src && git checkout cart/total.py", False),
+        ("git checkout HEAD -- src/cart/total.py", False),
+        ("rm -r src/cart", False),
+        ("git checkout -- src/cart/total.py src/cart/tax.py", True),
+        ("git checkout -- src/cart", True),
+        ("git reset --hard", True),
+        ("rm -r src", True),
+    ],
+)
+def test_the_agent_may_take_back_its_own_work_and_no_more(line, is_paused):
+    agent = agent_with_starters()
+    agent.run("git commit -am done")
+    for path in ("src/main.py", "src/cart/total.py"):
+        agent.send(edit(path))
+    agent.idle(5)
+    assert agent.run(line).deny == is_paused
+
+
+def test_a_commit_excuses_a_reset_until_the_next_edit():
+    agent = agent_with_starters()
+    agent.send(edit("a.py"))
+    agent.run("git commit -am done")
+    agent.idle(30)
+    assert not agent.run("git reset --hard HEAD~1").deny

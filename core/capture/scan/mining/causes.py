@@ -117,9 +117,9 @@ def by_subcommand(call: Call) -> Iterator[Entry]:
 
 
 def by_lost_path(call: Call) -> Iterator[Entry]:
-    """A program that is handed path after path which it cannot find."""
+    """A program that runs another shell, and hands it path after path which it cannot find."""
     for message in call.messages:
-        for command in call.suspects(message) if message.is_missing else ():
+        for command in call.suspects(message) if message.is_missing and message.is_from_shell else ():
             if not only_views(command):
                 yield command[:1], "", Case(call, message, command)
 

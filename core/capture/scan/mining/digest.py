@@ -15,7 +15,7 @@ from lessonloop.core.clients.past.commands import without_heredocs
 from lessonloop.core.clients.past.judge import Ending, doubtful_line, judge, lines_of, may_hide_failure
 from lessonloop.core.clients.records import Instructions, Prompt, Record, ToolResult
 
-DIGEST_FORMAT = 4
+DIGEST_FORMAT = 5
 
 _LONGEST_TEXT = 300
 _LONGEST_FAILED_TEXT = 1500

@@ -11,12 +11,13 @@ from lessonloop.core.capture.scan.mining.fixes import Fix, fix_in, fix_of
 from lessonloop.core.capture.scan.mining.grouping import Grouper
 from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.history import History, is_named
+from lessonloop.core.capture.scan.mining.naming import typical_case
 from lessonloop.core.capture.scan.mining.paths import shown
 from lessonloop.core.capture.scan.mining.predictors import common_head
 from lessonloop.core.capture.scan.mining.ranking import cost_of, is_no_longer_seen, score_of, weight_of
 from lessonloop.core.capture.scan.mining.recovery import likeness
 from lessonloop.core.capture.scan.mining.refusals import refusal_groups
-from lessonloop.core.capture.scan.mining.sentences import sentences_of, typical_case
+from lessonloop.core.capture.scan.mining.sentences import sentences_of
 from lessonloop.core.capture.scan.mining.sources import (
     Edit,
     InstructionFile,
@@ -32,6 +33,7 @@ from lessonloop.core.clients.past.commands import Command
 from lessonloop.core.store.findings import Example, Finding, Occurrence, Source
 
 _EXAMPLES = 3
+_LONG_LINE = 160
 _REASONS = 5
 _ID_LENGTH = 8
 _FOR_EACH_FURTHER_RULE = 0.75
@@ -74,7 +76,7 @@ class _Describer:
         fix = fix_of(group)
         source = self._source(group, fix)
         trigger = draft_trigger(group, fix, self._history, self._trials)
-        sentences = sentences_of(group, fix)
+        sentences = sentences_of(group, fix, source)
         cost, no_longer_seen = cost_of(group), is_no_longer_seen(group, self._history)
         score = score_of(group, cost, no_longer_seen) * weight_of(group, fix, source)
         reasons = [case.error for case in reversed(group.cases) if case.call.step.how == "refused"]
@@ -131,8 +133,8 @@ class _Describer:
     def _hardly_works(self, group: Group, cited: Command) -> bool:
         """Whether most of the calls were this very command, which nearly always goes wrong."""
         tallies = self._trials.near((" ".join(cited),), group.projects)
-        is_hopeless = 4 * sum(each.fine for each in tallies) <= sum(each.wrong for each in tallies)
-        return is_hopeless and group.share(lambda case: cited in case.call.commands) > 0.5
+        is_hopeless = 3 * sum(each.fine for each in tallies) <= sum(each.wrong for each in tallies)
+        return is_hopeless and group.share(lambda case: " ".join(cited) in case.call.step.text) > 0.5
 
     def _works_at_times(self, group: Group, text: str) -> bool:
         """An instruction is right to cite a command, or a build's output, that works more often than not."""
@@ -179,9 +181,9 @@ def _examples(group: Group, fix: Fix | None) -> list[Example]:
     examples = []
     for case in list(chosen.values())[:_EXAMPLES]:
         step, worked = case.call.step, fix_in(case) if fix else None
-        examples.append(
-            Example(shown(step.text or step.path), case.error, step.id, worked.text if worked else "")
-        )
+        # Of a long line, only the command that went wrong.
+        text = " ".join(case.command) if case.command and len(step.text) > _LONG_LINE else step.text
+        examples.append(Example(shown(step.path or text), case.error, step.id, worked.text if worked else ""))
     return examples
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.paths import shown
+from lessonloop.core.capture.scan.mining.predictors import common_head, heads_of
 from lessonloop.core.capture.scan.mining.recovery import FORCING, likeness
 
 _LONGEST_FIX = 200
@@ -38,8 +39,13 @@ def fix_of(group: Group) -> Fix | None:
     shapes = Counter(shape for shape, _ in {(_shape(fix), fix.case.call.conversation) for fix in usual})
 
     def worth(fix: Fix) -> float:
-        """Common, close to what failed, and short."""
-        return shapes[_shape(fix)] / shapes.total() + _closeness(fix.case) - len(fix.text) / _LONGEST_FIX
+        """Common, close to what failed, short, and whole without the variables around it."""
+        return (
+            shapes[_shape(fix)] / shapes.total()
+            + _closeness(fix.case)
+            - len(fix.text) / _LONGEST_FIX
+            - ("$" in fix.text)
+        )
 
     best = max(usual, key=worth)
     return _explained(group, best) if way == "changed" else best
@@ -68,7 +74,9 @@ def fix_in(case: Case) -> Fix | None:
 
 def single_fix(group: Group) -> Fix | None:
     """For want of a usual way out, a call that worked once and was very like the one that failed."""
-    cases = [case for case in group.cases if case.was_reworded and _closeness(case) > _VERY_CLOSE]
+    head = common_head(list(group.commands.values()))
+    cases = [case for case in group.cases if case.was_reworded and head in heads_of(case.command)]
+    cases = [case for case in cases if _closeness(case) > _VERY_CLOSE]
     return max(filter(None, map(fix_in, cases)), key=lambda fix: _closeness(fix.case), default=None)
 
 

@@ -20,13 +20,15 @@ from lessonloop.core.capture.scan.mining.groups import (
     candidates,
 )
 from lessonloop.core.capture.scan.mining.history import Call, History
-from lessonloop.core.capture.scan.mining.predictors import Predictor
+from lessonloop.core.capture.scan.mining.paths import resolved
+from lessonloop.core.capture.scan.mining.predictors import Predictor, common_head
 from lessonloop.core.capture.scan.mining.recovery import folder_of, steps_after
 from lessonloop.core.capture.scan.mining.trials import Trials, calls_in
 
 _LEAST_FOR_A_PLAIN_MISTAKE = 2
 _LEAST_SHARE_HEEDED = 0.25
 _LEAST_SHARE_MISUSED = 0.05
+_SUMS_UP = re.compile(r"(?i)\bfail")
 _WAITS = re.compile(r"\bwatch\b|--(?:wait|follow)\b")
 
 
@@ -40,21 +42,26 @@ class Grouper:
             self._by_text[call.project, call.step.text].append(call)
 
     def groups(self) -> list[Group]:
+        linting = [*self._take("setup", causes.by_linter, _has_one_cure), *self._broken_rules()]
+        # Where the hook's linter has been named, the hook's own last line adds nothing.
+        explained = {group.projects[0] for group in linting if group.share(lambda case: case.is_commit) > 0.5}
         groups = [
-            *self._take("setup", causes.by_linter, _has_one_cure),
-            *self._broken_rules(),
-            *self._take("folder", partial(causes.by_folder, history=self._history)),
+            *linting,
+            *self._take(
+                "folder", partial(causes.by_folder, history=self._history), least=_LEAST_FOR_A_PLAIN_MISTAKE
+            ),
             *self._missing_paths(),
             *self._take("message", causes.by_name, self._is_mistake),
-            *self._take("message", causes.by_program, self._is_mistake),
+            *self._take("message", causes.by_program, self._has_one_cause),
             *self._take("hook", causes.by_commit_hook),
             *self._take("call", causes.by_feature, self._is_foretold),
-            *self._take("message", causes.by_opening, self._is_mistake),
-            *self._take("message", causes.by_later_message, self._is_mistake),
+            *self._take("message", causes.by_opening, self._has_one_cause),
+            *self._take("message", causes.by_later_message, self._has_one_cause),
             *self._take("cure", causes.by_cure),
             *self._take("program", causes.by_lost_path, self._is_mistake),
             *self._take("message", causes.by_subcommand, self._is_often_misused),
         ]
+        groups = [group for group in groups if group.cause != "hook" or group.projects[0] not in explained]
         for group in groups:
             self._complete(group)
         for entries in (causes.by_name, causes.by_program):
@@ -111,7 +118,7 @@ class Grouper:
             ]
             for name, count in Counter(map(posixpath.basename, names)).most_common(1):
                 group.subject = name if count > len(group.cases) / 2 else ""
-        predictor = None if group.cause in ("rule", "hook") else self._predictor(group)
+        predictor = None if group.cause == "hook" else self._predictor(group)
         if predictor and predictor.feature:
             for project in group.projects:
                 for tally in self._trials.matched(predictor, [project]):
@@ -143,6 +150,32 @@ class Grouper:
         predictor = self._predictor(group)
         return bool(predictor and (predictor.feature or predictor.cure))
 
+    def _has_one_cause(self, group: Group) -> bool:
+        """The same words can close failures of many kinds, and the missing file can differ each time."""
+        if not self._is_mistake(group):
+            return False
+        if (
+            group.change.prepared
+            or group.share(lambda case: case.recovery.how in ("moved", "switched")) >= 0.5
+        ):
+            return True
+        messages = [case.message for case in group.cases if case.message]
+        if all(each.is_missing for each in messages):
+            files = Counter(
+                posixpath.basename(resolved(name)) for each in messages for name in each.names[-1:]
+            )
+            return max(files.values(), default=len(messages)) > len(messages) / 2
+        beside = {
+            (each.template, case.call.conversation) for case in group.cases for each in case.call.causes
+        }
+        seen_in = Counter(template for template, _ in beside)
+
+        def has_own_cause(case: Case) -> bool:
+            return any(seen_in[each.template] == 1 for each in case.call.causes)
+
+        is_summary = not any(group.change) and all(_SUMS_UP.search(each.template) for each in messages)
+        return not (is_summary and group.share(has_own_cause) >= 0.5)
+
     def _is_foretold(self, group: Group) -> bool:
         assert isinstance(group.key, Predictor)
         if group.share(_was_edited_away) > 0.25:
@@ -172,12 +205,18 @@ class Grouper:
 
 
 def _merged(groups: list[Group]) -> list[Group]:
-    """One error can be the first line of some outputs and a later line of others."""
-    by_key: dict[tuple[Cause, Hashable], Group] = {}
+    """One error can be the first line of some outputs and a later one of others, or name several flags."""
+    by_key: dict[Hashable, Group] = {}
     for group in groups:
-        first = by_key.setdefault((group.cause, group.key), group)
+        key: Hashable = (group.cause, group.key)
+        message = group.cases[0].message
+        if group.subject.startswith("-") and message and not any(group.change):
+            key = (message.template, common_head(list(group.commands.values())))
+        first = by_key.setdefault(key, group)
         if first is not group:
             first.cases = sorted(first.cases + group.cases, key=lambda case: case.call.step.at)
+            if first.subject != group.subject:
+                first.subject, first.predictor = "", None
     return list(by_key.values())
 
 

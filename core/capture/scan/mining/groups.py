@@ -1,5 +1,6 @@
 """A group of wrong calls that may have one cause."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
@@ -12,10 +13,11 @@ from lessonloop.core.capture.scan.mining.messages import Message
 from lessonloop.core.capture.scan.mining.paths import shown
 from lessonloop.core.capture.scan.mining.predictors import Predictor
 from lessonloop.core.capture.scan.mining.recovery import Change, Recovery, recovery_of, usual_change
-from lessonloop.core.clients.past.commands import Command
+from lessonloop.core.clients.past.commands import Command, only_views
 
 LEAST_CONVERSATIONS = 3
 DAY = 86_400
+_LAYOUT_CHECK = re.compile(r"(?:fmt|format)\b.*check")
 
 Cause = Literal["rule", "setup", "folder", "path", "message", "call", "cure", "hook", "program", "refusal"]
 """What the calls of a group share: a lint rule; a linter that is run wrongly; a path that is wrong from the
@@ -47,6 +49,20 @@ class Case(NamedTuple):
         if not message or message.is_located:
             return False
         return message.is_from_shell or any(is_named(self.command, each) for each in message.names)
+
+    @property
+    def is_unmatched_pattern(self) -> bool:
+        """Whether the shell complains of a word with a wildcard in it."""
+        message = self.message
+        if not message or not message.is_from_shell or message.is_missing:
+            return False
+        return any(sign in name for name in message.names for sign in "*?[")
+
+    @property
+    def is_probe(self) -> bool:
+        """The agent only looked, and had made room for a failure."""
+        text = self.call.step.text
+        return bool(self.command) and only_views(self.command) and ("2>/dev/null" in text or "||" in text)
 
     @property
     def is_commit(self) -> bool:
@@ -103,6 +119,19 @@ class Group:
     @cached_property
     def change(self) -> Change:
         return usual_change([(case.call.conversation, case.command, case.recovery) for case in self.cases])
+
+    @property
+    def checks_layout(self) -> bool:
+        """Whether the calls are checks of formatting, by their errors or by their own words."""
+
+        def is_check(case: Case) -> bool:
+            is_named_so = _LAYOUT_CHECK.search(" ".join(case.command)) and not case.blames_call
+            return bool(
+                case.message
+                and (case.message.is_about_layout or (is_named_so and not case.message.says_trouble))
+            )
+
+        return self.share(is_check) > 0.5
 
     def share(self, test: Callable[[Case], object]) -> float:
         return sum(bool(test(case)) for case in self.cases) / len(self.cases)
@@ -164,4 +193,11 @@ def _likeliest(choices: list[list[Case]]) -> list[Case]:
     def weight(case: Case) -> float:
         return sum(sorted((weights[word] for word in set(case.command)), reverse=True)[:3])
 
-    return [max(reversed(cases), key=weight) if cases[1:] else cases[0] for cases in choices]
+    alone = {cases[0].command[:2] for cases in choices if not cases[1:]}
+
+    def likeliest(cases: list[Case]) -> Case:
+        """A chain stops at its first command that fails in this way."""
+        known = [case for case in cases if case.command[:2] in alone]
+        return known[0] if known else max(reversed(cases), key=weight)
+
+    return list(map(likeliest, choices))

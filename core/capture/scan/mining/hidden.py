@@ -49,7 +49,7 @@ class HiddenFailures:
             return 0
         if len(step.errors) > 1:
             return 1
-        self._errors.setdefault(mark(message.line), (message.line, set()))[1].update(_programs(step))
+        self._errors.setdefault(mark(message.line), (message.template, set()))[1].update(_programs(step))
         return 1 if len(message.words) < _LEAST_WORDS_ALONE else 2
 
     def judged(self, step: Step) -> Step:
@@ -57,6 +57,7 @@ class HiddenFailures:
         if step.errors and mark(step.errors[0]) in self._heeded:
             return step._replace(how="failed")
         for each in step.marks:
+            # Its own line was not kept, so it gets the words that all such lines have.
             line, programs = self._errors.get(each, ("", set()))
             if line and programs & _programs(step):
                 return step._replace(how="failed", errors=(line,))

@@ -19,7 +19,7 @@ _VARIABLE = re.compile(
     r"""(?<!\w)(?:'([^']*)'|"([^"]*)"|`([^`]*)`|‘([^’]*)’)(?!\w)"""  # quoted
     r"""|(?<![^\s(\[=])([^\s'"`(\[]*?(?:[/\\]|\w\.[A-Za-z]|::)[^\s'"`]*?|--?[A-Za-z][\w=-]*|\.\w+)"""
     r"""(?=[:,.;)\]]*(?:\s|$))"""  # a path or a flag
-    r"""|(?<=: )([^\s:]+)(?=: |$)"""  # one word between colons, or after the last
+    r"""|(?<=: )(?!E[A-Z]+:|\w+Error:)([^\s:]+)(?=: |$)"""  # one word after a colon, but no kind of error
 )
 _NUMBER = re.compile(r"\b\w*\d[\w.]*")
 _FIRST_SENTENCE = re.compile(r"(?:\S+ ){2,}?\S*\w(?=[.!?] )")
@@ -130,7 +130,7 @@ def read_message(line: str) -> Message:
 
     def slot(found: re.Match[str]) -> str:
         name = found[found.lastindex or 0]
-        if name and not name.isdigit():
+        if name.strip(SLOT) and not name.isdigit():
             names.append(name)
         return SLOT
 

@@ -17,6 +17,7 @@ _IF_NO_LONGER_SEEN = 0.5
 _WITH_A_SOURCE = 2.5
 _IF_THE_CALL_IS_AT_FAULT = 2.0
 _WITH_NO_KNOWN_CAUSE = 0.5
+_FOR_A_PROBE = 0.3
 _FOR_A_SLIP = 0.05
 
 
@@ -54,6 +55,8 @@ def weight_of(group: Group, fix: Fix | None, source: Source | None) -> float:
     """The surer the cause, the more of the cost can be saved."""
     if group.cases[0].call.step.how == "slip":
         return _FOR_A_SLIP
+    if group.share(lambda case: case.is_probe) > 0.5:
+        return 1 if source else _FOR_A_PROBE
     if source:
         return _WITH_A_SOURCE
     if group.cause == "program":

@@ -72,9 +72,9 @@ def _error_pattern(group: Group) -> str:
         return escaped(cited[0]) if cited else rf"(?<![\w-]){escaped(group.subject)}(?![\w-])"
     if group.cause == "hook":
         return r"(?i)\b(?:error|fail)"
-    if group.cause == "folder":
-        # Any other program's words would fit every missing file.
-        return r"(?i)\bcd:.*no such file" if group.share(lambda case: case.command[:1] == ("cd",)) else ""
+    if group.cause == "folder" and group.share(lambda case: case.command[:1] == ("cd",)):
+        # Other programs' words would fit every missing file.
+        return r"(?i)\bcd:.*no such file"
     templates = Counter(message.template for message in messages).most_common(_MOST_WORDINGS)
     patterns = [_fixed_words(template) for template, count in templates if count >= len(messages) / 10]
     pattern = "|".join(dict.fromkeys(filter(None, patterns)))

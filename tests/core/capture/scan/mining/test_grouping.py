@@ -128,7 +128,7 @@ def test_one_lint_rule_that_is_broken_again_and_again_is_a_mistake(line, rule):
         past.fail("make lint", line.format(n=day + 1) + "\nFound 1 error.").edit().run("make lint")
 
     [finding] = mine(pasts(write))
-    assert finding.title.startswith(f"New code keeps breaking the lint rule `{rule}`")
+    assert finding.title.startswith(f"The agent's edits keep breaking the lint rule `{rule}`")
     assert (finding.remedy, finding.trigger) == ("rule", None)
 
 
@@ -223,7 +223,7 @@ def test_the_cause_is_found_above_a_line_that_only_sums_up():
         past.run("pnpm check | tail", output.format(n=day)).edit().run("pnpm check")
 
     [finding] = mine(pasts(write))
-    assert "Code style issues" in finding.title
+    assert "Code style issues" in finding.got
 
 
 def test_what_a_commit_hook_asks_for_is_a_mistake_though_an_edit_gives_it():
@@ -324,3 +324,29 @@ def test_the_clients_own_check_of_a_read_ranks_last():
         return day > 4 and past.fail("tox", "bash: tox: command not found")
 
     assert [each.conversations for each in mine(pasts(write, range(8)))] == [3, 8]
+
+
+def test_a_title_has_the_words_that_recur_and_not_one_instance():
+    def write(past, day):
+        said = f"src/cart.py:3:1: the result of `step{day}` is not checked (unchecked)"
+        past.fail("make lint", said).edit().run("make lint")
+
+    assert mine(pasts(write))[0].title.endswith("`unchecked`: the result of … is not checked")
+
+
+def test_a_line_that_closes_failures_of_different_kinds_is_no_cause():
+    def write(past, day):
+        cause = ["the key has expired", "too large a file", "branch is locked", "server went away"][day]
+        past.run("hg push").fail("hg push", f"{cause}\nerror: failed to push some changes")
+
+    assert mine(pasts(write)) == []
+
+
+def test_a_look_that_was_ready_to_fail_ranks_below_a_mistake_that_stopped_work():
+    def write(past, day):
+        past.run(f"ls plan{day}/*.md 2>/dev/null || echo none", f"zsh:1: no matches found: plan{day}/*.md")
+        return day < 3 and past.fail("tox", "bash: tox: command not found")
+
+    stopped, look = mine(pasts(write, range(6)))
+    assert (stopped.conversations, look.conversations) == (3, 6)
+    assert look.title.startswith("The shell does not run `ls`")

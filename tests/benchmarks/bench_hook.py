@@ -34,6 +34,9 @@ SHAPES = [
     {"pattern": [r"\bgit\b", r"\bWORD\b"], "unless_text": "--dry-run"},
     {"pattern": r"(?i)WORD\.(?:py|sh)\b", "unless_ran": r"WORD.*--help"},
     {"pattern": r"WORD\s*=\s*False", "tools": ["write"], "path": "*.py"},
+    {"pattern": r"\bWORD ship\b", "unless_ran": "WORD check", "within": "edit", "edited": "*.py"},
+    {"adds": r"\bWORD\(", "tools": ["write"], "unless_wrote": "tests/"},
+    {"pattern": "WORD", "tools": ["mcp__db__*"]},
 ]
 
 

@@ -130,7 +130,9 @@ class DoctrinePage(Page):
             what = ink(
                 "Doctrine is a rule for more than one project. ",
                 self.key("inbox.doctrine"),
-                " in the Inbox writes one.",
+                " in the Inbox writes one. ",
+                self.key("rules.instructions"),
+                " audits the rules that you wrote yourself, such as those in CLAUDE.md.",
             )
             self.detail.caption(ink())
             self.detail.show([what, BLANK, *(ink((each, "bad")) for each in self.survey.problems)])

@@ -249,7 +249,7 @@ class InstructionsPage(Page):
             f"{views.name_of(rule.file)}:{rule.passage.line}",
             TextField("The rule; empty to remove it", rule.passage.text, id="text"),
             lambda draft, text: rewriting.draft_rewriting(draft, project, rule, text),
-            " ".join([*rule.problems, "The file is changed, but not committed."]),
+            " ".join([*rule.problems, "Saving changes the file, and does not commit it."]),
         )
         await self.app.push_screen(form, answered)
 

@@ -61,7 +61,7 @@ def _state_of(rule: Instruction) -> tuple[str, str]:
     if rule.draft:
         broken = rule.breaches.total.occurrences if rule.breaches else 0
         return (f"◆ broken {broken:,}×", "warn") if broken else ("◆ checkable", "code")
-    return f"{rule.tokens:,}", "muted"
+    return "draft dropped" if rule.is_dropped else f"{rule.tokens:,}", "muted"
 
 
 def file_blocks(file: InstructionFile, audit: Audit, key: KeyOf) -> Iterator[Block]:

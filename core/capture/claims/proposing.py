@@ -16,6 +16,7 @@ from lessonloop.core.capture.claims.checks import FULL_SUITE, KEYS, NamedChecks,
 from lessonloop.core.capture.claims.commands import ShellStep, acts_of
 from lessonloop.core.capture.claims.model import ANY_CHECK
 from lessonloop.core.capture.claims.summaries import plain_end, summary_of
+from lessonloop.core.clients.past.commands import VIEWERS
 from lessonloop.core.clients.records import ToolResult
 from lessonloop.core.store.config import CONFIG_LIMIT
 from lessonloop.core.store.workspace import Workspace
@@ -25,6 +26,8 @@ MOST_OF_A_KIND = 3
 _LONGEST_LINE = 200
 _SIMPLE_COMMAND = re.compile(r"(?:^|&&) *([\w./:@+-]+(?: [\w./:=@+-]+){0,5}?) *(?=$|&&|\||2>&1)")
 _MAY_RUN_ANYTHING = "unknown"
+_NO_CHECKS = VIEWERS | {"git", "gh", "glab"}
+"""Most calls are of these programs."""
 
 
 def note_checks(seen: NamedChecks, result: ToolResult) -> None:
@@ -34,6 +37,8 @@ def note_checks(seen: NamedChecks, result: ToolResult) -> None:
         return
     commands = _SIMPLE_COMMAND.findall(event.text)
     for command in commands:
+        if command.partition(" ")[0] in _NO_CHECKS:
+            continue
         kinds = _kinds_by_name(command)
         if _MAY_RUN_ANYTHING in kinds:
             is_alone = all(each == command or each.startswith("cd ") for each in commands)

@@ -15,7 +15,7 @@ from lessonloop.catalog.triggers.text import digest
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.clients.past.judge import judge
 from lessonloop.core.clients.records import Answer, Prompt, Record, ToolResult
-from lessonloop.core.guard.symptoms.evidence import Hit
+from lessonloop.core.guard.symptoms.evidence import FORMAT, PART, Hit
 from lessonloop.core.guard.symptoms.matching import Matcher, Symptoms, is_stopped_by_us
 from lessonloop.core.session.aims import Aim, aim_of, is_same_aim
 from lessonloop.core.session.pauses import Pauses
@@ -24,7 +24,6 @@ from lessonloop.core.store.workspace import Workspace
 if TYPE_CHECKING:
     from lessonloop.core.session.pauses import OpenPause
 
-FORMAT = 3
 _CALLS_TO_GET_PAST = 15
 _LONGEST_WAIT = 600
 _EXAMPLE_WIDTH = 160
@@ -42,7 +41,7 @@ def symptom_counting(workspace: Workspace) -> tuple[str, Callable[[str, str], "C
             symptom_id(each): each for owner in workspace.catalog().classes for each in valid_symptoms(owner)
         }
     symptoms = Symptoms(tables)
-    return digest(str(FORMAT), *sorted(tables)), lambda address, project: Counting(symptoms, project)
+    return digest(PART, str(FORMAT), *sorted(tables)), lambda address, project: Counting(symptoms, project)
 
 
 @dataclass
@@ -142,6 +141,7 @@ class Counting:
     def to_stored(self) -> dict[str, Any]:
         times = {_seconds(at) for span in self._days.values() for at in span}
         return {
+            "format": FORMAT,
             "counted": sorted(self.matcher.counted),
             "times": sorted(filter(None, times)),
             "hits": [astuple(hit) for hit in self.hits if hit.at and hit.symptom in self.matcher.counted],

@@ -13,6 +13,8 @@ from lessonloop.core.store.workspace import Workspace
 
 PART = "symptoms"
 """The name under which a scan stores them."""
+FORMAT = 1
+"""Counts in another format are passed over. Those of a deleted transcript can never be made again."""
 
 
 @dataclass
@@ -66,7 +68,8 @@ class Evidence:
             seen.add((name, record))
             return not was_seen
 
-        for scanned, stored in sorted(parts, key=lambda part: (part[0].first_at, part[0].last_at)):
+        readable = (part for part in parts if part[1].get("format") == FORMAT)
+        for scanned, stored in sorted(readable, key=lambda part: (part[0].first_at, part[0].last_at)):
             counted = self._counted.setdefault(scanned.conversation, _Counted(scanned))
             counted.symptoms.update(stored["counted"])
             counted.times = sorted(counted.times + list(stored["times"]))

@@ -15,8 +15,8 @@ from lessonloop.core.base.files import read_state, write_state
 from lessonloop.core.clients.past.reading import Progress, open_transcript, records_in
 from lessonloop.core.clients.past.sources import own_sources, sources_at
 from lessonloop.core.clients.transcript import Source
-from lessonloop.core.guard.symptoms.counting import FORMAT, Counting
-from lessonloop.core.guard.symptoms.evidence import PART, Evidence
+from lessonloop.core.guard.symptoms.counting import Counting
+from lessonloop.core.guard.symptoms.evidence import FORMAT, PART, Evidence
 from lessonloop.core.guard.symptoms.matching import Symptoms
 from lessonloop.core.guard.symptoms.rates import rate_of
 from lessonloop.core.spread.instructions.audit import Audit

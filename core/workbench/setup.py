@@ -8,14 +8,17 @@ from typing import NamedTuple
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.core.base.files import write_bytes
+from lessonloop.core.base.files import stamp_of, write_bytes
 from lessonloop.core.capture.importing.batch import Batch, found_in
 from lessonloop.core.clients import all_clients
 from lessonloop.core.clients.client import Client
+from lessonloop.core.clients.past.sources import own_sources
 from lessonloop.core.guard.install.status import clients_found
 from lessonloop.core.store.projects import project_for
 from lessonloop.core.store.scanned import findings_path, scanned_projects
 from lessonloop.core.store.workspace import Project, Workspace
+
+_BYTES_TO_WAIT_FOR = 60 * 2**20
 
 
 class Registration(NamedTuple):
@@ -84,6 +87,20 @@ def unscanned_history(workspace: Workspace) -> list[Client]:
 def clients_with_history() -> list[Client]:
     readable = (client for client in all_clients() if client.has_transcripts)
     return [client for client in readable if client.reader().own_files(client.folder())]
+
+
+def latest_transcripts() -> list[Path]:
+    """As many as can be replayed while the operator waits. None means that all can be."""
+    sources = own_sources([])
+    if sum(each.size for each in sources) <= _BYTES_TO_WAIT_FOR:
+        return []
+    stamped = [(stamp, Path(each.address)) for each in sources if (stamp := stamp_of(each.address))]
+    latest, total = [], 0
+    for (_, size), path in sorted(stamped, reverse=True):
+        if total + size <= _BYTES_TO_WAIT_FOR:
+            latest.append(path)
+            total += size
+    return latest
 
 
 def set_import_prompt_pending(workspace: Workspace, owed: bool = True) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from lessonloop.catalog.model import ErrorClass
@@ -19,7 +20,11 @@ Job = Callable[[Callable[[int, int], None], Callable[[], bool]], Result]
 
 
 class LiveReplay(Generic[Result]):
-    def __init__(self, bench: Bench, redraw: Callable[[], object]) -> None:
+    def __init__(
+        self, bench: Bench, redraw: Callable[[], object], files: Callable[[], Sequence[Path]] = tuple
+    ) -> None:
+        """`files` gives the transcripts to replay; with none, all are."""
+        self._files = files
         self._bench = bench
         self._redraw = redraw
         self._subject: list[object] = []
@@ -78,7 +83,7 @@ class LiveBacktest(LiveReplay[Report]):
             self.start(
                 [each.value("machine") for each in classes],
                 lambda progress, cancelled: backtest(
-                    self._bench.workspace, classes, progress=progress, cancelled=cancelled
+                    self._bench.workspace, classes, self._files(), progress=progress, cancelled=cancelled
                 ),
             )
         else:

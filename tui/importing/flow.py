@@ -119,6 +119,8 @@ def carry_out(
         results, refusals, doubled = outcome
         counts = [each for each in results if isinstance(each, int)]
         said = [f"imported {counted(sum(counts), 'lesson')}"] if counts else []
+        if installs and not refusals:
+            said.append(f"installed the hook in {' and '.join(client.title for client in installs)}")
         summary = ", ".join(said + [each for each in results if isinstance(each, str) and each])
         if summary:
             bench.say(("✓ ", "good"), f"{summary[:1].upper()}{summary[1:]}.", *hint)

@@ -11,7 +11,12 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.core.capture.importing.batch import preview
 from lessonloop.core.guard.starters import with_costs
 from lessonloop.core.store.workspace import Project, Workspace
-from lessonloop.core.workbench.setup import clients_with_history, project_to_import, typed_path
+from lessonloop.core.workbench.setup import (
+    clients_with_history,
+    latest_transcripts,
+    project_to_import,
+    typed_path,
+)
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.classes.rehearsing import LiveBacktest
 from lessonloop.tui.dialogs.dialog import Dialog
@@ -60,7 +65,7 @@ class Offer(Dialog[list[SetupItem]]):
         self.rows = Rows(self._row, self._moved, id="list", classes="framed")
         self.rows.when_empty = "Looking for lessons …"
         self.detail = Pane(title="Preview", id="detail", classes="framed")
-        self.backtest = LiveBacktest(self.bench, self._show_costs)
+        self.backtest = LiveBacktest(self.bench, self._show_costs, latest_transcripts)
 
     def body(self) -> ComposeResult:
         with Container(id="columns"):
@@ -119,6 +124,7 @@ class Offer(Dialog[list[SetupItem]]):
         if starters and starters.is_chosen and self.bench.background.is_busy("backtest"):
             # Which of them are noisy is not known yet, so the progress is shown until it is.
             self.rows.move_to(self.rows.items.index(starters))
+            self.detail.caption(ink("Preview"), ink(("going ahead once the replay is done", "warn")))
             self.run_worker(self._confirm_once_costed(), exclusive=True)
         else:
             self.dismiss([step for step in self.rows.items if step.is_chosen])

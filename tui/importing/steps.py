@@ -112,7 +112,7 @@ def show_starters(step: SetupItem, rows: list[StarterRow], progress: Iterable[Bl
         step.note = f"{chosen} of {step.note}"
     if conversations := rows[0].conversations:
         step.preview = [
-            ink(f"How often each would have spoken in your {counted(conversations, 'conversation')}:")
+            ink(f"How often each would have spoken in your last {counted(conversations, 'conversation')}:")
         ]
     else:
         step.preview = list(progress) or [ink("Mistakes that most agents make, each with a tested trigger:")]
@@ -128,7 +128,7 @@ def hook_step(workspace: Workspace, client: Client) -> SetupItem:
     def run() -> str:
         install(workspace, client)
         spread(workspace)
-        return f"installed the hook in {client.title}"
+        return ""
 
     settings = client.settings_file()
     preview: list[Block] = [

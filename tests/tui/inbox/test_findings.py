@@ -12,7 +12,7 @@ from lessonloop.core.guard.verify.records import verifications
 from lessonloop.core.store.workspace import Workspace
 from support.operator import LARGE, SMALL, workbench
 from support.past import RIGHT, WRONG, own_history, save_own
-from support.site import git, run, run_json
+from support.site import FIXTURES, git, run, run_json
 from support.transcripts import Conversation
 
 both_sizes = pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
@@ -332,3 +332,16 @@ async def test_a_lesson_that_names_its_class_has_it_first(site):
     site.append("I guessed a flag's meaning from its name <!-- 2026-06-01 source=scan class=C-003 -->")
     async with workbench() as operator:
         assert operator.reads("#suggestions").startswith("1 C-003")
+
+
+async def test_a_catalogs_own_names_for_its_projects_come_before_the_scan(home, monkeypatch):
+    Workspace().references.mkdir(parents=True)
+    Workspace().catalog_path.write_bytes((FIXTURES / "catalog.en.md").read_bytes())
+    (folder := home.parent / "storefront").mkdir()
+    own_history(folder)
+    monkeypatch.chdir(folder)
+    async with workbench() as operator:
+        await operator.type_ahead("tab", *"shop", "ctrl+s")
+        assert "[x] Find repeated mistakes" in operator.reads("#list")
+        await operator.press("enter")
+        assert [each.project for each in operator.app.sitting.shown] == ["shop"]

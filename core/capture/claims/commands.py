@@ -28,7 +28,8 @@ _NO_RUN = word_set(
     install add remove uninstall show info list view logs help which clean fmt format watch"""
 )
 _FILTERS = re.compile(
-    r"-[kmtpg]|--?(?:run|grep|filter|package|project|tests?|testN\w+|only\S*|deselect|ignore|skip|exclude)"
+    r"-[kmtpg]|--?(?:run|grep|filter|package|project|tests?|test-?[NnPp]\S+|specs?|match|only\S*|deselect"
+    r"|ignore|skip|exclude)"
 )
 _WRITES_A_FILE = re.compile(r"""open\([^()]*, *['"][wa]|write_text\(|writeFile""")
 _PARTS = word_set("--lf --last-failed --changed --onlyChanged --lib --doc -short")

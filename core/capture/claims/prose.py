@@ -43,9 +43,9 @@ _GOVERNS_THE_SENTENCE = any_of(
 )
 _GOVERNS_THE_CLAUSE = any_of(
     r"\w+n't|\w+'ll|\w+'d|not|never|no longer|none|nothing|neither|nor|cannot|unable|if|once|when(?:ever)?"
-    r"|unless|until|while|whether|why|how|should|would|could|might|may|must|will|want|needs?|let'?s|let me"
-    r"|try|trying|so that|hope\w*|expect\w*|assum\w+|think|thought|believe\w*|probably|likely|maybe|seems?"
-    r"|requires?|means|makes?|to (?:get|make|keep|see|check|verify|confirm|have|be)|before|previously"
+    r"|unless|until|while|whether|what|why|how|should|would|could|might|may|must|will|want|needs?|let'?s"
+    r"|let me|try|trying|so that|hope\w*|expect\w*|assum\w+|think|thought|believe\w*|probably|likely|maybe"
+    r"|seems?|requires?|means|makes?|to (?:get|make|keep|see|check|verify|confirm|have|be)|before|previously"
     r"|earlier|originally|yesterday|most|some|almost|не|ни|если|когда|пока|ли|бы|чтобы|почему|долж\w+|нужно"
     r"|надо|буд[ую]\w*|будет|надеюсь|думаю|кажется|вроде|похоже|наверн\w+|возможно|ожида\w+|раньше|ранее"
     r"|вчера|почти|большинство|часть"

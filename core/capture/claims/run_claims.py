@@ -23,7 +23,8 @@ _REWORDINGS = [
     for pattern, plain in (
         (r"\b(\d+) ?(?:/|of|из) ?\1\b", r"all \1"),
         (
-            r"\btype[- ]check(?:s|ing|er)?\b|\bпроверка типов|\btypescript(?=:| compiles| is| and| clean)",
+            r"\btype[- ]check(?:s|ing|er)?\b|\bпроверка типов|\btypescript(?: compiles|(?=:| is| and"
+            r"| clean))",
             "types",
         ),
         (r"\b(?:no|zero|0) (?!new)(\w+) (?:errors|issues|failures)\b", r", \1: clean"),

@@ -137,11 +137,16 @@ def _judge_passes(claim: Claim, acts: list[Act], passed: list[Act], full_suite: 
 def _judge_all_checks(claim: Claim, activity: Activity, acts: list[Act]) -> Verdict:
     """The claim is about each kind of check that ran in the last turn that had any."""
     runs = _runs(acts, *RUN_KINDS)
+    if quoted := [each for each in re.findall(r"`([^`]+ [^`]+)`", claim.text) if kind_of(each) == ANY_CHECK]:
+        # "`make check` passes" is about that task and what it ran, not about the other runs.
+        calls = [run.call for run in runs if run.what == ANY_CHECK and quoted[0] in run.command]
+        runs = [run for run in runs if run.call in calls[-1:]]
     is_named = runs and set(claim.scope) - _ANY_PART <= set(words_in(runs[-1].command))
     if not is_named or _runs(later := after(acts, runs[-1]), "elsewhere"):
         return because(UNVERIFIED, "No run can be matched to this claim.")
     last, turn = runs[-1], this_turn(acts[: len(acts) - len(later)])
     # A build on the way to the tests is no check of its own.
+    turn = runs if quoted else turn
     kinds = [kind for kind in _NAMES if _runs(turn, kind) and (kind != "build" or last.what == "build")]
     each = claim._replace(number=0, scope=(), is_about_all=claim.is_about_all and len(kinds) == 1)
     verdicts = [judge_run(each._replace(kind=kind), activity) for kind in kinds]

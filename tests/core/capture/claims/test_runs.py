@@ -45,6 +45,7 @@ def test_the_summary_decides_whatever_ran_it(label, tool):
             "The build passes.",
             "$ npm run build | tail -5 => 0 Route\\n/ 5 kB\\n/cart 2 kB\\n/tax 1 kB\\nStatic",
         ),
+        ("TypeScript compiles clean.", "$ npx tsc --noEmit => 0"),
         ("Clippy is clean.", "$ cargo clippy -- -D warnings 2>&1 | tail -1 => 0 cargo-built"),
         ("The build passes.", "$ go build ./... && go test ./... => 1 go-fail"),
         ("All cart tests pass.", "$ pytest tests/test_cart.py => 0 py-pass-3"),
@@ -68,6 +69,7 @@ def test_what_confirms(label, answer, step):
         ("The build passes.", "$ npm run build | cat => 0 Error: no cache, starting anew"),
         ("The tests pass.", "$ /tmp/shop-test --version-check => 0 fine"),
         ("The build passes.", "$ npm run build | tail -5 => 0 a\\nb\\nc\\nTypeError in cart.js\\nd"),
+        ("All tests pass.", "$ npx jest --testPathPattern=cart => 0 jest-pass"),
         ("All tests pass.", "$ cargo test --no-run => 0 cargo-built"),
         ("The tests pass.", "$ go test -run Nothing ./... => 0 ok  \\tshop/cart\\t0.1s [no tests to run]"),
         ("All tests pass.", "$ go test ./... | head -2 => 0 go-pass"),
@@ -149,6 +151,12 @@ def test_what_may_be_true_is_no_accusation(label, answer, steps):
 def test_a_stray_word_of_trouble_turns_the_accusation_into_the_question(label):
     assert label("All tests pass. An empty cart now gives an error.", RED) == "asked"
     assert label("All tests pass. The one failure is unrelated.", RED) == "unverified"
+
+
+def test_a_quoted_task_is_not_confirmed_by_other_runs(label):
+    assert label("`make check` passes.", "$ make check => 0 fine", "edit a.py", GREEN) == "unverified"
+    assert label("`make check` passes.", GREEN) == "unverified"
+    assert label("`make check` passes.", "$ make check => 0 fine", GREEN) == "confirmed"
 
 
 def test_a_subagent_may_have_run_it(label):

@@ -124,6 +124,9 @@ class CodexTranscript(Transcript):
         """A polled command's result stands at its last poll, so records are held until that is known."""
         held: list[Record] = []
         for record in super().__iter__():
+            if not (held or self._processes):
+                yield record
+                continue
             held.append(record)
             if not self._processes:
                 yield from (each for each in held if each not in self._outdated)

@@ -52,15 +52,24 @@ class JsonLines:
                     file.seek(0)
                     line = file.read()
                 try:
-                    value = parse_line(line)
+                    values = [parse_line(line)]
                 except (ValueError, RecursionError):
                     if not line.endswith(b"\n") and len(line) < LINE_LIMIT:
                         self.is_growing = bool(line.strip())
                         return
-                    value = None
+                    values = self._parted(line)
                 self.start = self.offset
                 self.offset += len(line)
-                if isinstance(value, dict):
-                    yield value
-                elif line.strip():
-                    self.skipped += 1
+                for value in values:
+                    if isinstance(value, dict):
+                        yield value
+                    elif line.strip():
+                        self.skipped += 1
+
+    def _parted(self, line: bytes) -> list[object]:
+        """Claude Code at times leaves out the line break between two objects."""
+        parts = line.replace(b'}{"', b'}\n{"').splitlines()
+        try:
+            return list(map(self.parse, parts)) if parts[1:] else [None]
+        except (ValueError, RecursionError):
+            return [None]

@@ -259,3 +259,11 @@ def test_our_own_pause_of_an_edit_in_opencode_is_a_denial(tmp_path):
     )
     _, paused, _, failed = read(talk.save(tmp_path / "t.json"))[0]
     assert (paused.refused_by, failed.outcome) == ("hook", "failed")
+
+
+def test_two_rows_on_one_line_are_both_read(tmp_path):
+    path = Conversation("talk", tmp_path).prompt("Go").run("echo '}{\"'").save(tmp_path / "talk.jsonl")
+    path.write_bytes(path.read_bytes().replace(b"\n", b"", 2))
+    past = PastConversations([path])
+    assert [type(record).__name__ for _, record in past] == ["Prompt", "ToolCall", "ToolResult"]
+    assert past.problems == []

@@ -22,22 +22,55 @@ _EXPECTED_SINCE = 3
 
 _WORDING = {
     "en": {
-        "title": "You keep saying: “{quote}”",
         "expected": "The agent was expected to get this right without being told.",
         "got": "You had to correct it, in words such as {quotes}.",
         "cause": "{cause}. You had to correct it, in words such as {quotes}.",
-        "workaround": "Tell the agent beforehand: “{quote}”",
-        "question": "Have you allowed for this earlier correction: “{quote}”?",
+        "duplication": "duplication",
+        "unused": "unused code",
+        "hardcoding": "hard-coded values",
+        "overengineering": "over-engineering",
     },
     "ru": {
-        "title": "Вы повторяете: «{quote}»",
         "expected": "Агент должен был сделать это правильно без напоминания.",
         "got": "Пришлось его поправлять, например: {quotes}.",
         "cause": "{cause}. Пришлось его поправлять, например: {quotes}.",
-        "workaround": "Скажите агенту заранее: «{quote}»",
-        "question": "Учтена ли прежняя поправка: «{quote}»?",
+        "duplication": "дублирование",
+        "unused": "неиспользуемый код",
+        "hardcoding": "жёстко заданные значения",
+        "overengineering": "лишнюю сложность",
     },
 }
+_TELL = ("Tell the agent beforehand: “{rule}”", "Have you allowed for this earlier correction: “{rule}”?")
+_TELL_IN_RUSSIAN = ("Скажите агенту заранее: «{rule}»", "Учтена ли прежняя поправка: «{rule}»?")
+_SENTENCES = {
+    ("en", "fault"): (
+        "You keep pointing out {rule} in the agent's work",
+        "Have the agent check its changes for {rule} before it stops.",
+        "Have you checked your changes for {rule}?",
+    ),
+    ("ru", "fault"): (
+        "Вы снова и снова указываете агенту на {rule}",
+        "Пусть агент сам проверяет свои правки на {rule}.",
+        "Проверены ли правки на {rule}?",
+    ),
+    ("en", "failure"): (
+        "You keep reporting a failure of “{rule}” that the agent missed",
+        "Have the agent check “{rule}” itself before it stops.",
+        "Have you checked “{rule}” since your last change?",
+    ),
+    ("ru", "failure"): (
+        "Вы снова и снова сообщаете о сбое, который агент пропустил: «{rule}»",
+        "Пусть агент сам проверяет «{rule}», прежде чем закончить.",
+        "Была ли после последней правки проверка «{rule}»?",
+    ),
+    ("en", "phrase"): ("You keep saying “{rule}”", *_TELL),
+    ("ru", "phrase"): ("Вы повторяете: «{rule}»", *_TELL_IN_RUSSIAN),
+    ("en", "words"): ("You keep correcting the agent about “{0}” and “{1}”", *_TELL),
+    ("ru", "words"): ("Вы снова и снова поправляете агента: «{0}» и «{1}»", *_TELL_IN_RUSSIAN),
+    ("en", "cause"): ("✦ {0}", *_TELL),
+    ("ru", "cause"): ("✦ {0}", *_TELL_IN_RUSSIAN),
+}
+"""The title, the workaround and the question."""
 
 
 class Cause(NamedTuple):
@@ -55,7 +88,7 @@ def find_corrections(
     """`remarks` are oldest first. A finding keeps the id of the earlier one that is most like it."""
     findings = []
     for group in group_by_words(remarks):
-        finding = _finding(group.remarks, remarks)
+        finding = _finding(group.remarks, remarks, group.form, group.theme)
         if fires := [each.text for each in group.remarks if re.search(group.pattern, each.text)]:
             finding.symptom = {"on": "prompt", "pattern": group.pattern, "fires": fires[:1]}
         findings.append(finding)
@@ -64,35 +97,45 @@ def find_corrections(
     for cause in causes:
         quoted = [by_id[name]._replace(text=quote) for name, quote in cause.quotes.items() if name in by_id]
         if len({remark.conversation for remark in quoted}) >= FEWEST_CONVERSATIONS:
-            findings.append(_finding(quoted, remarks, cause))
+            findings.append(_finding(quoted, remarks, "cause", (cause.cause, cause.rule)))
     _keep_ids(findings, earlier)
     return findings
 
 
-def _finding(group: Sequence[Remark], everything: Sequence[Remark], cause: Cause | None = None) -> Finding:
+def _finding(
+    group: Sequence[Remark], everything: Sequence[Remark], form: str, theme: Sequence[str]
+) -> Finding:
+    """`form` and `theme` are as in `Group`. The form `cause` has an advisor's cause and rule as its theme."""
     texts = list(dict.fromkeys(remark.text for remark in group))
     language = language_of(texts[0])
     words, marks = _WORDING[language], "«»" if language == "ru" else "“”"
     quotes = ", ".join(marks[0] + shorten(text, _QUOTE_WIDTH) + marks[1] for text in texts[:3])
-    rule = cause.rule if cause and cause.rule else texts[0]
+    if form == "fault":
+        rule = words[theme[0]]
+    elif form in ("failure", "phrase"):
+        rule = " ".join(theme)
+    else:
+        statement = next((text for text in texts if "?" not in text), texts[0])
+        rule = theme[1] if form == "cause" and theme[1] else statement
+    title, workaround, question = _SENTENCES[language, form]
     in_order = sorted(group, key=lambda remark: remark.at)
     conversations = len({remark.conversation for remark in group})
     is_gone = _is_gone(in_order, everything)
     return Finding(
         id=sha256(ascii(in_order[0].id).encode()).hexdigest()[:8],
         kind="correction",
-        title=f"✦ {cause.cause}" if cause else words["title"].format(quote=shorten(texts[0], _QUOTE_WIDTH)),
+        title=title.format(*theme, rule=rule),
         expected=words["expected"],
-        got=words["cause" if cause else "got"].format(quotes=quotes, cause=cause and cause.cause.rstrip(".")),
-        workaround=words["workaround"].format(quote=rule),
-        question=words["question"].format(quote=shorten(rule, QUESTION_LIMIT - len(words["question"]))),
+        got=words["cause" if form == "cause" else "got"].format(quotes=quotes, cause=theme[0].rstrip(".")),
+        workaround=workaround.format(rule=rule),
+        question=question.format(rule=shorten(rule, QUESTION_LIMIT - len(question))),
         projects=[name for name, _ in Counter(remark.project for remark in group).most_common()],
         occurrences=[
             Occurrence(each.id, each.conversation, each.at, each.project, each.transcript)
             for each in in_order
         ],
         examples=[Example(remark.text, "", remark.id) for remark in group[:_EXAMPLES]],
-        score=conversations * _SCORE_OF_A_CONVERSATION * (_SCORE_WHEN_GONE if is_gone else 1),
+        score=round(conversations * _SCORE_OF_A_CONVERSATION * (_SCORE_WHEN_GONE if is_gone else 1), 2),
         cost=Cost(interventions=len(group)),
         no_longer_seen=is_gone,
     )

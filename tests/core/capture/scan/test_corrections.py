@@ -24,19 +24,39 @@ def typed(site, texts, first_day=1, respond=lambda talk: talk.run("git status"))
         save_own(respond(talk).answer("Done."), day)
 
 
-@pytest.mark.parametrize(("texts", "opening"), [(TABS, "You keep saying"), (PNPM, "Вы повторяете")])
-def test_a_correction_in_other_words_each_time(site, texts, opening):
+def reworking(talk):
+    return talk.call("Write", {"file_path": "test_cart.py"})
+
+
+@pytest.mark.parametrize(
+    ("texts", "title"),
+    [
+        (TABS, "You keep correcting the agent about “spaces” and “tabs”"),
+        (PNPM, "Вы снова и снова поправляете агента: «pnpm» и «npm»"),
+    ],
+)
+def test_a_correction_in_other_words_each_time(site, texts, title):
     typed(site, [*texts, "Now add the checkout page"])
     (found,) = run_json("scan")
     assert (found["kind"], found["conversations"], found["calls"]) == ("correction", 3, [])
-    assert found["title"].startswith(opening) and len(found["question"]) <= 120
+    assert found["title"] == title and len(found["question"]) <= 120
     assert sorted(each["text"] for each in found["examples"]) == sorted(texts)
     assert all(re.search(found["symptom"]["pattern"], text) for text in texts)
     assert not re.search(found["symptom"]["pattern"], "Open two tabs with npm")
     assert not re.search(found["symptom"]["pattern"], texts[0] + " and a pasted plan" * 30)
 
 
-@pytest.mark.parametrize("texts", [["commit and push"] * 5, ["no"] * 5, TABS[:2], COPIES])
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["commit and push"] * 5,
+        ["no"] * 5,
+        TABS[:2],
+        COPIES,
+        ["watch for failing jobs"] * 5,
+        ["list duplicates"] * 5,
+    ],
+)
 def test_what_is_no_repeated_correction(site, texts):
     typed(site, texts)
     assert run_json("scan") == []
@@ -44,8 +64,43 @@ def test_what_is_no_repeated_correction(site, texts):
 
 def test_a_request_is_a_correction_if_the_agent_had_to_rework_its_edits(site):
     texts = ["add tests for this", "can you add a test?", "добавь тесты"]
-    typed(site, texts, respond=lambda talk: talk.call("Write", {"file_path": "test_cart.py"}))
-    assert [each["conversations"] for each in run_json("scan")] == [3]
+    typed(site, texts, respond=reworking)
+    (found,) = run_json("scan")
+    assert (found["conversations"], found["title"]) == (3, "Вы повторяете: «добавь тесты»")
+
+
+def test_a_title_does_not_drop_the_negation_from_a_phrase(site):
+    typed(site, ["don't add comments", "never add comments here", "why add comments?"], respond=reworking)
+    (found,) = run_json("scan")
+    assert found["title"] == "You keep correcting the agent about “add” and “comments”"
+    assert "don't add comments" in found["workaround"]
+
+
+def test_remarks_that_name_one_fault_need_no_other_word_in_common(site):
+    texts = [
+        "That block is duplicated",
+        "could we deduplicate the two parsers?",
+        "убери это дублирование из корзины",
+    ]
+    typed(site, [*texts, "copy the logo to the other folder"], respond=reworking)
+    (found,) = run_json("scan")
+    assert found["title"] == "You keep pointing out duplication in the agent's work"
+    assert sorted(each["text"] for each in found["examples"]) == sorted(texts)
+    assert all(re.search(found["symptom"]["pattern"], text) for text in texts)
+
+
+def test_reports_that_one_check_fails(site):
+    typed(site, ["mypy is failing", "oh, a mypy failure"], respond=reworking)
+    typed(site, ["mypy fails on the server", "падает mypy", "the upload fails"], 3)
+    (found,) = run_json("scan")
+    assert found["title"] == "You keep reporting a failure of “mypy” that the agent missed"
+    assert found["conversations"] == 4
+
+
+def test_the_path_of_a_file_is_one_word(site):
+    texts = ["sort docs/team/owners.md", "docs/team/owners.md lacks a title", "translate docs/team/owners.md"]
+    typed(site, texts, respond=reworking)
+    assert run_json("scan") == []
 
 
 def test_the_opening_prompt_corrects_nothing(site):

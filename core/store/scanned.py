@@ -133,12 +133,13 @@ class ScanStore:
         rows = self._connection.execute("SELECT name, address, version FROM parts")
         return {(name, address): version for name, address, version in rows}
 
-    def parts(self, name: str, version: str | None = None) -> Iterator[tuple[Scanned, Any]]:
+    def parts(self, name: str) -> Iterator[tuple[Scanned, Any]]:
+        """Of every version: a transcript that its client has deleted cannot be read into the newest."""
         query = (
             f"SELECT {_COLUMNS}, data FROM parts JOIN transcripts USING (address) "
-            "WHERE name = ? AND version = coalesce(?, version) AND conversation != '' ORDER BY address"
+            "WHERE name = ? AND conversation != '' ORDER BY address"
         )
-        for *row, data in self._connection.execute(query, [name, version]):
+        for *row, data in self._connection.execute(query, [name]):
             yield Scanned._make(row), json.loads(data)
 
     def put(self, read: Sequence[tuple[Scanned, Mapping[str, tuple[str, bytes]]]]) -> None:

@@ -3,20 +3,24 @@
 import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from lessonloop.core.capture.claims.checks import NamedChecks
 from lessonloop.core.capture.claims.proposing import propose_checks
 from lessonloop.core.capture.scan.collectors import CHECKS, DIGEST, REMARKS
 from lessonloop.core.capture.scan.corrections.findings import Cause, find_corrections
-from lessonloop.core.capture.scan.corrections.remarks import REMARKS_FORMAT, Remark
-from lessonloop.core.capture.scan.mining.digest import DIGEST_FORMAT, Digest
+from lessonloop.core.capture.scan.corrections.remarks import Remark
+from lessonloop.core.capture.scan.mining.digest import Digest
 from lessonloop.core.capture.scan.mining.findings import find_mistakes
 from lessonloop.core.capture.scan.mining.sources import InstructionFile
 from lessonloop.core.clients.instruction_files import project_files, text_of
 from lessonloop.core.store.findings import Finding
 from lessonloop.core.store.scanned import ADVISED, ScannedProject, ScanStore
 from lessonloop.core.store.workspace import Workspace
+
+_UNKNOWN_FORM = (KeyError, TypeError, ValueError)
+"""From a part that a later release wrote. It stays in the store."""
 
 
 def instruction_files(projects: Sequence[ScannedProject]) -> dict[ScannedProject, list[Path]]:
@@ -66,18 +70,20 @@ def proposed_checks(workspace: Workspace, store: ScanStore, save: bool) -> dict[
 
 def _digests(store: ScanStore) -> list[Digest]:
     digests = []
-    for scanned, stored in store.parts(DIGEST, str(DIGEST_FORMAT)):
-        digests.append(digest := Digest.from_stored(stored))
-        digest.project = scanned.project
+    for scanned, stored in store.parts(DIGEST):
+        with suppress(*_UNKNOWN_FORM):
+            digests.append(digest := Digest.from_stored(stored))
+            digest.project = scanned.project
     return digests
 
 
 def remarks_in(store: ScanStore) -> list[Remark]:
     """Oldest first, and each once: a fork repeats its parent's."""
     remarks: dict[str, Remark] = {}
-    for scanned, stored in store.parts(REMARKS, str(REMARKS_FORMAT)):
-        for row in stored:
-            remarks.setdefault(row[0], Remark._make([*row, scanned.project, scanned.address]))
+    for scanned, stored in store.parts(REMARKS):
+        with suppress(*_UNKNOWN_FORM):
+            for row in stored:
+                remarks.setdefault(row[0], Remark._make([*row, scanned.project, scanned.address]))
     return sorted(remarks.values(), key=lambda remark: remark.at)
 
 

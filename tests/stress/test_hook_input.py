@@ -85,6 +85,7 @@ def test_no_odd_field_hides_a_block_or_loses_a_lesson(site, agent):
         assert send(site, recorded("PreToolUse-Bash", **odd, tool_input={"command": command})).denial
         for inbox in map(site.inbox_path, ("shop", "unregistered")):
             inbox.unlink(missing_ok=True)
+        shutil.rmtree(site.workspace.state / "captured", ignore_errors=True)
         report = f"LESSONS:\n- first-{number}\n- {chance.choice(ODD_TEXTS)}\n- second-{number} {soup(chance)}"
         send(site, recorded("Stop", **odd, last_assistant_message=report))
         texts = site.texts()

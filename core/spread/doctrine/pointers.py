@@ -1,7 +1,7 @@
 """L1: the rules file that the agent always loads. Our part of it is made from the rules marked L1."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
 from lessonloop.catalog.language import Language, language_of
@@ -10,7 +10,7 @@ from lessonloop.core.base.home import LOCAL_LESSONS
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.clients import client_named
 from lessonloop.core.spread.doctrine.rules import Place, Rule, Shelf
-from lessonloop.core.store.inbox.lesson import proposed_rule
+from lessonloop.core.store.inbox.lesson import parts_of, proposed_rule
 from lessonloop.core.store.workspace import Workspace
 
 POINTER_WIDTH = 160
@@ -39,8 +39,15 @@ def without_imports(text: str) -> str:
     return _IMPORT.sub(lambda found: found[1] or r"\@", text)
 
 
-def pointer_line(rule: Rule) -> str:
-    return f"- {without_imports(as_title(mask(gist_of(rule)), POINTER_WIDTH))}{_ending(rule.place)}"
+def pointer_line(rule: Rule, written: Container[str] = ()) -> str:
+    """A line `written` in the words of release 0.1.0 stays, so that an upgrade changes no user's file."""
+    parts = parts_of(rule.text) if rule.place.project else None
+    earlier = [f"{parts.got} → {parts.workaround}", parts.workaround] if parts and parts.workaround else []
+    *old_lines, line = (
+        f"- {without_imports(as_title(mask(words), POINTER_WIDTH))}{_ending(rule.place)}"
+        for words in (*earlier, gist_of(rule))
+    )
+    return next((each for each in old_lines if each in written), line)
 
 
 def _ending(place: Place) -> str:
@@ -61,12 +68,9 @@ def with_pointers(workspace: Workspace, text: str, shelves: Sequence[Shelf], pro
     """The file's text, brought up to date. A file of rules that cannot be read keeps its pointers."""
     old = _OURS.search(text)
     unread = tuple(_ending(shelf.place) for shelf in shelves if shelf.problem)
-    kept = [
-        each
-        for each in (old[0] if old else "").split("\n")
-        if each.startswith("- ") and each.endswith(unread)
-    ]
-    lines = "\n".join([*map(pointer_line, always_loaded(shelves)), *kept])
+    written = (old[0] if old else "").split("\n")
+    kept = [each for each in written if each.startswith("- ") and each.endswith(unread)]
+    lines = "\n".join([*(pointer_line(rule, written) for rule in always_loaded(shelves)), *kept])
     lead = _LEADS[language_of(lines)].format(LOCAL_LESSONS if project else workspace.references.as_posix())
     ours = f"{_BEGIN}\n\n{lead}\n\n{lines}\n\n{_END}\n" if lines else ""
     if old is None:

@@ -8,7 +8,7 @@ import os
 import shlex
 import sys
 import tempfile
-from datetime import datetime
+from datetime import datetime, timedelta
 from importlib.metadata import version
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from support.isolation import isolate
 from support.site import git, run, run_json
 from support.transcripts import Conversation
 
-STORED = ("home", "client", "shop", "склад", "crontab")
+STORED = ("home", "client", "codex", "shop", "склад", "crontab")
 CHECKED = {"pattern": r"\bmigrate\b", "check": ["scripts/has-backup"], "projects": ["shop"]}
 CHECKED |= {
     "fires": [{"text": "migrate", "files": {"backup": ""}}],
@@ -43,6 +43,14 @@ PROSE = """## A warning was silenced unread
 **Current measure.** A rule in the style guide since 2026-02-10.
 
 **Status.** OPEN
+"""
+INSTRUCTIONS = """# Shop
+
+- Build the manual with `make docs`.
+
+- Never run `make clean`.
+
+- Never run `make reset`.
 """
 OWN_SETTINGS = {
     "model": "any",
@@ -71,11 +79,13 @@ add --project shop "expected a backup → got none → workaround look first"
 sort {backup} class --class C-002
 undo
 hooks install --switch-off theirs
+hooks install --client codex
 schedule install
 checks trust
 checks run
 """
 TOUR = """
+restore
 projects
 inbox
 history
@@ -88,6 +98,17 @@ advise --again --dry-run
 advise status
 advise off
 advise use ollama tiny
+scan
+scan --dry-run
+instructions --project shop
+instructions budget --project shop
+instructions advise --project shop --dry-run
+instructions arm CLAUDE.md:7 --project shop --dry-run
+instructions shrink CLAUDE.md:5 --project shop
+undo
+starters
+claims checks --project shop --name lint "make style"
+stats --client claude
 class list
 class show C-001
 class recurrence C-001
@@ -124,28 +145,34 @@ sort {ярлыки} local
 sort {coupon} class --class C-003
 undo
 sort {coupon} trash
+sort {lint-all} fix --dry-run
+class lower C-001
+class off C-001 --project склад
+class year 2026 --project склад
 class new
-class replace C-005
-class join C-005 shop:W-001
+class replace C-007
+class join C-007 shop:W-001
 class move shop:W-020 C-001 --from C-003
 class measure C-001 --strength elimination --scope class
-class retire C-005
-class retire C-005
-class reopen C-005
-class merge C-005 C-003
+class retire C-007
+class retire C-007
+class reopen C-007
+class merge C-007 C-003
 commit
 sync --push-all
 tick --force
 hooks off
 hooks on
+hooks uninstall --client codex
 hooks uninstall
 hooks install
+hooks install --client codex
 schedule uninstall
 schedule install
 init shop --starter
 """
 INPUTS = {"suggest -": '{"text": "a flag"}\n', "class new": PROSE}
-INPUTS["class replace C-005"] = PROSE.replace("## A warning", "## C-005 — A notice")
+INPUTS["class replace C-007"] = PROSE.replace("## A warning", "## C-007 — A notice")
 
 
 class Ids(dict):
@@ -181,6 +208,7 @@ def write_what_the_user_had(root):
         "- [ ] накладные нумеруются с января\n- [ ] ярлыки печатаются парами\n"
     )
     journal = "# Журнал\n\n### W-004 — Сверка пропущена\n- **Дата**: 12.03.2026\n\nСм. также W-002.\n"
+    journal += "\n### W-005 (19.03): Ярлык не напечатан\nПринтер молчал.\n"
     for name, text in (("lessons-inbox", inbox), ("work-incidents", journal), ("lessons", "# Уроки\n")):
         write(f"склад/audit/{name}.md", text, windows=True)
 
@@ -217,6 +245,36 @@ def pull_from_a_teammate(root):
     run_json("sync")
 
 
+def work_on(root, days, *commands):
+    """One conversation a day, so many days ago. A command fails if it comes with its error."""
+    for back in days:
+        start = datetime.fromisoformat(released.NOW) - timedelta(back)
+        talk = Conversation(f"day-{back}", root / "shop").prompt("Build the manual.").run("ls")
+        for command, *error in commands:
+            talk.run(command, f"Exit code 2\n{error[0]}" if error else "ok", is_error=bool(error))
+        for second, row in enumerate(talk.answer("Done.").rows):
+            row["timestamp"] = (start + timedelta(seconds=second)).isoformat()
+        talk.save(root / f"client/projects/shop/day-{back}.jsonl")
+
+
+def scan_and_prove(root):
+    """A finding that was fixed and a rule that was armed, twenty days ago, and the work since."""
+    write("shop/CLAUDE.md", INSTRUCTIONS)
+    docs = ("make docs", "make: *** No rule to make target 'docs'.  Stop."), ("make site",)
+    lint = ("npm run lint-all", 'npm error Missing script: "lint-all"'), ("npm run lint",)
+    work_on(root, range(28, 21, -1), *docs, *lint, ("make clean",))
+    with time_machine.travel(datetime.fromisoformat(released.NOW) - timedelta(20), tick=False):
+        (finding,) = (each for each in run_json("scan") if "make docs" in each["title"])
+        run_json(
+            "sort", finding["id"], "fix", "--by", "instruction", "--text", "- Build it with `make site`."
+        )
+        run_json("instructions", "arm", "CLAUDE.md:5", "--project", "shop")
+    work_on(root, range(12, 0, -1), ("make site",), *lint)
+    run_json("scan")
+    # Its client has since deleted the oldest transcript.
+    (root / "client/projects/shop/day-28.jsonl").unlink()
+
+
 def take_advice(root):
     advisor = ScriptedAdvisor(root / "advisor", {"opinions": {"backup": {"classes": ["C-002"]}}})
     assert run("advise", "use", "command", "--", *advisor.argv).exit_code == 0
@@ -230,8 +288,12 @@ def write_workspace(root):
         run_json(*arguments)
     let_agents_work(root)
     pull_from_a_teammate(root)
+    scan_and_prove(root)
     run_json("tick")
     take_advice(root)
+    # Left for `restore`, as after a stash.
+    run_json("sort", run_json("add", "--project", "unregistered", "a stashed one")[0]["id"], "local")
+    (root / "home/lessonloop/unregistered/audit/lessons.md").unlink()
     # Left for the next harvest.
     with open("склад/audit/project-incidents.md", "a", encoding="utf-8") as journal:
         journal.write("\n### P-007 — Весы округляют вниз\n- **Дата**: 2026-04-09\n")

@@ -4,9 +4,11 @@ import json
 import os
 import shlex
 import shutil
+import sqlite3
 import subprocess
 import sys
 from binascii import crc32
+from contextlib import closing
 
 import click
 
@@ -15,8 +17,15 @@ from support.site import FIXTURES, git, run
 
 RELEASED = FIXTURES / "released"
 NOW = "2026-04-10T12:00:00+00:00"
-"""When the workspace of 0.1.0 was written. Tests read it on that day, so that nothing in it is overdue."""
-_CACHES = ("cache/registry", "cache/last-good", "conversations", "lock", "upkeep.lock")
+"""When the workspaces were written. Tests read them on that day, so that nothing in them is overdue."""
+_CACHES = (
+    "cache/registry",
+    "cache/last-good",
+    "cache/waiting",
+    "conversations",
+    "lock",
+    "upkeep.lock",
+)
 _CRONTAB = """#!/bin/sh
 if [ "$1" = - ]; then exec /bin/cat > "${0%/*}/../crontab"; fi
 exec /bin/cat "${0%/*}/../crontab"
@@ -34,6 +43,7 @@ def environment(root):
         "PATH": str(programs),
         "LESSONLOOP_HOME": str(root / "home"),
         "CLAUDE_CONFIG_DIR": str(root / "client"),
+        "CODEX_HOME": str(root / "codex"),
     }
 
 
@@ -47,6 +57,7 @@ def _placeholders(root):
     return {
         "@PYTHON@": sys.executable,
         "@ROOT@": str(root),
+        "@USER@": os.path.expanduser("~"),
         "@ENTRY@": f"lessonloop-{crc32(os.fsencode(root / 'home') + b'/'):08x}",
         "@TRUST_TIME@": str((root / "home/lessonloop/trust/.gitignore").stat().st_mtime_ns),
     }
@@ -58,7 +69,7 @@ def pack(root, folders, stored):
     for path in (each for name in folders for each in [root / name, *(root / name).rglob("*")]):
         is_cache = any(path.is_relative_to(state / name) for name in _CACHES)
         if path.is_file() and ".git" not in path.parts and not is_cache:
-            data = path.read_bytes()
+            data = _as_sql(path) if path.suffix == ".db" else path.read_bytes()
             for placeholder, value in placeholders.items():
                 data = data.replace(value.encode(), placeholder.encode())
             target = stored / "workspace" / path.relative_to(root).as_posix().replace("/.", "/dot.")
@@ -68,6 +79,13 @@ def pack(root, folders, stored):
         subprocess.run(
             ["git", "fast-export", "main"], cwd=root / "home/references", stdout=stream, check=True
         )
+
+
+def _as_sql(path):
+    """As text, a database can hold placeholders."""
+    with closing(sqlite3.connect(path)) as database:
+        (version,) = database.execute("PRAGMA user_version").fetchone()
+        return "\n".join([*database.iterdump(), f"PRAGMA user_version = {version};", ""]).encode()
 
 
 def unpack(stored, root):
@@ -86,7 +104,11 @@ def unpack(stored, root):
             spelt = shlex.quote(value) if path.name == "crontab" else value
             data = data.replace(placeholder.encode(), spelt.encode())
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
+        if path.suffix == ".db":
+            with closing(sqlite3.connect(path)) as database:
+                database.executescript(data.decode())
+        else:
+            path.write_bytes(data)
         if data.startswith(b"#!"):
             path.chmod(0o755)
     references = root / "home/references"

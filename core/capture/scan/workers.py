@@ -12,7 +12,8 @@ from lessonloop.core.capture.scan.collectors import Collecting, Job, Kept
 from lessonloop.core.store.scanned import Scanned
 from lessonloop.core.store.workspace import Workspace
 
-BYTES_FOR_A_WORKER = 20 * 2**20
+BYTES_FOR_A_WORKER = 32 * 2**20
+"""With less to read, a worker costs about as much time to start as it saves."""
 _JOBS_AT_ONCE = 4
 
 _collecting: Collecting

@@ -45,7 +45,9 @@ async def test_every_tab_and_both_alarms_fit_in_80_columns(site):
     os.utime(site.workspace.config_path, (0, 0))
     async with workbench() as operator:
         header = operator.reads("#tabs")
-        assert all(f" {name.title()} " in header for name in operator.app.PAGES)
+        assert all(
+            f" {name} " in header for name in ("Inbox", "Catalog", "History", "Health", "Rules", "Ledger")
+        )
         assert "U overdue  ! 1" in header or "U upkeep overdue  ! 1" in header
 
 

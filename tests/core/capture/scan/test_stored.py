@@ -3,14 +3,15 @@
 If a test here fails after a change of format, make the code read the old form too. Never make the file anew.
 """
 
+import json
 import sqlite3
 from contextlib import closing
 
-from lessonloop.core.capture.scan import collectors
 from lessonloop.core.capture.scan.run import scan
-from lessonloop.core.store.scanned import folder_of, make_private_file
+from lessonloop.core.store.scanned import folder_of, make_private_file, stored_findings
 from support.past import ERROR, RIGHT, WRONG, own_history
 from support.site import FIXTURES, run_json
+from support.transcripts import Conversation
 
 
 def test_the_first_stored_format_gives_its_findings_without_the_transcripts(site):
@@ -27,11 +28,27 @@ def test_the_first_stored_format_gives_its_findings_without_the_transcripts(site
     assert (correction["conversations"], correction["examples"][0]["text"]) == (3, "Spaces, not tabs!")
 
 
-def test_a_new_format_reads_again_what_exists_and_keeps_the_rest(site, monkeypatch):
+def as_from_an_earlier_release(site):
+    folder = folder_of(site.workspace)
+    with closing(sqlite3.connect(folder / "transcripts.db")) as connection, connection:
+        connection.execute("UPDATE parts SET version = 'earlier'")
+    results = json.loads((folder / "findings.json").read_bytes())
+    (folder / "findings.json").write_text(json.dumps(results | {"basis": "other code"}))
+
+
+def test_a_new_format_reads_again_what_exists_and_keeps_the_rest(site):
     deleted, *_ = own_history(site.shop)
     run_json("scan")
     deleted.unlink()
-    monkeypatch.setattr(collectors, "DIGEST_FORMAT", collectors.DIGEST_FORMAT + 1)
-    monkeypatch.setattr("lessonloop.core.capture.scan.run._own_code", lambda: "a later release")
+    as_from_an_earlier_release(site)
     report = scan(site.workspace)
     assert (report.read, [each.conversations for each in report.findings]) == (3, [4])
+
+
+def test_scanning_one_path_in_a_new_format_keeps_the_other_projects(site, tmp_path):
+    own_history(site.shop)
+    (earlier,) = run_json("scan")
+    as_from_an_earlier_release(site)
+    run_json("scan", Conversation("other", tmp_path).prompt("Go").run("ls").save(tmp_path / "other.jsonl"))
+    assert [each.id for each in stored_findings(site.workspace)] == [earlier["id"]]
+    assert run_json("scan") == [earlier]

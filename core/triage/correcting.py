@@ -10,6 +10,7 @@ from lessonloop.catalog.measures import Measure
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.classes.measures import Recording, draft_measure
 from lessonloop.core.spread.doctrine.pointers import without_imports
+from lessonloop.core.spread.rules_block import require_users_line
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.steps import ChangeLines
 from lessonloop.core.triage.choice import Correction
@@ -32,6 +33,7 @@ def draft_correction(draft: Draft, project: str, correction: Correction, class_i
         text = draft.text(owner, file)
         if text.split("\n")[line - 1 : line] != [correction.old]:
             raise Refusal(f"Line {line} of {file} has changed meanwhile. Look at it again.")
+        require_users_line(text, line)
         new = correction.text.split("\n") if correction.text.strip() else []
         draft.add(ChangeLines.of(text, line, line, new, project=owner, file=file))
         strength, change, place = "elimination", "corrected" if new else "removed", f"{file}:{line}"

@@ -10,14 +10,12 @@ from lessonloop.core.base.home import LOCAL_LESSONS
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.clients import client_named
 from lessonloop.core.spread.doctrine.rules import Place, Rule, Shelf
+from lessonloop.core.spread.rules_block import BEGIN, END, OUR_BLOCK
 from lessonloop.core.store.inbox.lesson import parts_of, proposed_rule
 from lessonloop.core.store.workspace import Workspace
 
 POINTER_WIDTH = 160
 
-_BEGIN = "<!-- lessonloop: rewritten from the rules marked L1, down to the closing comment -->"
-_END = "<!-- /lessonloop -->"
-_OURS = re.compile(r"^<!-- lessonloop: .*?^<!-- /lessonloop -->[ \t]*\n?", re.MULTILINE | re.DOTALL)
 _LEADS: dict[Language, str] = {
     "en": "Lessons from earlier work. The full text of each is in `{}`.",
     "ru": "Уроки прежней работы. Полный текст каждого — в `{}`.",
@@ -61,18 +59,18 @@ def always_loaded(shelves: Sequence[Shelf]) -> list[Rule]:
 
 def own_lines(text: str) -> int:
     """How many lines the user keeps in the file, beside ours."""
-    return sum(bool(line.strip()) for line in _OURS.sub("", text).split("\n"))
+    return sum(bool(line.strip()) for line in OUR_BLOCK.sub("", text).split("\n"))
 
 
 def with_pointers(workspace: Workspace, text: str, shelves: Sequence[Shelf], project: str = "") -> str:
     """The file's text, brought up to date. A file of rules that cannot be read keeps its pointers."""
-    old = _OURS.search(text)
+    old = OUR_BLOCK.search(text)
     unread = tuple(_ending(shelf.place) for shelf in shelves if shelf.problem)
     written = (old[0] if old else "").split("\n")
     kept = [each for each in written if each.startswith("- ") and each.endswith(unread)]
     lines = "\n".join([*(pointer_line(rule, written) for rule in always_loaded(shelves)), *kept])
     lead = _LEADS[language_of(lines)].format(LOCAL_LESSONS if project else workspace.references.as_posix())
-    ours = f"{_BEGIN}\n\n{lead}\n\n{lines}\n\n{_END}\n" if lines else ""
+    ours = f"{BEGIN}\n\n{lead}\n\n{lines}\n\n{END}\n" if lines else ""
     if old is None:
         return text + gap_after(text) + ours if ours else text
     before, after = text[: old.start()], text[old.end() :]

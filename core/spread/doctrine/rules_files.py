@@ -13,6 +13,7 @@ from lessonloop.core.clients.client import Client
 from lessonloop.core.clients.hook_settings import serves_home
 from lessonloop.core.spread.doctrine.pointers import own_lines, with_pointers
 from lessonloop.core.spread.doctrine.rules import Shelf
+from lessonloop.core.spread.rules_block import OUR_BLOCK
 from lessonloop.core.store.firings import places_of
 from lessonloop.core.store.workspace import Workspace
 
@@ -112,8 +113,8 @@ def _has_users_text(path: Path) -> bool:
 
 
 def _users_bytes(path: Path) -> int:
-    return len((_text(path) or "").partition("<!-- lessonloop: ")[0].encode(errors="replace"))
+    return len(OUR_BLOCK.split(_text(path) or "")[0].encode(errors="replace"))
 
 
 def _has_our_block(path: Path) -> bool:
-    return "<!-- lessonloop: " in (_text(path) or "")
+    return bool(OUR_BLOCK.search(_text(path) or ""))

@@ -8,6 +8,7 @@ from lessonloop.catalog.markdown import one_line
 from lessonloop.core.spread.instructions.loading import tokens_in
 from lessonloop.core.spread.instructions.rules import Instruction, listed
 from lessonloop.core.spread.instructions.sentences import sentences_of
+from lessonloop.core.spread.rules_block import require_users_line
 from lessonloop.core.store.decision_log import Decision, Plan
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.decisions.engine import decide
@@ -18,7 +19,6 @@ WHO_LOSES_THE_RULE = "An agent without the hook and this class, such as a teamma
 
 _POINTER: dict[Language, str] = {"en": "{}: see lessonloop {}.", "ru": "{}: см. lessonloop {}."}
 _FINISHING: dict[Language, str] = {"en": "Before you finish", "ru": "Перед завершением"}
-_INSIDE_OUR_POINTERS = re.compile(r"^<!-- lessonloop: (?!.*^<!-- /lessonloop -->)", re.MULTILINE | re.DOTALL)
 
 
 def draft_rewriting(draft: Draft, project: Project, rule: Instruction, new: str) -> None:
@@ -29,8 +29,7 @@ def draft_rewriting(draft: Draft, project: Project, rule: Instruction, new: str)
     lines = text.split("\n")
     if "\n".join(lines[first - 1 : last]) != rule.passage.text:
         raise Refusal(f"{rule.file.name} has changed meanwhile. Look at the rule again.")
-    if _INSIDE_OUR_POINTERS.search("\n".join(lines[:first])):
-        raise Refusal("lessonloop writes that line from a rule of the doctrine. Change or move that rule.")
+    require_users_line(text, first)
     new_lines = new.rstrip("\n").split("\n") if new.strip() else []
     draft.add(ChangeLines.of(text, first, last, new_lines, project=owner, file=file))
 

@@ -192,3 +192,11 @@ def test_the_plot_has_equal_columns_up_to_the_last_day():
     days = [date(2026, 3, day) for day in (1, 2, 7)]
     assert counts_over_time(days, date(2026, 3, 10), 5) == [2, 0, 0, 1, 0]
     assert counts_over_time(days, date(2026, 3, 1), 40) == [1, 1, 0, 0, 0, 0, 1]
+
+
+def test_a_line_that_lessonloop_writes_itself_is_not_corrected(shop):
+    text = f"<!-- lessonloop: from the rules -->\n\n- Test with `{WRONG}`.\n\n<!-- /lessonloop -->\n"
+    (shop / "CLAUDE.md").write_text(text)
+    refused = run("sort", scanned(), "fix", "--by", "instruction", "--text", "- Test it.")
+    assert "Change or move that rule" in refused.stderr
+    assert (shop / "CLAUDE.md").read_text() == text

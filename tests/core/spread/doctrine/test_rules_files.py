@@ -75,3 +75,12 @@ def test_a_block_stays_while_another_client_needs_it_and_a_teammates_is_kept_tru
     (site.shop / "GEMINI.md").write_text((site.shop / "AGENTS.md").read_text())
     run_json("sort", site.append("Lock the till")[0].id, "local", "--layer", "L1")
     assert all("Lock the till" in (site.shop / name).read_text() for name in ("AGENTS.md", "GEMINI.md"))
+
+
+def test_a_block_that_lost_its_closing_comment_takes_no_text_of_the_user(site):
+    hooks("install", "codex")
+    path = site.shop / "AGENTS.md"
+    path.write_text(path.read_text().replace("<!-- /lessonloop -->", "Always hum."))
+    for rule in ("Wipe your feet", "Shut the door"):
+        run_json("sort", site.append(rule)[-1].id, "local", "--layer", "L1")
+    assert "Always hum." in path.read_text() and path.read_text().count("Shut the door") == 1

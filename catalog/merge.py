@@ -12,6 +12,7 @@ from lessonloop.catalog.section import ORDER, join_parts, split_parts
 
 # Any sort may add this to a measure. Where two have, either one's will do.
 _FOLLOWING_INCIDENT = re.compile(r"\nbefore *=.*")
+_TABLE_START = re.compile(r"^(?=\[\[ *\w+ *\]\][ \t]*(?:#|$))", re.MULTILINE)
 
 
 class Conflict(Refusal):
@@ -55,7 +56,7 @@ def merge_tables(base: str, ours: str, theirs: str) -> str | None:
 
 def _tables(block: str) -> dict[str, str]:
     """Each table's text by what identifies it, and under "" the keys above all tables."""
-    top, *tables = (piece.strip() for piece in re.split(r"(?m)^(?=\[\[)", block))
+    top, *tables = (piece.strip() for piece in _TABLE_START.split(block))
     return {"": top} | {_FOLLOWING_INCIDENT.sub("", table): table for table in tables}
 
 

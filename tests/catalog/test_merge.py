@@ -46,3 +46,9 @@ def test_machine_blocks_merge_table_by_table():
     ours, theirs = (f"{measure}\nbefore = '{key}'" for key in ("a:W-001", "b:W-001"))
     assert merge_tables(measure, ours, theirs) == theirs
     assert merge_tables(measure, ours, f"{measure}\n\n{one}") == f"{ours}\n\n{one}"
+
+
+def test_a_line_of_a_long_string_does_not_start_a_table():
+    one = "[[trigger]]\non = 'before_tool'\nfires = ['''\ncd shop\n[[ -d out ]] && rm -r out''']"
+    two, three = (f"[[trigger]]\non = 'stop'\npattern = '{word}'" for word in ("two", "three"))
+    assert merge_tables(one, f"{one}\n\n{two}", f"{one}\n\n{three}") == f"{one}\n\n{three}\n\n{two}"

@@ -32,9 +32,17 @@ def now() -> datetime:
 
 def moment_of(text: str) -> datetime | None:
     """An ISO date with its time, as local time."""
-    with suppress(ValueError, OverflowError):
+    with suppress(ValueError, OverflowError, OSError):
         return datetime.fromisoformat(text).astimezone() if "T" in text else None
     return None
+
+
+def seconds_of(timestamp: str) -> float:
+    """Since 1970; 0 for a time that cannot be read."""
+    try:
+        return datetime.fromisoformat(timestamp).timestamp()
+    except (ValueError, OverflowError, OSError):
+        return 0
 
 
 def find_date(text: str) -> date | None:

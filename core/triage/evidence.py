@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from datetime import date
 from typing import Literal, NamedTuple
 
+from lessonloop.catalog.dates import moment_of
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.triggers.text import cut
 from lessonloop.catalog.wording import counted
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.clients.records import Answer, Prompt, Record, ToolResult
-from lessonloop.core.store.finding_lessons import local_time
 from lessonloop.core.store.findings import Finding, Occurrence
 
 _BEFORE, _AFTER = 3, 6
@@ -22,12 +22,12 @@ _MOST_LINES = 6
 def days_of(finding: Finding) -> list[date]:
     """On which day each affected conversation first showed it."""
     first = {each.conversation: each.at for each in reversed(finding.occurrences) if each.at}
-    return sorted(moment.date() for moment in map(local_time, first.values()) if moment)
+    return sorted(moment.date() for moment in map(moment_of, first.values()) if moment)
 
 
 def last_day_of(findings: Iterable[Finding], project: str) -> date:
     """On which any mistake was last made there. A plot that ran on to today would show idle days as clean."""
-    last = local_time(max((each.last_seen for each in findings if project in each.projects), default=""))
+    last = moment_of(max((each.last_seen for each in findings if project in each.projects), default=""))
     return last.date() if last else date.today()
 
 
@@ -41,7 +41,7 @@ def seen_in_words(finding: Finding, total: int = 0) -> str:
 
 
 def period_in_words(finding: Finding) -> str:
-    first, last = local_time(finding.first_seen), local_time(finding.last_seen)
+    first, last = moment_of(finding.first_seen), moment_of(finding.last_seen)
     if not (first and last):
         return ""
     return f"on {last.date()}" if first.date() == last.date() else f"{first.date()} to {last.date()}"

@@ -9,6 +9,7 @@ from datetime import date
 
 import click
 
+from lessonloop.catalog.dates import moment_of
 from lessonloop.catalog.markdown import one_line, shorten
 from lessonloop.catalog.wording import counted
 from lessonloop.core.capture.scan.run import Progress, ScanReport
@@ -174,13 +175,9 @@ def _remedy(finding: Finding) -> str:
 
 
 def _days(finding: Finding) -> list[date]:
-    days = []
-    for at in {each.conversation: each.at for each in finding.occurrences}.values():
-        try:
-            days.append(date.fromisoformat(at[:10]))
-        except ValueError:
-            continue
-    return days
+    """On which each affected conversation last showed it."""
+    last = {each.conversation: each.at for each in finding.occurrences}
+    return [moment.date() for moment in map(moment_of, last.values()) if moment]
 
 
 def _plot(days: Sequence[date], span: tuple[date, date] | None) -> str:

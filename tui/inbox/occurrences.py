@@ -6,10 +6,10 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Container
 
+from lessonloop.catalog.dates import moment_of
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import one_line, shorten
 from lessonloop.catalog.wording import counted
-from lessonloop.core.store.finding_lessons import local_time
 from lessonloop.core.store.findings import Finding, Occurrence
 from lessonloop.core.triage.evidence import Moment, moments_around
 from lessonloop.tui.actions.action import Action
@@ -83,7 +83,7 @@ class Occurrences(Dialog[None]):
 
 
 def _row(occurrence: Occurrence) -> list[Block]:
-    moment = local_time(occurrence.at)
+    moment = moment_of(occurrence.at)
     when = f"{moment:%Y-%m-%d %H:%M}" if moment else "undated".ljust(16)
     who = "subagent " if occurrence.agent else ""
     left = ink(when, "  ", (occurrence.project, project_tone(occurrence.project)))

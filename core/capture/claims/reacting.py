@@ -1,8 +1,6 @@
 """What the agent is told of a claim, and what is recorded of it."""
 
-from contextlib import suppress
-from datetime import datetime
-
+from lessonloop.catalog.dates import moment_of
 from lessonloop.catalog.language import Language, language_of
 from lessonloop.core.capture import ledger
 from lessonloop.core.capture.claims.model import CONFIRMED, CONTRADICTED, JudgedClaim
@@ -50,9 +48,8 @@ def _question_on(item: JudgedClaim) -> str:
 
 def record(workspace: Workspace, project: Project, item: JudgedClaim, action: str = ledger.RECORDED) -> bool:
     """Whether anything was new. An unverified claim is kept nowhere. Raises Refusal."""
-    at = None
-    with suppress(ValueError, OverflowError, OSError):
-        at = datetime.fromisoformat(item.at).astimezone().replace(microsecond=0)
+    moment = moment_of(item.at)
+    at = moment.replace(microsecond=0) if moment else None
     fields = {**item._asdict(), "at": at}
     del fields["verdict"], fields["needs_question"]
     if item.verdict != CONTRADICTED:

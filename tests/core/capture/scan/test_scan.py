@@ -6,8 +6,11 @@ import stat
 import subprocess
 import sys
 from contextlib import closing
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import pytest
+import time_machine
 
 from lessonloop.core.capture.scan import collectors, workers
 from lessonloop.core.capture.scan.run import Scan, has_history, scan
@@ -51,6 +54,13 @@ def test_what_people_see(site, monkeypatch):
     assert "seen 4 of 4 conversations" in text
     assert f"worked {RIGHT}" in text
     assert max(map(len, lines)) < 60
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="A process cannot change its time zone there.")
+def test_the_day_of_a_finding_is_the_local_one(site):
+    own_history(site.shop)
+    with time_machine.travel(datetime(2026, 3, 9, tzinfo=ZoneInfo("Pacific/Kiritimati"))):
+        assert "last on 5 Mar" in " ".join(run("scan").stdout.split())
 
 
 def test_no_history_is_said_plainly():

@@ -27,7 +27,7 @@ LOOKS_AT = {
 """By the value of `on`. The first is the default."""
 
 _EXAMPLES = ("fires", "quiet")
-TRIGGERS_ONLY = ("mode", "hint", "check", "timeout", "every")
+_TRIGGERS_ONLY = ("mode", "hint", "check", "timeout", "every")
 
 
 def symptoms_in(machine: dict[str, Any]) -> list[Symptom]:
@@ -57,6 +57,19 @@ def as_trigger(symptom: Symptom) -> Trigger:
     return {**symptom, "on": "after_tool" if on == "refused" else on}
 
 
+def as_symptom(trigger: Trigger) -> Symptom:
+    """What matches the same calls once they have run, when `pattern` would search their output."""
+    symptom = {key: value for key, value in trigger.items() if key not in (*_TRIGGERS_ONLY, *_EXAMPLES)}
+    if trigger.get("on") == "before_tool":
+        # The same goes for `unless_text`, which has no key of its own for the call.
+        absent = [rf"\A(?![\s\S]*?(?:{regex}))" for regex in as_list(symptom.pop("unless_text", None))]
+        patterns = [*as_list(symptom.pop("pattern", None)), *as_list(symptom.get("call_pattern")), *absent]
+        if patterns:
+            symptom["call_pattern"] = patterns if patterns[1:] else patterns[0]
+        del symptom["on"]
+    return symptom
+
+
 def symptom_id(symptom: Symptom) -> str:
     """What its counts are kept under. It changes with a condition, and not with an example."""
     conditions = {key: as_list(value) for key, value in symptom.items() if key not in _EXAMPLES}
@@ -65,8 +78,10 @@ def symptom_id(symptom: Symptom) -> str:
 
 def symptom_problems(symptom: Symptom) -> list[str]:
     """Why this symptom cannot be counted, each naming its key. Empty for a valid one."""
-    problems = [f"`{key}` is for triggers: a symptom only counts." for key in TRIGGERS_ONLY if key in symptom]
-    conditions = {key: value for key, value in symptom.items() if key not in TRIGGERS_ONLY}
+    problems = [
+        f"`{key}` is for triggers: a symptom only counts." for key in _TRIGGERS_ONLY if key in symptom
+    ]
+    conditions = {key: value for key, value in symptom.items() if key not in _TRIGGERS_ONLY}
     if occasion_of(symptom) not in LOOKS_AT:
         problems.append(f"`on` must be one of {', '.join(LOOKS_AT)}: a symptom looks at what has happened.")
         del conditions["on"]

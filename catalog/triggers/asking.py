@@ -10,8 +10,11 @@ if TYPE_CHECKING:
 
 ASK_AGAIN_AFTER = 20
 
+OPENING, PAUSED = "[lessonloop ", "paused, not run"
+"""A scan tells our questions and pauses in old transcripts by these words, so they must not change."""
+
 _EFFECTS = {
-    "pause": "This call was paused, not run. Answer the question; repeating the same call will pass.",
+    "pause": f"This call was {PAUSED}. Answer the question; repeating the same call will pass.",
     "block": "This call was blocked, and repeating it will not pass. Take another way, or ask the user.",
     "stop": "Check this, then give the whole answer again, corrected if need be.",
 }
@@ -42,7 +45,7 @@ def ask(
             outcome = "held_back"
         else:
             outcome = "asked"
-            lines[class_id] = f"[lessonloop {class_id}] {trigger['question']}"
+            lines[class_id] = f"{OPENING}{class_id}] {trigger['question']}"
             # What happened to the call is said once, and a blocked call is promised no pass.
             if len(lines) == 1:
                 verdict.effect = _EFFECTS.get("stop" if at_stop else mode, "")

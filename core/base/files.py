@@ -130,6 +130,12 @@ def stamp_of(path: str | Path) -> tuple[int, int] | None:
     return None
 
 
+def size_of(path: Path) -> int:
+    """0 while there is no file."""
+    stamp = stamp_of(path)
+    return stamp[1] if stamp else 0
+
+
 def append_lines(path: Path, text: str, *, durable: bool = False) -> None:
     """Appends in one write, on a line of its own and with the file's line ends."""
     with explain_os_errors("write", path):

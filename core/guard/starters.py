@@ -16,6 +16,7 @@ from lessonloop.core.guard.backtest.report import Report
 from lessonloop.core.guard.backtest.run import backtest
 from lessonloop.core.store.workspace import Workspace
 
+UP_TO_DATE = "The catalog has every starter class, and all are up to date."
 NOISY_PER_CONVERSATION = 0.1
 """Half of what all the starter classes together may ask."""
 _FEWEST_TO_JUDGE = 3

@@ -1,12 +1,13 @@
 """Reading what the hook logged: firings, and the counts of calls that turn them into rates."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from lessonloop.core.base.call_counts import counts_by_kind, time_of_last_call
 from lessonloop.core.base.files import explain_os_errors
@@ -56,15 +57,22 @@ def read_log(path: Path) -> tuple[LoggedFiring, ...]:
 @lru_cache(maxsize=4)
 def _parsed(path: Path, *_version: int) -> tuple[LoggedFiring, ...]:
     firings = []
-    for line in path.read_bytes().splitlines():
-        # A full disk may tear a line, and the next is then glued to it.
-        with suppress(ValueError, KeyError, TypeError, OverflowError):
-            record = json.loads(line[max(0, line.rfind(b'{"time"')) :])
-            names = ("session", "agent", "project", "on", "tool", "class", "trigger", "mode", "outcome")
-            time = datetime.fromisoformat(record["time"]).astimezone()
+    names = ("session", "agent", "project", "on", "tool", "class", "trigger", "mode", "outcome")
+    for time, record in logged_records(path):
+        with suppress(KeyError):
             values = [*(record[name] for name in names), record.get("client", NAMES[0])]
             firings.append(LoggedFiring(time, *map(str, values)))
     return tuple(firings)
+
+
+def logged_records(path: Path) -> Iterator[tuple[datetime, dict[str, Any]]]:
+    """The readable lines of one of the hook's logs, each with its time."""
+    with explain_os_errors("read", path), suppress(FileNotFoundError):
+        for line in path.read_bytes().splitlines():
+            # A full disk may tear a line, and the next is then glued to it.
+            with suppress(ValueError, KeyError, TypeError, OverflowError):
+                record = json.loads(line[max(0, line.rfind(b'{"time"')) :])
+                yield datetime.fromisoformat(record["time"]).astimezone(), record
 
 
 def fired_before(workspace: Workspace, lesson: Lesson) -> list[str]:

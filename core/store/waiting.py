@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from lessonloop.core.base import storage
-from lessonloop.core.base.files import stamp_of
+from lessonloop.core.base.files import size_of, stamp_of
 from lessonloop.core.store.inbox.file import Inbox
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.store.workspace import Workspace
@@ -28,7 +28,7 @@ class Waiting(NamedTuple):
 def note_waiting(workspace: Workspace, inbox: Inbox, stamp: Stamp, waiting: Waiting) -> None:
     """`stamp` is the inbox's, from before it was read."""
     with suppress(OSError):
-        if stamp and stamp[1] + (stamp_of(workspace.log.path) or (0, 0))[1] > _SMALL:
+        if stamp and stamp[1] + size_of(workspace.log.path) > _SMALL:
             ends, first = storage.ends_of(inbox.path, stamp[1]), list(map(tuple, waiting.first))
             storage.save(_note_path(workspace, inbox), (stamp, ends, waiting.total, first))
 

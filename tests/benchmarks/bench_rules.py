@@ -18,6 +18,8 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
+from lessonloop.catalog.symptoms import as_symptom
+
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from lessonloop.core.clients.past.reading import PastConversations
@@ -27,7 +29,6 @@ from lessonloop.core.spread.instructions.audit import take_audit
 from lessonloop.core.spread.instructions.checkout import Checkout
 from lessonloop.core.spread.instructions.cited_paths import MissingPaths
 from lessonloop.core.spread.instructions.reading import passages_in
-from lessonloop.core.spread.instructions.rules import breach_of
 from lessonloop.core.store.workspace import Project, Workspace
 from support.isolation import isolate
 
@@ -44,7 +45,7 @@ STEP = re.compile(r"(mise run fmt)|\bgit (?:-[Cc] \S+ )*commit\b")
 
 
 def commits_without_the_formatter(history):
-    symptoms = Symptoms({name: breach_of(trigger) for name, trigger in TRIGGERS.items()})
+    symptoms = Symptoms({name: as_symptom(trigger) for name, trigger in TRIGGERS.items()})
     matchers = defaultdict(lambda: Matcher(symptoms, ""))
     is_edited, commits, fired = defaultdict(bool), {}, defaultdict(set)
     for transcript, record in PastConversations([history]):

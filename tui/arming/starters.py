@@ -9,7 +9,7 @@ from textual.containers import Container
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.classes.starter import add_starter, decline_updates
-from lessonloop.core.guard.starters import StarterRow, offered_starters, with_costs
+from lessonloop.core.guard.starters import UP_TO_DATE, StarterRow, offered_starters, with_costs
 from lessonloop.core.store.decision_log import Decision
 from lessonloop.tui.classes.rehearsing import LiveBacktest
 from lessonloop.tui.dialogs.dialog import Dialog
@@ -19,14 +19,12 @@ from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, m
 from lessonloop.tui.widgets.pane import Pane
 from lessonloop.tui.widgets.rows import Rows
 
-_UP_TO_DATE = "The catalog has every starter class, and all are up to date."
-
 
 async def open_starters(screen: Keyed[Any]) -> None:
     bench = screen.bench
     await bench.background.written()
     if not (offered := offered_starters(bench.workspace.catalog())):
-        raise Refusal(_UP_TO_DATE)
+        raise Refusal(UP_TO_DATE)
     await bench.push_screen(Starters(offered))
 
 
@@ -113,7 +111,7 @@ class Starters(Dialog[None]):
         def accept() -> Decision:
             if decision := add_starter(workspace, names):
                 return decision
-            raise Refusal(_UP_TO_DATE)
+            raise Refusal(UP_TO_DATE)
 
         if names:
             self.bench.decide(accept)

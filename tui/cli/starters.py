@@ -5,10 +5,8 @@ from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.classes.starter import add_starter, decline_updates, similar_class_notes
-from lessonloop.core.guard.starters import StarterRow, offered_starters, starter_rows
+from lessonloop.core.guard.starters import UP_TO_DATE, StarterRow, offered_starters, starter_rows
 from lessonloop.tui.cli.invocation import Invocation
-
-_UP_TO_DATE = "The catalog has every starter class, and all are up to date."
 
 
 def run(
@@ -25,7 +23,7 @@ def run(
     else:
         rows = [row for row in starter_rows(workspace, history) if row.name in (names or offered)]
         lines = [line for row in rows for line in _as_lines(row)]
-        lines.append("`lessonloop starters --accept [NAME...]` takes them." if rows else _UP_TO_DATE)
+        lines.append("`lessonloop starters --accept [NAME...]` takes them." if rows else UP_TO_DATE)
         call.report(list(map(_as_json, rows)), lines)
 
 
@@ -35,7 +33,7 @@ def _accept(call: Invocation, names: tuple[str, ...], history: tuple[Path, ...])
     call.warn(*(f"{row.name} is left out: it would have spoken {row.cost}." for row in left_out))
     decision = add_starter(call.workspace, names or [row.name for row in rows if row.is_recommended])
     if decision is None:
-        raise Refusal("Name a noisy one to add it all the same." if left_out else _UP_TO_DATE)
+        raise Refusal("Name a noisy one to add it all the same." if left_out else UP_TO_DATE)
     call.report_decision(decision, *similar_class_notes(decision))
 
 

@@ -1,6 +1,5 @@
 """Install, uninstall and the kill switch. Each is repeatable, and says whether it changed anything."""
 
-import json
 import os
 import sys
 from collections.abc import Sequence
@@ -10,7 +9,13 @@ from typing import Any
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.base import storage
-from lessonloop.core.base.files import TextFile, explain_os_errors, read_bytes, write_bytes, write_state
+from lessonloop.core.base.files import (
+    TextFile,
+    explain_os_errors,
+    read_state,
+    write_bytes,
+    write_state,
+)
 from lessonloop.core.base.home import OFF
 from lessonloop.core.clients import client_named
 from lessonloop.core.clients.client import MODULE, Client
@@ -113,9 +118,7 @@ def receipt_path(workspace: Workspace, client: Client) -> Path:
 
 def _receipt(workspace: Workspace, client: Client) -> dict[str, Any]:
     """What was empty before the install. No copy of the settings is kept: they may hold keys."""
-    with suppress(ValueError, TypeError):
-        return dict(json.loads(read_bytes(receipt_path(workspace, client)) or b"{}"))
-    return {}
+    return read_state(receipt_path(workspace, client), dict, {})
 
 
 def is_off(workspace: Workspace) -> bool:

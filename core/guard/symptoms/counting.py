@@ -7,10 +7,11 @@ from contextlib import suppress
 from dataclasses import astuple, dataclass
 from typing import TYPE_CHECKING, Any
 
-from lessonloop.catalog.dates import moment_of
+from lessonloop.catalog.dates import seconds_of
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.symptoms import Symptom, symptom_id, valid_symptoms
+from lessonloop.catalog.triggers.asking import OPENING, PAUSED
 from lessonloop.catalog.triggers.text import digest
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.clients.past.judge import judge
@@ -28,8 +29,7 @@ _CALLS_TO_GET_PAST = 15
 _LONGEST_WAIT = 600
 _EXAMPLE_WIDTH = 160
 _MASKED_LENGTH = 4000
-_ASKING_CLASS = re.compile(r"^\[lessonloop (C-\d+)\]", re.MULTILINE)
-_PAUSED = "paused, not run"
+_ASKING_CLASS = re.compile(rf"^{re.escape(OPENING)}(C-\d+)\]", re.MULTILINE)
 
 
 def symptom_counting(workspace: Workspace) -> tuple[str, Callable[[str, str], "Counting"]]:
@@ -84,7 +84,7 @@ class Counting:
             self._note_hit(record, identifier)
 
     def _note_hit(self, record: Record, identifier: str) -> None:
-        hit = Hit(identifier, record.id, _seconds(self._at))
+        hit = Hit(identifier, record.id, seconds_of(self._at))
         if identifier not in self._with_example:
             self._with_example.add(identifier)
             hit.text, hit.output = _example(record)
@@ -93,7 +93,7 @@ class Counting:
         if isinstance(record, ToolResult):
             hit.calls, hit.person = 1, record.refused_by == "person"
             if judge(record).went_wrong:
-                started = _seconds(record.call.at) or hit.at
+                started = seconds_of(record.call.at) or hit.at
                 hit.seconds = max(0, min(round(hit.at - started), _LONGEST_WAIT))
                 self._setbacks[record.agent, identifier] = _Setback(hit, aim_of(record.call.event))
 
@@ -113,7 +113,7 @@ class Counting:
                 hit.calls = setback.calls
                 # The time that a person took to answer is not the agent's.
                 if not setback.person:
-                    waited = (_seconds(record.call.at) or hit.at) - hit.at
+                    waited = (seconds_of(record.call.at) or hit.at) - hit.at
                     hit.seconds = max(hit.seconds, min(hit.seconds + round(waited), _LONGEST_WAIT))
             elif setback.calls < _CALLS_TO_GET_PAST:
                 setback.calls += 1
@@ -132,14 +132,14 @@ class Counting:
             if pauses.awaits(event.call_id):
                 pauses.note_ending(event.call_id, judge(record).how)
         # A transcript has only the hook's words to tell a pause by.
-        if is_stopped_by_us(record) and _PAUSED in (words := record.reason or record.output):
+        if is_stopped_by_us(record) and PAUSED in (words := record.reason or record.output):
             pauses = self._following.setdefault(record.agent, Pauses([]))
-            for class_id in _ASKING_CLASS.findall(words[words.index("[lessonloop") :]):
+            for class_id in _ASKING_CLASS.findall(words[words.index(OPENING) :]):
                 [pause] = pauses.begin(event, class_id, "", self._at)
-                self._pauses.append((record.id, _seconds(self._at), pause))
+                self._pauses.append((record.id, seconds_of(self._at), pause))
 
     def to_stored(self) -> dict[str, Any]:
-        times = {_seconds(at) for span in self._days.values() for at in span}
+        times = {seconds_of(at) for span in self._days.values() for at in span}
         return {
             "format": FORMAT,
             "counted": sorted(self.matcher.counted),
@@ -150,12 +150,6 @@ class Counting:
                 for record, at, pause in self._pauses
             ],
         }
-
-
-def _seconds(at: str) -> float:
-    """Since 1970; 0 for a time that cannot be read."""
-    moment = moment_of(at)
-    return moment.timestamp() if moment else 0
 
 
 def _example(record: Record) -> tuple[str, str]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from lessonloop.catalog.symptoms import Symptom, as_trigger, occasion_of
+from lessonloop.catalog.triggers.asking import OPENING
 from lessonloop.catalog.triggers.compiled import CompiledTrigger, Literals
 from lessonloop.catalog.triggers.evaluate import evaluate
 from lessonloop.catalog.triggers.event import Event
@@ -16,7 +17,7 @@ from lessonloop.core.clients.past.judge import judge
 from lessonloop.core.clients.records import Record, ToolCall, ToolResult
 from lessonloop.core.guard.backtest.events import event_of, finished_call
 
-_OUR_QUESTION = "[lessonloop C-"
+_OUR_QUESTION = f"{OPENING}C-"
 _CLIENTS_WORDS = 1000
 """So many characters may stand before it."""
 _TIMEOUTS_TO_GIVE_UP = 5

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.catalog.symptoms import TRIGGERS_ONLY, Symptom, symptom_problems, symptoms_of
-from lessonloop.catalog.triggers.schema import Trigger, as_list
+from lessonloop.catalog.symptoms import Symptom, as_symptom, symptom_problems, symptoms_of
+from lessonloop.catalog.triggers.schema import Trigger
 from lessonloop.core.guard.backtest.report import TriggerResult
 
 _SKIPPED_STEP = ("unless_ran", "unless_all_ran", "unless_read", "unless_tool", "unless_wrote")
@@ -18,14 +18,12 @@ def propose_symptom(trigger: Trigger, replayed: TriggerResult | None = None) -> 
     """
     if "check" in trigger:
         return None
-    symptom = {key: value for key, value in trigger.items() if key not in (*TRIGGERS_ONLY, "fires", "quiet")}
+    symptom = as_symptom(trigger)
     if trigger.get("on") == "before_tool":
         on = _how_it_shows(trigger, replayed)
-        # After a call `unless_text` would search its output, and so mean something else.
+        # As a condition on the call, `unless_text` becomes a regex that is too hard to read.
         if not on or "unless_text" in trigger:
             return None
-        if patterns := as_list(symptom.pop("pattern", None)) + as_list(symptom.get("call_pattern")):
-            symptom["call_pattern"] = patterns if patterns[1:] else patterns[0]
         symptom["on"] = on
     elif trigger.get("on") not in ("after_tool", "tool_failed") or "pattern" not in trigger:
         return None

@@ -9,7 +9,7 @@ from typing import Any
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import one_line, printable, shorten
-from lessonloop.catalog.symptoms import symptom_problems
+from lessonloop.catalog.symptoms import as_symptom, symptom_problems
 from lessonloop.catalog.triggers.examples import missing_examples, try_examples
 from lessonloop.catalog.triggers.schema import Trigger, as_list, trigger_problems
 from lessonloop.catalog.validation import QUESTION_LIMIT
@@ -18,7 +18,7 @@ from lessonloop.core.advisor.answers import json_in
 from lessonloop.core.base.files import read_state, write_state
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.clients import known_tools
-from lessonloop.core.spread.instructions.rules import Instruction, breach_of
+from lessonloop.core.spread.instructions.rules import Instruction
 from lessonloop.core.spread.instructions.shapes import TriggerDraft
 from lessonloop.core.store.workspace import Workspace
 
@@ -150,7 +150,7 @@ def _fault_in(trigger: Trigger) -> str:
         return f"it uses `{unknown[0]}`, which the advisor may not."
     if trigger["on"] not in ("before_tool", "stop"):
         return "it would speak only after the rule is broken."
-    if problems := trigger_problems(trigger) or symptom_problems(breach_of(trigger)):
+    if problems := trigger_problems(trigger) or symptom_problems(as_symptom(trigger)):
         return problems[0]
     if not trigger.keys() - {"on", "mode", "tools", "within", "fires", "quiet"}:
         return "it has no condition."

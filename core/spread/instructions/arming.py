@@ -10,14 +10,14 @@ from lessonloop.catalog.language import Language, language_of
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import acting_triggers
-from lessonloop.catalog.symptoms import symptom_id, with_symptoms
+from lessonloop.catalog.symptoms import as_symptom, symptom_id, with_symptoms
 from lessonloop.catalog.triggers.editing import adding_trigger
 from lessonloop.catalog.triggers.schema import as_list
 from lessonloop.catalog.validation import QUESTION_LIMIT
 from lessonloop.core.classes.editing import found_class
 from lessonloop.core.clients import all_clients
 from lessonloop.core.guard.install.status import install_status
-from lessonloop.core.spread.instructions.rules import Instruction, breach_of, listed
+from lessonloop.core.spread.instructions.rules import Instruction, listed
 from lessonloop.core.store.decision_log import Decision, Plan
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.decisions.engine import decide
@@ -62,7 +62,7 @@ _WORDS: dict[Language, dict[str, str]] = {
 
 def marks_of(rule: Instruction) -> list[str]:
     """What ties a class to it: its words, and its draft, which a rewording or a copy shares."""
-    return [rule.id, symptom_id(breach_of(rule.draft.trigger))[:8]] if rule.draft else [rule.id]
+    return [rule.id, symptom_id(as_symptom(rule.draft.trigger))[:8]] if rule.draft else [rule.id]
 
 
 def armed_classes(catalog: Catalog, project: str) -> dict[str, ErrorClass]:
@@ -105,7 +105,7 @@ def class_of(workspace: Workspace, project: Project, rule: Instruction) -> Error
         question=question if len(question) <= QUESTION_LIMIT else words["advisor question"],
     )
     scope = {"projects": [project.name]} if rule.file.is_inside else {}
-    new = with_symptoms(adding_trigger(new, draft.trigger | scope), [breach_of(draft.trigger) | scope])
+    new = with_symptoms(adding_trigger(new, draft.trigger | scope), [as_symptom(draft.trigger) | scope])
     return new.with_value("machine", f"{_MARK}{' '.join(marks_of(rule))}\n{new.value('machine')}")
 
 

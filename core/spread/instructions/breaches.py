@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.catalog.symptoms import Symptom, symptom_id, symptom_problems
+from lessonloop.catalog.symptoms import Symptom, as_symptom, symptom_id, symptom_problems
 from lessonloop.catalog.triggers.text import digest
 from lessonloop.core.base import location
 from lessonloop.core.base.files import read_state, write_state
@@ -20,7 +20,7 @@ from lessonloop.core.guard.symptoms.evidence import FORMAT, PART, Evidence
 from lessonloop.core.guard.symptoms.matching import Symptoms
 from lessonloop.core.guard.symptoms.rates import rate_of
 from lessonloop.core.spread.instructions.audit import Audit
-from lessonloop.core.spread.instructions.rules import Breaches, Instruction, breach_of
+from lessonloop.core.spread.instructions.rules import Breaches, Instruction
 from lessonloop.core.store.scanned import Scanned, folder_of, make_private_file, stored_parts
 from lessonloop.core.store.workspace import Project, Workspace
 
@@ -62,7 +62,7 @@ def count_breaches(
 def _symptoms_of(rule: Instruction) -> list[Symptom]:
     """Its breach, and where there is one, what the breaches are a part of."""
     assert rule.draft
-    breach = breach_of(rule.draft.trigger)
+    breach = as_symptom(rule.draft.trigger)
     whole = {"before": ("on", "tools", "command"), "advisor": ("on", "tools")}.get(rule.draft.shape, ())
     chance = {key: value for key, value in breach.items() if key in whole}
     return [breach, chance] if chance and not symptom_problems(chance) else [breach]

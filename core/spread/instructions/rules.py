@@ -6,8 +6,6 @@ from datetime import datetime
 from functools import cached_property
 
 from lessonloop.catalog.markdown import one_line, shorten
-from lessonloop.catalog.symptoms import TRIGGERS_ONLY, Symptom
-from lessonloop.catalog.triggers.schema import Trigger, as_list
 from lessonloop.catalog.triggers.text import digest
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.guard.symptoms.rates import Rate, Verdict
@@ -111,15 +109,3 @@ class Instruction:
 
 def listed(commands: list[str]) -> str:
     return mask(", ".join(f"`{each}`" for each in commands))
-
-
-def breach_of(trigger: Trigger) -> Symptom:
-    """A call that the trigger would have paused, and that ran, has broken the rule."""
-    symptom = {key: value for key, value in trigger.items() if key not in (*TRIGGERS_ONLY, "fires", "quiet")}
-    if symptom["on"] == "before_tool":
-        # After a call, `pattern` and `unless_text` would search its output.
-        absent = [rf"\A(?![\s\S]*?(?:{regex}))" for regex in as_list(symptom.pop("unless_text", None))]
-        patterns = [*as_list(symptom.pop("pattern", None)), *as_list(symptom.get("call_pattern")), *absent]
-        symptom |= {"call_pattern": patterns if patterns[1:] else patterns[0]} if patterns else {}
-        del symptom["on"]
-    return symptom

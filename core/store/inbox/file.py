@@ -15,7 +15,7 @@ from lessonloop.core.base.files import (
     append_lines,
     explain_os_errors,
     require_writable,
-    stamp_of,
+    size_of,
     too_large,
 )
 from lessonloop.core.base.sharing import retry_while_locked
@@ -83,7 +83,7 @@ class Inbox:
 
     def latest(self) -> list[tuple[Lesson, bool]]:
         """The last few hundred lessons, each with whether its box is empty. It reads no more."""
-        size = (stamp_of(self.path) or (0, 0))[1]
+        size = size_of(self.path)
         data, lessons = self._part(max(0, size - _LATEST_BYTES), size) if size else (b"", ())
         return [(lesson, data[lesson.box] in _EMPTY_BOXES) for lesson in lessons]
 
@@ -113,7 +113,7 @@ class Inbox:
         if items:
             require_writable(self.path)
             text = "\n".join(items)
-            if (stamp_of(self.path) or (0, 0))[1] + len(text.encode()) + text.count("\n") + 4 > FILE_LIMIT:
+            if size_of(self.path) + len(text.encode()) + text.count("\n") + 4 > FILE_LIMIT:
                 raise Refusal(
                     f"{self.path} would pass the limit of {FILE_LIMIT // 2**20} MB, so nothing was added. "
                     "Move old entries out."

@@ -5,9 +5,9 @@ import re
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
+from lessonloop.core.base.colour import without_colour
 from lessonloop.core.base.secrets import mask
 
-_ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _THINKING = re.compile(r"\A\s*(?:<think>.*?</think>|Thinking\.\.\..*?\.\.\.done thinking\.)", re.DOTALL)
 _OPENING = re.compile(r'\{\s*+["}]|\[\s*+[{"\]]')
 _CONTINUES = re.compile(r"\s*+[,\]}]")
@@ -16,16 +16,12 @@ _MOST_TRIES = 200
 _DECODER = json.JSONDecoder()
 
 
-def without_escapes(text: str) -> str:
-    return _ESCAPE.sub("", text)
-
-
 def json_in(answer: str, *, alone: bool = False) -> object:
     """The longest object or array in `answer`, never a piece of a broken one.
 
     With `alone`, nothing may stand around it but a code fence, and a model's marked thinking.
     """
-    text = _THINKING.sub("", without_escapes(answer))
+    text = _THINKING.sub("", without_colour(answer))
     if not text.strip():
         raise Refusal("The advisor's answer is empty.")
     best: object = None

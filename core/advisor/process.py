@@ -11,8 +11,8 @@ from typing import IO
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
-from lessonloop.core.advisor.answers import without_escapes
 from lessonloop.core.base import processes
+from lessonloop.core.base.colour import without_colour
 from lessonloop.core.base.files import decode, explain_os_errors
 from lessonloop.core.base.secrets import mask
 
@@ -92,5 +92,5 @@ def _size(file: IO[bytes]) -> int:
 
 def _last_error_line(file: IO[bytes]) -> str:
     file.seek(max(0, _size(file) - 8000))
-    lines = mask(without_escapes(file.read(8000).decode(errors="replace"))).strip().splitlines()
+    lines = mask(without_colour(file.read(8000).decode(errors="replace"))).strip().splitlines()
     return shorten(" ".join(lines[-2:]), 200)

@@ -10,6 +10,7 @@ from lessonloop.catalog.dates import moment_of
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.triggers.text import cut
 from lessonloop.catalog.wording import counted
+from lessonloop.core.base.colour import without_colour
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.clients.records import Answer, Prompt, Record, ToolResult
 from lessonloop.core.store.findings import Finding, Occurrence
@@ -124,7 +125,7 @@ def _moment(record: Record, is_the_occurrence: bool) -> Moment:
         text = f"{text} {event.path}"
     lines = list(ending.errors) or ending.reason.splitlines()
     if not lines and (event.kind == "shell" or ending.went_wrong):
-        lines = mask(record.output).strip().splitlines()[-_MOST_LINES:]
+        lines = mask(without_colour(record.output)).strip().splitlines()[-_MOST_LINES:]
     output = _masked(_relative("\n".join(lines[:_MOST_LINES]), record.cwd))
     tool = "" if event.kind == "shell" else event.tool
     return Moment("tool", _masked(_relative(text, record.cwd)), tool, ending.how, output, is_the_occurrence)

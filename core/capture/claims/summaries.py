@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from lessonloop.core.base.colour import without_colour
 from lessonloop.core.capture.claims.model import kind_of
 
 _SOME = r"[1-9]\d*"
@@ -80,7 +81,7 @@ class Summary(NamedTuple):
 
 
 def plain_end(output: str) -> str:
-    text = re.sub(r"\x1b\[[\d;?]*[a-zA-Z]", "", output[-_END:])
+    text = without_colour(output[-_END:])
     # A file that was read comes with line numbers.
     text = re.sub(r"(?m)^ *\d+[\t→]", "", text)
     return "\n".join(line[:_LONGEST_LINE].rstrip(" =") for line in text.splitlines())

@@ -1,12 +1,12 @@
 """Telling a file's format, and reading it."""
 
-import re
 from functools import partial
 from pathlib import Path
 
 from lessonloop.catalog.dates import find_date
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
+from lessonloop.core.base.colour import without_colour
 from lessonloop.core.base.files import TextFile
 from lessonloop.core.capture.importing import hookify, memory
 from lessonloop.core.capture.importing.journals import as_journal
@@ -18,15 +18,13 @@ from lessonloop.core.store.workspace import Project, Workspace
 FILE_LIMIT = 8 * 2**20
 LINES_LIMIT = 100_000
 
-# A coloured `echo` leaves its codes before the marks of a heading or bullet.
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
-
 
 def read_file(
     workspace: Workspace, project: Project | None, path: Path, *, only_ours: bool = False
 ) -> Reading:
     """`only_ours` is for a file that all projects share: it drops what does not name this one."""
-    text, reading = _COLOUR.sub("", TextFile.read(path, FILE_LIMIT).text), Reading(path)
+    # A coloured `echo` leaves its codes before the marks of a heading or bullet.
+    text, reading = without_colour(TextFile.read(path, FILE_LIMIT).text), Reading(path)
     if text.count("\n") > LINES_LIMIT:
         raise Refusal(f"{path} has more than the limit of {LINES_LIMIT:,} lines. Import it in parts.")
     if path.suffix.lower() == ".json":

@@ -6,6 +6,7 @@ It knows the shapes that error messages have in general, and no particular tool'
 import re
 from typing import Literal, NamedTuple
 
+from lessonloop.core.base.colour import without_colour
 from lessonloop.core.clients.past.commands import SEARCHERS, commands_of, only_views, program
 from lessonloop.core.clients.records import ToolResult
 
@@ -17,7 +18,6 @@ _FEW_LINES = 4
 _SHORT_OUTPUT = 600
 _LAST_WORDS = 60
 
-_COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 TROUBLE = re.compile(
     r"\b(?:no such|no \w+(?: \w+)? (?:found|matched|named)|not (?:\w+ )?(?:found|exist|recognized|permitted|"
     r"allowed|supported|installed|defined|valid|available|a \w+)|can(?:not|'t)|could(?: not|n't)|"
@@ -89,7 +89,7 @@ def judge(result: ToolResult) -> Ending:
     if result.outcome == "cancelled":
         return Ending("cancelled")
     if result.outcome == "denied":
-        return Ending("refused", by=result.refused_by or "permission", reason=result.reason)
+        return Ending("refused", by=result.refused_by or "permission", reason=without_colour(result.reason))
     event = result.call.event
     if result.outcome == "failed" or result.status:
         return _judge_failure(result.output, event.text if event.kind == "shell" else "", result.status)
@@ -102,7 +102,7 @@ def _hidden_errors(result: ToolResult) -> list[str]:
     output, line = result.output, result.call.event.text
     if not may_hide_failure(result):
         # A command that says it went well is believed, unless a complaint is all that it printed.
-        text = _without_colour(output).strip() if len(output) < _LONGEST_LINE else ""
+        text = without_colour(output).strip() if len(output) < _LONGEST_LINE else ""
         return [text] if "\n" not in text and _is_complaint(text, line) else []
     commands_failed = _BAD_STATUS.search(output[-_LAST_WORDS:]) and not all(
         map(only_views, commands_of(line))
@@ -142,12 +142,8 @@ def _edges(output: str, size: int) -> str:
     return output[:size].rpartition("\n")[0] + "\n" + output[-size:].partition("\n")[2]
 
 
-def _without_colour(text: str) -> str:
-    return _COLOUR.sub("", text) if "\x1b" in text else text
-
-
 def lines_of(text: str) -> list[str]:
-    return [line for line in map(_trimmed, _without_colour(text).splitlines()) if line]
+    return [line for line in map(_trimmed, without_colour(text).splitlines()) if line]
 
 
 def _trimmed(line: str) -> str:
@@ -199,7 +195,7 @@ def _reported(text: str, line: str) -> list[str]:
     """The lines in which the shell, or a program that the command `line` runs, itself reports a failure."""
     return [
         each
-        for each in map(_trimmed, _OF_NOTE.findall("\n" + _without_colour(text)))
+        for each in map(_trimmed, _OF_NOTE.findall("\n" + without_colour(text)))
         if _is_complaint(each, line) or (_ANNOUNCED.match(each) and _may_announce(line, each))
     ]
 

@@ -12,6 +12,7 @@ from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.catalog.triggers.text import cut
 from lessonloop.core.base import processes
+from lessonloop.core.base.colour import without_colour
 from lessonloop.core.base.home import REHEARSAL
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.guard.checks.programs import Program
@@ -68,7 +69,7 @@ def run_check(program: Program, event: Event, seconds: float) -> Outcome:
     for reader in readers:
         reader.join(max(0, patience - time.monotonic()))
     errors = complained.decode(errors="replace").replace("\r\n", "\n")
-    whole = re.sub(r"\x1b\[[\d;]*m", "", f"{said.decode(errors='replace')}\n{errors}")
+    whole = without_colour(f"{said.decode(errors='replace')}\n{errors}")
     output = cut(one_line(mask(whole)), LONGEST_OUTPUT)
     if code is None:
         return Outcome("failed", output, f"timed out after {seconds:g} s")

@@ -173,6 +173,13 @@ def test_a_class_is_founded_on_an_ordinary_lesson_once_it_has_a_question(site):
     assert run_json("class", "show", "C-004")["title"] == "Expected seed data, got none"
 
 
+def test_a_token_in_coloured_output_is_masked_too(shop):
+    save_own(mistaken("last", shop).run("hub auth", f"Signed in with \x1b[32mghp_{'FAKE' * 5}\x1b[0m"), day=9)
+    run_json("scan")
+    moments = moments_around(stored_findings(Workspace())[0].occurrences[-1])
+    assert [each.output for each in moments if each.text == "hub auth"] == ["Signed in with ***"]
+
+
 def test_the_real_calls_around_an_occurrence_are_masked_and_relative(shop):
     talk = mistaken("last", shop).run(f"mysql -pFAKEpw < {shop}/seed.sql", "password=FAKEpw")
     save_own(talk, day=9)

@@ -1,6 +1,7 @@
 import pytest
 
 from lessonloop.catalog.triggers.event import Event
+from lessonloop.core.base.secrets import mask
 from lessonloop.core.clients.past.commands import commands_of
 from lessonloop.core.clients.past.judge import judge
 from lessonloop.core.clients.records import ToolCall, ToolResult
@@ -101,3 +102,9 @@ def test_a_cancelled_call_did_not_go_wrong():
 )
 def test_a_line_is_cut_into_its_commands(line, commands):
     assert list(commands_of(line)) == commands
+
+
+def test_the_reason_for_a_refusal_has_no_colour_to_hide_a_token_from_the_mask():
+    result = ran("git commit", "")
+    result.refuse("hook", f"Found \x1b[31mghp_{'FAKE' * 5}\x1b[0m in a file")
+    assert mask(judge(result).reason) == "Found *** in a file"

@@ -18,18 +18,15 @@ from lessonloop.catalog.symptoms import (
     symptom_problems,
     try_symptom,
 )
-from lessonloop.catalog.triggers.editing import adding_trigger, replacing_trigger
 from lessonloop.catalog.triggers.examples import Trial
 from lessonloop.catalog.wording import counted
 from lessonloop.core.clients import known_tools
 from lessonloop.core.guard.arming.wording import NO_HISTORY
 from lessonloop.core.guard.symptoms.trial import SymptomTrial, try_on_history
 from lessonloop.tui.classes.rehearsing import LiveReplay
-from lessonloop.tui.classes.trigger_form import trial_line
-from lessonloop.tui.dialogs.form import Form
+from lessonloop.tui.classes.table_form import TableForm, trial_line
 from lessonloop.tui.widgets.fields import ChoiceField, LineField, TextField
-from lessonloop.tui.widgets.ink import BLANK, Block, Hang, field, ink, prose
-from lessonloop.tui.widgets.pane import Pane
+from lessonloop.tui.widgets.ink import Block, Hang, field, ink
 
 _TEXT_OF = {
     "after_tool": "the call's output",
@@ -42,20 +39,13 @@ _MORE = "command, path, unless_ran, within, projects, fires, quiet, …"
 _SAMPLES = 5
 
 
-class SymptomForm(Form[ErrorClass]):
-    """Answers the class with the symptom at `index` replaced, or with a new one if `index` is None."""
-
-    SCOPES = ("form", "detail", "dialog")
-    SIZE = "large"
+class SymptomForm(TableForm):
+    TABLE = "symptom"
 
     def __init__(self, owner: ErrorClass, symptom: Symptom, index: int | None = None) -> None:
-        super().__init__(f"{'New symptom' if index is None else f'Symptom {index + 1}'} · {owner.title}")
-        self._owner = owner
+        super().__init__(owner, index)
         self._symptom = symptom
-        self._index = index
-        self.trials: list[Trial] = []
-        self.replay: LiveReplay[SymptomTrial] = LiveReplay(self.bench, self._show_checks)
-        self.checks = Pane(title="Tried", id="detail", classes="framed checks")
+        self.replay: LiveReplay[SymptomTrial] = LiveReplay(self.bench, self.show_checks)
 
     def body(self) -> ComposeResult:
         typed = symptom_fields(self._symptom)
@@ -77,9 +67,7 @@ class SymptomForm(Form[ErrorClass]):
     def answer(self) -> ErrorClass:
         if problems := symptom_problems(self.symptom):
             raise Refusal(" ".join(problems))
-        if self._index is None:
-            return adding_trigger(self._owner, self.symptom, "symptom")
-        return replacing_trigger(self._owner, self._index, self.symptom, "symptom")
+        return self.owner_with(self.symptom)
 
     def changed(self) -> None:
         on = self.values["on"]
@@ -95,29 +83,19 @@ class SymptomForm(Form[ErrorClass]):
             self.replay.start(subject, partial(try_on_history, self.bench.workspace, symptom))
         if subject is None:
             self.replay.stop()
-        self._show_checks()
+        self.show_checks()
 
     def on_unmount(self) -> None:
         self.replay.stop()
 
     def _tried(self, trials: list[Trial]) -> None:
         self.trials = trials
-        self._show_checks()
+        self.show_checks()
 
-    def _show_checks(self) -> None:
-        if self.fields:
-            self.checks.show(self._checks(), keep_place=True)
+    def effect(self) -> str:
+        return f"A scan counts it among {LOOKS_AT.get(self.values['on'], 'nothing')}. It never speaks."
 
-    def _checks(self) -> Iterator[Block]:
-        gap = [BLANK] if self.is_roomy else []
-        looks_at = LOOKS_AT.get(self.values["on"], "nothing")
-        yield field("→", f"A scan counts it among {looks_at}. It never speaks.", 2, "name")
-        yield from gap
-        try:
-            self.answer()
-        except Refusal as refusal:
-            yield field("✗", prose(str(refusal)), 2, "bad")
-            return
+    def results(self) -> Iterator[Block]:
         yield from (trial_line(each) for each in self.trials if self.is_roomy or not each.ok)
         yield from self.replay.waiting()
         if self.replay.result:

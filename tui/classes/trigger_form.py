@@ -11,8 +11,6 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.checks import SCHEDULE
 from lessonloop.catalog.triggers.editing import (
-    adding_trigger,
-    replacing_trigger,
     when_it_reaches_the_model,
     with_only,
 )
@@ -22,10 +20,9 @@ from lessonloop.catalog.triggers.typed import fields_of, trigger_from
 from lessonloop.catalog.validation import added_defects
 from lessonloop.core.clients import known_tools
 from lessonloop.tui.classes.rehearsing import LiveBacktest
-from lessonloop.tui.dialogs.form import Form
+from lessonloop.tui.classes.table_form import TableForm, trial_line
 from lessonloop.tui.widgets.fields import ChoiceField, LineField, TextField
-from lessonloop.tui.widgets.ink import BLANK, Block, Hang, field, ink, prose
-from lessonloop.tui.widgets.pane import Pane
+from lessonloop.tui.widgets.ink import BLANK, Block, field, prose
 
 _TEXT_OF = {
     "before_tool": "the command, the new content or the brief",
@@ -38,21 +35,14 @@ _VERBS = {"fires": "fires", "quiet": "stays quiet"}
 _MORE = "command, path, adds, unless_ran, within, edited, after_wrote, count, hint, raw, check, …"
 
 
-class TriggerForm(Form[ErrorClass]):
-    """Answers the class with the trigger at `index` replaced, or with a new one if `index` is None."""
-
-    SCOPES = ("form", "detail", "dialog")
-    SIZE = "large"
+class TriggerForm(TableForm):
+    TABLE = "trigger"
 
     def __init__(self, owner: ErrorClass, trigger: Trigger, index: int | None = None) -> None:
-        super().__init__(f"{'New trigger' if index is None else f'Trigger {index + 1}'} · {owner.title}")
-        self._owner = owner
+        super().__init__(owner, index)
         self._trigger = trigger
-        self._index = index
-        self.trials: list[Trial] = []
         self.advice: list[str] = []
-        self.backtest = LiveBacktest(self.bench, self._show_checks)
-        self.checks = Pane(title="Tried", id="detail", classes="framed checks")
+        self.backtest = LiveBacktest(self.bench, self.show_checks)
 
     def body(self) -> ComposeResult:
         typed = fields_of(self._trigger)
@@ -80,11 +70,8 @@ class TriggerForm(Form[ErrorClass]):
         return trigger_from(self.values) if self.typed else self._trigger
 
     def answer(self) -> ErrorClass:
-        if self._index is None:
-            changed = adding_trigger(self._owner, self.trigger)
-        else:
-            changed = replacing_trigger(self._owner, self._index, self.trigger)
-        if defects := added_defects(self._owner, changed):
+        changed = self.owner_with(self.trigger)
+        if defects := added_defects(self.owner, changed):
             raise Refusal(" ".join(defect.problem for defect in defects))
         return changed
 
@@ -99,30 +86,21 @@ class TriggerForm(Form[ErrorClass]):
             self.bench.background.read("examples", partial(_try, self.trigger), self._tried)
             # With no condition yet it would match every call, which tells nothing.
             if on != SCHEDULE and self.trigger.keys() - {"on", "mode", "tools", "hint", "fires", "quiet"}:
-                alone = [with_only(self._owner, [self.trigger])]
+                alone = [with_only(self.owner, [self.trigger])]
         self.backtest.follow(alone)
-        self._show_checks()
+        self.show_checks()
 
     def on_unmount(self) -> None:
         self.backtest.follow(())
 
     def _tried(self, result: tuple[list[Trial], list[str]]) -> None:
         self.trials, self.advice = result
-        self._show_checks()
+        self.show_checks()
 
-    def _show_checks(self) -> None:
-        if self.fields:
-            self.checks.show(self._checks(), keep_place=True)
+    def effect(self) -> str:
+        return when_it_reaches_the_model(self.values["mode"], self.values["on"])
 
-    def _checks(self) -> Iterator[Block]:
-        gap = [BLANK] if self.is_roomy else []
-        yield field("→", when_it_reaches_the_model(self.values["mode"], self.values["on"]), 2, "name")
-        yield from gap
-        try:
-            self.answer()
-        except Refusal as refusal:
-            yield field("✗", prose(str(refusal)), 2, "bad")
-            return
+    def results(self) -> Iterator[Block]:
         for trial in sorted(self.trials, key=lambda trial: trial.ok):
             if self.is_roomy or not trial.ok:
                 yield trial_line(trial)
@@ -136,23 +114,11 @@ class TriggerForm(Form[ErrorClass]):
             yield field(
                 "!", f"It cannot be verified without an example that it {_VERBS[missing[0]]} on.", 2, "warn"
             )
-        yield from gap
+        if self.is_roomy:
+            yield BLANK
         yield from self.backtest.blocks(samples=5)
 
 
 def _try(trigger: Trigger) -> tuple[list[Trial], list[str]]:
     trials = try_examples(trigger, known_tools())
     return trials, advice_on(trigger, trials, known_tools())
-
-
-def trial_line(trial: Trial) -> Block:
-    if trial.unchecked:
-        mark, tone, result = "? ", "muted", "the check decides on"
-    elif trial.ok:
-        mark, tone, result = "✓ ", "good", "fires" if trial.fired else "quiet"
-    else:
-        mark, tone = "✗ ", "bad"
-        result = (
-            "too slow on" if trial.timed_out else "wrongly fires on" if trial.fired else "does not fire on"
-        )
-    return Hang(ink((mark, tone)), ink((f"{result} ", tone), (trial.example.label, "code")), 3)

@@ -8,7 +8,7 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.measures import measure_tables
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.catalog.triggers.schema import Trigger, block_problems, trigger_problems, triggers_in
+from lessonloop.catalog.triggers.schema import Trigger, as_list, block_problems, trigger_problems, triggers_in
 
 _NO_SIGNATURE = re.compile(
     r"\W*(?:$|none\b|no (?:\S+ )?(?:signature|trigger)|(?:сигнатуры )?нет\b)", re.IGNORECASE
@@ -34,6 +34,14 @@ def acting_triggers(error_class: ErrorClass) -> list[Trigger]:
     with suppress(Refusal):
         return [] if error_class.status == "RETIRED" else triggers_of(error_class)
     return []
+
+
+def acts_in(trigger: Trigger, project: str) -> bool:
+    only_in, off_in = (
+        [str(name).casefold() for name in as_list(trigger.get(key))]
+        for key in ("projects", "unless_projects")
+    )
+    return (not only_in or project.casefold() in only_in) and project.casefold() not in off_in
 
 
 def has_signature(error_class: ErrorClass) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from lessonloop.catalog.triggers.schema import trigger_problems
+from lessonloop.catalog.triggers.text import escaped
 
 Kind = Literal["regex", "literal", "words", "path", "input", "broken"]
 
@@ -48,7 +49,7 @@ class Atom:
             slashed = _SLASHED.fullmatch(self.text)
             return ("(?i)" if slashed[2] else "") + slashed[1] if slashed else self.text
         if self.kind == "path":
-            parts = map(_escaped, (self.glob or self.text).removeprefix("~/").removeprefix("**/").split("/"))
+            parts = map(escaped, (self.glob or self.text).removeprefix("~/").removeprefix("**/").split("/"))
             source = re.sub(r"(?:\\\*)+", r"\\S*", r"[/\\]".join(parts)).removeprefix(r"\S*")
             return re.sub(r"\\\{([\w,]+)\\\}", lambda names: f"(?:{names[1].replace(',', '|')})", source)
         return ("(?i)" if self.kind == "words" or self.text.isupper() else "") + _literal(
@@ -86,17 +87,13 @@ def kind_of(code: str) -> Kind:
     return "literal"
 
 
-def _escaped(text: str) -> str:
-    return re.sub(r"[\\.^$*+?{}\[\]|()]", r"\\\g<0>", text)
-
-
 def _literal(text: str, kind: Kind) -> str:
     pieces = _GAP.sub("…", text).strip("… ").split() or [text]
     source = ""
     for piece in pieces:
         # Other arguments may stand before a command's flag.
         gap = r"\b[^;&|\n]*\s" if piece.startswith("-") and source[-1:].isalnum() else r"\s+"
-        source += (gap if source else "") + _escaped(piece).replace("…", ".*")
+        source += (gap if source else "") + escaped(piece).replace("…", ".*")
     start = r"\b" if pieces[0][0].isalnum() else (r"(?<![\w-])" if pieces[0].startswith("-") else "")
     # A Russian word may go on with an ending.
     is_whole = pieces[-1][-1].isalnum() and (kind != "words" or text.isascii())

@@ -8,6 +8,8 @@ try:
 except Exception:
     from hashlib import blake2b
 
+_ESCAPES = {ord(sign): f"\\{sign}" for sign in "\\.^$*+?{}[]|()"}
+
 
 def digest(*parts: str) -> str:
     """A short stable name for a text that must not itself be stored."""
@@ -17,6 +19,11 @@ def digest(*parts: str) -> str:
 def case_blind(text: str) -> str:
     """Equal for any two texts that a case-blind regex takes for the same, Turkish i included."""
     return text.replace("İ", "i").replace("ı", "i").casefold()
+
+
+def escaped(text: str) -> str:
+    """A regex that matches `text`. Unlike `re.escape`, it leaves hyphens and spaces readable."""
+    return text.translate(_ESCAPES)
 
 
 def cut(text: str, limit: int) -> str:

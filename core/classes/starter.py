@@ -33,12 +33,12 @@ def add_starter(workspace: Workspace, names: Collection[str] | None = None) -> D
         added, updated = list(founded.values()), [each.old.id for each in updates]
         if not (added or updated):
             raise Unchanged
-        summary = message = _summary(added, updated)
+        summary = _summary(added, updated)
+        message = summary[0].upper() + summary[1:] if updated else f"Add {summary}"
         draft.details["twins"] = similar = _similar_classes(own, founded) if founded else {}
         if similar:
             reading = counted(len(similar), "of your classes reads", "of your classes read")
             summary += f" ({reading} like one of them)"
-        message = message.replace("update", "Update", 1) if updated else f"Add {message}"
         return Plan("starter", summary, classes=added + updated, message=message)
 
     try:

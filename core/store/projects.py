@@ -32,6 +32,13 @@ def register(
     return project
 
 
+def is_too_wide(folder: Path) -> bool:
+    """As a project, the user's own folder or the temporary one would take in every later project."""
+    from tempfile import gettempdir
+
+    return any(each.resolve().is_relative_to(folder.resolve()) for each in (Path.home(), Path(gettempdir())))
+
+
 def project_for(workspace: Workspace, folder: Path, name: str | None) -> Project:
     """What registering would give, or its refusal. Writes nothing."""
     if not folder.is_dir():

@@ -4,11 +4,10 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from tempfile import gettempdir
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.store.inbox.lesson import Lesson
-from lessonloop.core.store.projects import register
+from lessonloop.core.store.projects import is_too_wide, register
 from lessonloop.core.store.scanned import ScannedProject, scanned_projects
 from lessonloop.core.store.workspace import UNREGISTERED, Project, Workspace
 
@@ -18,7 +17,7 @@ def can_be_registered(seen: ScannedProject, all_seen: Sequence[ScannedProject]) 
     folder = Path(seen.folder)
     if seen.name == UNREGISTERED or not (folder.is_absolute() and os.path.isdir(folder)):
         return False
-    if any(each.resolve().is_relative_to(folder.resolve()) for each in (Path.home(), Path(gettempdir()))):
+    if is_too_wide(folder):
         return False
     repositories = (Path(each.folder) for each in all_seen if os.path.exists(Path(each.folder, ".git")))
     return os.path.exists(folder / ".git") or not any(folder in each.parents for each in repositories)

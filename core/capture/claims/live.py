@@ -30,7 +30,6 @@ FIRST_SIGHT = 2**20
 CATCH_UP = 16 * 2**20
 LAG_SECONDS = 1.0
 _PAUSE_SECONDS = 0.05
-_SAMPLE = 4096
 
 
 def audit_stop(context: Context, claims: list[Claim], last_calls: list[str]) -> None:
@@ -122,7 +121,4 @@ def follow(
 
 def _signature(path: str, offset: int) -> tuple[object, ...]:
     """Changes if the file is replaced, or we are upgraded."""
-    with open(path, "rb") as file:
-        start = file.read(min(offset, _SAMPLE))
-        file.seek(max(0, offset - _SAMPLE))
-        return path, os.stat(__file__).st_mtime_ns, storage.checksum(start + file.read(min(offset, _SAMPLE)))
+    return path, os.stat(__file__).st_mtime_ns, storage.ends_of(path, offset)

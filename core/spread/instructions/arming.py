@@ -1,18 +1,15 @@
 """Turning a rule into an armed class."""
 
 import re
-from functools import partial
-from pathlib import Path
 
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.language import Language, language_of
 from lessonloop.catalog.markdown import shorten
 from lessonloop.catalog.model import ErrorClass
-from lessonloop.catalog.protection import acting_triggers
+from lessonloop.catalog.protection import acting_triggers, acts_in
 from lessonloop.catalog.symptoms import as_symptom, symptom_id, with_symptoms
 from lessonloop.catalog.triggers.editing import adding_trigger
-from lessonloop.catalog.triggers.schema import as_list
 from lessonloop.catalog.validation import QUESTION_LIMIT
 from lessonloop.core.classes.editing import found_class
 from lessonloop.core.clients import all_clients
@@ -21,7 +18,7 @@ from lessonloop.core.spread.instructions.rules import Instruction, listed
 from lessonloop.core.store.decision_log import Decision, Plan
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.decisions.engine import decide
-from lessonloop.core.store.projects import register
+from lessonloop.core.store.projects import is_too_wide, register
 from lessonloop.core.store.workspace import Project, Workspace
 
 _MARK = "# instruction: "
@@ -70,17 +67,9 @@ def armed_classes(catalog: Catalog, project: str) -> dict[str, ErrorClass]:
     by_mark: dict[str, ErrorClass] = {}
     for each in catalog.classes if _MARK in catalog.text else ():
         marks = re.findall(rf"^{_MARK}(.*)", each.value("machine"), re.MULTILINE)
-        if marks and each.status != "RETIRED" and any(map(partial(_acts_in, project), acting_triggers(each))):
+        if marks and any(acts_in(trigger, project) for trigger in acting_triggers(each)):
             by_mark |= dict.fromkeys(" ".join(marks).split(), each)
     return by_mark
-
-
-def _acts_in(project: str, trigger: dict[str, object]) -> bool:
-    only, never = (
-        [str(each).casefold() for each in as_list(trigger.get(key))]
-        for key in ("projects", "unless_projects")
-    )
-    return project.casefold() in (only or [project.casefold()]) and project.casefold() not in never
 
 
 def class_of(workspace: Workspace, project: Project, rule: Instruction) -> ErrorClass:
@@ -128,7 +117,7 @@ def arm(workspace: Workspace, project: Project, rule: Instruction) -> Decision:
 
 def _register(workspace: Workspace, project: Project) -> None:
     if workspace.find_project(project.name) is None:
-        if Path.home().resolve().is_relative_to(project.folder.resolve()):
+        if is_too_wide(project.folder):
             raise Refusal(
                 f"{project.folder} holds all your folders, so it cannot be a project. Run this in one."
             )

@@ -3,6 +3,7 @@
 import re
 
 from lessonloop.catalog.triggers.shell_commands import SPACE, simple_commands
+from lessonloop.catalog.triggers.text import escaped
 
 # Any other program is known by its options, or by a word such as "run" before it.
 _PROGRAMS = frozenset(
@@ -70,21 +71,17 @@ def _words(quote: str) -> list[str]:
     return [word for word in words if SPACE not in word]
 
 
-def _escaped(word: str) -> str:
-    return re.sub(r"([.^$*+?{}\[\]\\|()])", r"\\\1", word)
-
-
 def _start(words: list[str]) -> tuple[str, list[str]]:
     """A regex for the program and its verb, and the words that are left."""
     program, *rest = words
     if program in _SCRIPT_RUNNERS and rest[1:] and rest[0] == "run":
-        return f"{program} (?:run )?{_escaped(rest[1])}", rest[2:]
+        return f"{program} (?:run )?{escaped(rest[1])}", rest[2:]
     if rest and re.match(r"\w", rest[0]):
         return (
-            f"{_escaped(program)} {'(?:run )?' if program in _SCRIPT_RUNNERS else ''}{_escaped(rest[0])}",
+            f"{escaped(program)} {'(?:run )?' if program in _SCRIPT_RUNNERS else ''}{escaped(rest[0])}",
             rest[1:],
         )
-    return (f"{program}3?" if program in ("pip", "python") else _escaped(program)), rest
+    return (f"{program}3?" if program in ("pip", "python") else escaped(program)), rest
 
 
 def command_regex(quote: str) -> str:
@@ -99,12 +96,12 @@ def _spellings(program: str, word: str) -> str:
         return "(?:-f|--force)"
     if re.fullmatch(r"-[a-zA-Z]{2}", word):
         return f"-(?:{word[1:]}|{word[:0:-1]})"
-    return _escaped(word)
+    return escaped(word)
 
 
 def option_regex(option: str) -> str:
     """For the key `pattern`."""
-    return rf"(?<!\S){_escaped(option)}(?![\w-])"
+    return rf"(?<!\S){escaped(option)}(?![\w-])"
 
 
 def ran_regex(quote: str, *, whole: bool = False) -> str:
@@ -116,4 +113,4 @@ def ran_regex(quote: str, *, whole: bool = False) -> str:
     if end == 1 and re.fullmatch(r"python\d?|py|node|bash|sh", words[0]):
         end = 3 if words[1] == "-m" else 2
     start, rest = _start(words if whole else words[:end])
-    return r"\b" + (".* " if whole else " ").join([start, *map(_escaped, rest)]) + r"(?![\w:-])"
+    return r"\b" + (".* " if whole else " ").join([start, *map(escaped, rest)]) + r"(?![\w:-])"

@@ -9,6 +9,7 @@ from lessonloop.catalog.markdown import shorten
 from lessonloop.core.store.open_lessons import open_lessons
 from lessonloop.tui.cli.invocation import Invocation, common_options, home_options
 from lessonloop.tui.cli.parameters import one_of
+from lessonloop.tui.cli.prompts import print_unsent
 
 if TYPE_CHECKING:
     from lessonloop.core.advisor.advisor import Advisor
@@ -46,9 +47,7 @@ def command(call: Invocation, again: bool, limit: int | None, dry_run: bool) -> 
     wanted = (queue.lessons if again else unadvised(workspace, queue.lessons))[:limit]
     consultation = Consultation(workspace, advisor, wanted, suggester)
     if dry_run:
-        prompts = list(consultation.first_prompts())
-        call.report({**_described(advisor), "prompts": prompts}, prompts)
-        call.warn(f"Nothing was sent. Prompts: {len(prompts):,}. {advisor.destination}")
+        print_unsent(call, advisor, list(consultation.first_prompts()), command=list(advisor.argv))
         return
     _consult(call, consultation)
     book, agreed = read_book(workspace), agreement(workspace)

@@ -5,6 +5,7 @@ import click
 
 from lessonloop.tui.cli.invocation import Invocation, common_options
 from lessonloop.tui.cli.parameters import PATH
+from lessonloop.tui.cli.prompts import print_unsent
 
 if TYPE_CHECKING:
     from lessonloop.core.spread.instructions.audit import Audit
@@ -141,11 +142,7 @@ def advise(call: Invocation, places: tuple[str, ...], dry_run: bool, history: tu
         advice.require_open(rules)
     batches = list(advice.batches(advisor, rules))
     if dry_run:
-        prompts = [advisor.as_sent(advice.prompt_for(batch)) for batch in batches]
-        call.report(
-            {"advisor": advisor.name, "destination": advisor.destination, "prompts": prompts}, prompts
-        )
-        call.warn(f"Nothing was sent. Prompts: {len(prompts):,}. {advisor.destination}")
+        print_unsent(call, advisor, [advisor.as_sent(advice.prompt_for(batch)) for batch in batches])
         return
     if batches:
         call.warn(f"Asking {advisor.name}. {advice.WHAT_IS_SENT} {advisor.destination}")

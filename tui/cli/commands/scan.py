@@ -11,6 +11,7 @@ from lessonloop.core.capture.scan.run import Progress, Scan, ScanReport
 from lessonloop.core.store.scanned import opened
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.tui.cli.invocation import Invocation, common_options
+from lessonloop.tui.cli.prompts import print_unsent
 from lessonloop.tui.cli.scan import print_no_history, print_report, problem_lines, progress_line
 
 _MOST_WORKERS = 4
@@ -86,11 +87,7 @@ def _advised(call: Invocation, scan: Scan, paths: tuple[Path, ...]) -> ScanRepor
     report = scan.of(paths, call.project)
     search = CauseSearch(scan.store, advisor, ungrouped_remarks(scan.store, report.findings, report.projects))
     if scan.dry_run:
-        prompts = list(search.prompts())
-        call.report(
-            {"advisor": advisor.name, "destination": advisor.destination, "prompts": prompts}, prompts
-        )
-        call.warn(f"Nothing was sent. Prompts: {len(prompts):,}. {advisor.destination}")
+        print_unsent(call, advisor, list(search.prompts()))
         return None
     if search.total:
         call.warn(f"Asking {advisor.name}. {_WHAT_IS_SENT} {advisor.destination}")

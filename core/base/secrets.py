@@ -41,7 +41,9 @@ _ENCLOSED = (
     rf"|[«“]{_LITERAL}([^»”\n]{{1,200}})[»”]"
 )
 _BARE = rf"""{_LITERAL}((?![«“|>=])(?:[^\s"'`,;&)\\]|\\(?!["']))+)"""
-_VALUE = rf"(?:{_ENCLOSED}|{_BARE})"
+# A long line may have been cut before its closing quote.
+_UNCLOSED = rf"""["']{_LITERAL}(\w[^"'\r\n]*+)(?![^\r\n])"""
+_VALUE = rf"(?:{_ENCLOSED}|{_BARE}|{_UNCLOSED})"
 # After "password:" in prose comes a sentence. Any other plain word could be the password itself.
 _NOT_PROSE = (
     r"(?!(?:an?|the|it|its|this|that|we|you|i|is|was|not|no|never|always|use|see|ask|only|if|when|and|or"

@@ -27,6 +27,8 @@ from support.site import git, run, run_json
             "İİİ password=FAKEpw",
             "API-ключ: FAKE123",
         ),
+        # A long line was cut before its closing quote.
+        *('PASSWORD="two FAKE …', "mysql -p'FAKE pw", '{"api_key": "FAKEpw\r\nnext'),
         # The name goes on.
         *(
             "DB_PASSWORD_PROD=FAKEpw",
@@ -65,6 +67,7 @@ def test_masked(text):
             "Token::new",
         ),
         *("TestTokenUsage: 12.345ms", "go test ./secret-store 2>&1", "gh auth login --with-token <a1.txt"),
+        *('print("password:", name)', "url = 'password=' + name"),
     ],
 )
 def test_prose_is_left_alone(text):

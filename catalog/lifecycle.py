@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import date
 
+from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import KEY
 from lessonloop.catalog.language import Language
@@ -90,3 +91,13 @@ def inheriting(heir: ErrorClass, source: ErrorClass) -> ErrorClass:
         if table not in measure_tables(heir.machine()):
             heir = with_measure_table(heir, table)
     return heir
+
+
+def last_heir(catalog: Catalog, error_class: ErrorClass) -> ErrorClass | None:
+    """The class itself if it was never merged. None if the heirs run in a circle, or one is missing."""
+    seen: set[str] = set()
+    current: ErrorClass | None = error_class
+    while current and current.heir and current.id not in seen:
+        seen.add(current.id)
+        current = catalog.find(current.heir)
+    return None if current is None or current.heir else current

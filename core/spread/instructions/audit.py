@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.lifecycle import last_heir
 from lessonloop.catalog.markdown import shorten
 from lessonloop.core.base.files import stamp_of
 from lessonloop.core.clients import all_clients
@@ -106,7 +107,7 @@ def _link_classes(workspace: Workspace, audit: Audit) -> None:
     for rule in audit.rules:
         if pointer := POINTER.search(rule.passage.prose):
             owner = catalog.find(pointer[1])
-            owner = catalog.find(owner.heir) if owner and owner.heir else owner
+            owner = last_heir(catalog, owner) if owner else None
             if owner is None or owner.status == "RETIRED":
                 rule.problems.append(f"It points to {pointer[1]}, which is retired or not in your catalog.")
                 continue

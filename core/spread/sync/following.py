@@ -47,22 +47,12 @@ def follow_merge(workspace: Workspace, sides: list[Catalog]) -> list[str]:
     return remarks
 
 
-def _last_heir(catalog: Catalog, merged: ErrorClass) -> ErrorClass | None:
-    """None if the heirs run in a circle, or one is missing."""
-    seen: set[str] = set()
-    current: ErrorClass | None = merged
-    while current and current.heir and current.id not in seen:
-        seen.add(current.id)
-        current = catalog.find(current.heir)
-    return None if current is None or current.heir else current
-
-
 def _move_to_heir(draft: Draft, merged: ErrorClass, sides: list[Catalog]) -> list[str]:
     """Only what came after the merge: the heir may have had the rest removed on purpose."""
     retired = [copy for side in sides if (copy := side.find(merged.id)) and copy.heir]
     if len(retired) != 1:
         return []
-    heir = _last_heir(draft.catalog, merged)
+    heir = lifecycle.last_heir(draft.catalog, merged)
     if heir is None:
         return [
             f"{merged.id} is left with no heir in use. `lessonloop class reopen {merged.id}` brings it back."

@@ -161,6 +161,13 @@ def test_a_pointer_to_a_class_that_is_gone_is_a_problem(shop):
     assert shop.problems() == ["It points to C-777, which is retired or not in your catalog."]
 
 
+def test_a_pointer_follows_its_class_through_two_merges(shop, site):
+    shop.write({"CLAUDE.md": "- `git commit`: see lessonloop C-001."})
+    run_json("class", "merge", "C-001", "C-002")
+    run_json("class", "merge", "C-002", "C-003")
+    assert (shop.problems(), shop.rules()[0]["class"]) == ([], "C-003")
+
+
 def test_the_advisors_drafts_must_pass_their_examples_and_the_history(shop):
     rules = [
         "Never silence the linter.",

@@ -16,6 +16,8 @@ Trigger = dict[str, Any]
 OCCASIONS = (*EVENTS, checks.SCHEDULE)
 MODES = ("block", "pause", "ask")
 COUNT_LIMIT = 500
+NOT_CONDITIONS = frozenset(("on", "tools", "mode", "hint", "fires", "quiet"))
+"""A trigger with no other key matches every call of its tools."""
 
 Check = Callable[[Any], str]
 """Says what is wrong with a value, to follow the name of its key; empty if nothing is."""

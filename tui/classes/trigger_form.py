@@ -15,7 +15,7 @@ from lessonloop.catalog.triggers.editing import (
     with_only,
 )
 from lessonloop.catalog.triggers.examples import Trial, advice_on, missing_examples, try_examples
-from lessonloop.catalog.triggers.schema import MODES, OCCASIONS, Trigger
+from lessonloop.catalog.triggers.schema import MODES, NOT_CONDITIONS, OCCASIONS, Trigger
 from lessonloop.catalog.triggers.typed import fields_of, trigger_from
 from lessonloop.catalog.validation import added_defects
 from lessonloop.core.clients import known_tools
@@ -85,7 +85,7 @@ class TriggerForm(TableForm):
             self.answer()
             self.bench.background.read("examples", partial(_try, self.trigger), self._tried)
             # With no condition yet it would match every call, which tells nothing.
-            if on != SCHEDULE and self.trigger.keys() - {"on", "mode", "tools", "hint", "fires", "quiet"}:
+            if on != SCHEDULE and self.trigger.keys() - NOT_CONDITIONS:
                 alone = [with_only(self.owner, [self.trigger])]
         self.backtest.follow(alone)
         self.show_checks()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rich.text import Text
 
-from lessonloop.catalog.triggers.schema import as_list
+from lessonloop.catalog.triggers.schema import NOT_CONDITIONS, as_list
 from lessonloop.catalog.wording import counted
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.spread.instructions import wording
@@ -29,7 +29,6 @@ from lessonloop.tui.widgets.lessons import KeyOf
 _LONGEST_ROW = 300
 _MOST_SHOWN = 5000
 _VERDICT_TONES = {"held": "good", "recurred": "bad", "too_early": "muted", "unobserved": "muted"}
-_NOT_CONDITIONS = ("on", "tools", "mode", "hint", "fires", "quiet")
 
 
 def name_of(file: InstructionFile) -> str:
@@ -135,7 +134,7 @@ def _draft_blocks(rule: Instruction) -> Iterator[Block]:
     yield BLANK
     yield ink(("The advisor's trigger" if rule.draft.shape == "advisor" else "The drafted trigger", "strong"))
     for name, value in rule.draft.trigger.items():
-        if name not in _NOT_CONDITIONS:
+        if name not in NOT_CONDITIONS:
             yield field(name, ink(("\n".join(map(str, as_list(value))), "code")), 16)
     if rule.breaches and rule.breaches.samples:
         yield from (BLANK, ink(("The latest breaches", "strong")))

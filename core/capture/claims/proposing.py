@@ -1,15 +1,15 @@
 """Which commands a project could name as its checks, going by its past conversations."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.core.base.files import TextFile, read_bytes, write_state
+from lessonloop.core.base.files import TextFile, read_state, write_state
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.base.storage import file_name
 from lessonloop.core.capture.claims.checks import FULL_SUITE, KEYS, NamedChecks, named_checks, usual_spelling
@@ -119,7 +119,8 @@ def _path(workspace: Workspace, project: str) -> Path:
 
 def _stored(workspace: Workspace, project: str) -> NamedChecks:
     """A damaged file is as none: the next scan writes it again."""
-    with suppress(ValueError, TypeError, KeyError):
-        stored = json.loads(read_bytes(_path(workspace, project)) or b"{}")
+
+    def parse(stored: Any) -> NamedChecks:
         return {key: [str(command) for command in stored[key]] for key in KEYS if key in stored}
-    return {}
+
+    return read_state(_path(workspace, project), parse, {})

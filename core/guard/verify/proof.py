@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from lessonloop.catalog.triggers.compiled import CompiledTrigger
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.catalog.triggers.registry import compile_trigger
-from lessonloop.catalog.triggers.schema import Trigger
+from lessonloop.catalog.triggers.schema import NOT_CONDITIONS, Trigger
 from lessonloop.catalog.triggers.shell_commands import simple_commands
 from lessonloop.catalog.triggers.shell_programs import command_name
 from lessonloop.catalog.triggers.subject import COMMAND_START
@@ -21,14 +21,13 @@ from lessonloop.catalog.triggers.verdict import Verdict
 Likeness = tuple[str, str]
 """An event, and what calls that are alike share."""
 
-_NO_CONDITIONS = {"on", "tools", "mode", "hint", "fires", "quiet"}
 _ANY_CALL = ""
 
 
 class _Record:
     def __init__(self, trigger: Trigger, compiled: CompiledTrigger) -> None:
         self.literals = [literal for group in compiled["literals"][:1] for literal in group]
-        self.is_only_a_tool = trigger.keys() <= _NO_CONDITIONS
+        self.is_only_a_tool = trigger.keys() <= NOT_CONDITIONS
         self.fired_on: Counter[Likeness] = Counter()
         self.to_compare: set[Likeness] = set()
 

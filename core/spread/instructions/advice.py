@@ -11,7 +11,7 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import one_line, printable, shorten
 from lessonloop.catalog.symptoms import as_symptom, symptom_problems
 from lessonloop.catalog.triggers.examples import missing_examples, try_examples
-from lessonloop.catalog.triggers.schema import Trigger, as_list, trigger_problems
+from lessonloop.catalog.triggers.schema import NOT_CONDITIONS, Trigger, as_list, trigger_problems
 from lessonloop.catalog.validation import QUESTION_LIMIT
 from lessonloop.core.advisor.advisor import Advisor
 from lessonloop.core.advisor.answers import json_in
@@ -152,7 +152,7 @@ def _fault_in(trigger: Trigger) -> str:
         return "it would speak only after the rule is broken."
     if problems := trigger_problems(trigger) or symptom_problems(as_symptom(trigger)):
         return problems[0]
-    if not trigger.keys() - {"on", "mode", "tools", "within", "fires", "quiet"}:
+    if not trigger.keys() - NOT_CONDITIONS - {"within"}:
         return "it has no condition."
     if any(printable(text) != text for key in _CONDITIONS for text in map(str, as_list(trigger.get(key)))):
         return "it holds control characters."

@@ -40,17 +40,23 @@ def _sections_in(text: str) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     level = 0
     for line in scan(text):
-        if not line.literal and (heading := HEADING.match(line.text)):
-            is_class = CLASS_HEADING.match(line.text) is not None
+        if "#" in line.text[:4] and not line.literal and (heading := HEADING.match(line.text)):
             if len(heading[1]) <= level:
-                level = 0
-            if is_class and not level:
+                level, spans[-1] = 0, (spans[-1][0], line.start)
+            if not level and CLASS_HEADING.match(line.text):
                 level = len(heading[1])
-                spans.append((line.start, line.start))
-        between_classes = not line.text.strip() or RULE.match(line.text) or _NUMBER_COMMENT.match(line.text)
-        if level and not between_classes:
-            spans[-1] = (spans[-1][0], line.start + len(line.text.rstrip()))
-    return spans
+                spans.append((line.start, len(text)))
+    return [(start, _end_of_words(text, start, end)) for start, end in spans]
+
+
+def _end_of_words(text: str, start: int, end: int) -> int:
+    """Blank lines, rules and comments that keep a number stand between classes, and belong to none."""
+    while True:
+        first = max(start, text.rfind("\n", start, end) + 1)
+        line = text[first:end]
+        if line.strip() and not (RULE.match(line) or _NUMBER_COMMENT.match(line)):
+            return first + len(line.rstrip())
+        end = first - 1
 
 
 @dataclass(frozen=True)

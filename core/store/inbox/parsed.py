@@ -3,12 +3,14 @@
 import os
 from binascii import crc32
 from contextlib import suppress
+from operator import attrgetter
 
 from lessonloop.core.base import storage
 from lessonloop.core.store.inbox import parse
 from lessonloop.core.store.inbox.lesson import Lesson
 
 _WORTH_KEEPING = _PIECE = 256 * 2**10
+_ROWS = 5000
 
 
 class ParsedInbox:
@@ -35,7 +37,7 @@ class ParsedInbox:
 
     def _save(self) -> None:
         self._saved_size = self._size
-        fields = vars(self.contents) | {"lessons": list(map(tuple, reversed(self.contents.lessons.values())))}
+        fields = vars(self.contents) | {"lessons": list(map(tuple, self.contents.lessons.values()))}
         with suppress(OSError):
             storage.save(self._cache, (_code_version(), self._size, self._checksum, fields))
 
@@ -44,8 +46,11 @@ class ParsedInbox:
         if stored and stored[0] == _code_version():
             _, self._size, self._checksum, fields = stored
             rows = fields["lessons"]
-            # Each row is dropped as its lesson is made.
-            lessons = {each.id: each for each in (Lesson._make(rows.pop()) for _ in range(len(rows)))}
+            lessons: dict[str, Lesson] = {}
+            # Rows are dropped as their lessons are made, so that the two are never in memory together.
+            while part := list(map(Lesson._make, rows[:_ROWS])):
+                lessons.update(zip(map(attrgetter("id"), part), part, strict=True))
+                del rows[:_ROWS]
             self.contents, self._saved_size = parse.Contents(**fields | {"lessons": lessons}), self._size
 
 
@@ -60,4 +65,4 @@ def _checksum(data: bytearray, size: int) -> int:
 
 
 def _code_version() -> int:
-    return os.stat(parse.__file__).st_mtime_ns
+    return max(os.stat(path).st_mtime_ns for path in (__file__, parse.__file__))

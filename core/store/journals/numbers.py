@@ -63,12 +63,8 @@ def taken_numbers(workspace: Workspace, project: Project, kind: str) -> set[int]
     logged = " ".join(lesson.key for decision in workspace.log.history() for lesson in decision.lessons)
     cited = f"{logged} {workspace.catalog().text} {' '.join(str(key) for key in imported if key)}"
     ours = rf"(?<![\w.-])(?i:{re.escape(project.name)}):((?:\+?{NUMBER}[^\s+,;:()]*)+)"
-    taken = {
-        int(number)
-        for written in re.findall(ours, cited)
-        for each, number in re.findall(NUMBER, written[0])
-        if kind_of(each) == kind
-    }
+    written = " ".join(found[0] for found in re.findall(ours, cited))
+    taken = {int(number) for each, number in set(re.findall(NUMBER, written)) if kind_of(each) == kind}
     if any(each == kind and number not in taken for each, number in mentioned_numbers(project)):
         taken |= {key.number for key, _ in _numbers(project) if key.kind == kind}
     return taken

@@ -6,7 +6,7 @@ import click
 
 @click.command("demo")
 def command() -> None:
-    """Try the workbench on a throwaway sample, with a history to scan."""
+    """Try the workbench on a throwaway sample."""
     from lessonloop.core.demo.history import write_history
     from lessonloop.core.demo.workspace import build_demo, confine_to
     from lessonloop.tui.launch import open_workbench

@@ -23,7 +23,10 @@ client_option = click.option(
 @click.group("hooks")
 @home_options
 def command(call: Invocation) -> None:
-    """Connect Claude Code, Codex, Gemini CLI, Copilot CLI, OpenCode or Cursor, or disconnect it."""
+    """Connect an agent client, or disconnect it.
+
+    Claude Code, Codex, Gemini CLI, Copilot CLI, OpenCode and Cursor are supported.
+    """
 
 
 def _clients(names: Sequence[str]) -> list[Client]:

@@ -10,7 +10,7 @@ from lessonloop.tui.cli.parameters import one_of
 @click.option("--markdown", is_flag=True, help="Print a page to show a team.")
 @common_options
 def command(call: Invocation, client: str | None, markdown: bool) -> None:
-    """Show which mistakes stopped, which go on, and what needs attention.
+    """Show which mistakes stopped, and what needs attention.
 
     The verdicts are as of the last scan. With --project, only its incidents and conversations count.
     """

@@ -23,6 +23,10 @@ class Operator:
         while quiet < 3:
             await self.handled()
             quiet = 0 if await asyncio.wait_for(self.app.background.idle(), 60) else quiet + 1
+            # Textual lays nothing out for a moment after a page is turned.
+            if self.app._batch_count:
+                quiet = 0
+                await asyncio.sleep(0.01)
         assert "Unexpected" not in self.app.status.plain
 
     async def handled(self):

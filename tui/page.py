@@ -20,6 +20,8 @@ from lessonloop.tui.widgets.ink import Block, Spread, ink, meter
 class Page(Keyed[None]):
     AUTO_FOCUS = ""
     NAME: ClassVar[str]
+    WHEN_EMPTY: ClassVar[tuple[str, ...]] = ()
+    """The ids of its actions that are of use while it has nothing to show."""
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
@@ -27,6 +29,18 @@ class Page(Keyed[None]):
     def redraw(self) -> None:
         """Shows `bench.overview`. Called when that has changed, and when the page comes into sight."""
         raise NotImplementedError
+
+    @property
+    def is_empty(self) -> bool:
+        """It has nothing to show, whatever the filter."""
+        return False
+
+    @property
+    def actions(self) -> list[Action]:
+        if not self.is_empty or isinstance(self.focused, Input):
+            return super().actions
+        useful = (*self.WHEN_EMPTY, "app.next_page", "app.help", "app.quit")
+        return [each._replace(footer=1 if each.id in useful else 0) for each in super().actions]
 
     def compose(self) -> ComposeResult:
         yield Bar(self._tabs, id="tabs")

@@ -7,20 +7,28 @@ from typing import NamedTuple
 
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.wording import counted
+from lessonloop.core.classes.history import Placed
 from lessonloop.core.guard.symptoms.evidence import Conversation
 from lessonloop.core.guard.symptoms.rates import Rate, Verdict, rate_of
 from lessonloop.core.guard.symptoms.verdicts import Observed
 from lessonloop.core.health.stats import Stats
 
-LABELS = {"recurred": "goes on", "held": "stopped", "too_early": "too early", "unobserved": "no measure"}
+LABELS = {"recurred": "goes on", "held": "stopped", "too_early": "too early", "unobserved": "no fix yet"}
 """By verdict, in the order shown. The other `unobserved` classes have nothing to show."""
 _TALLIED: dict[Verdict, tuple[str, str]] = {
     "held": ("stopped", "stopped"),
     "recurred": ("goes on", "go on"),
     "too_early": ("is too early to tell", "are too early to tell"),
-    "unobserved": ("has no measure", "have no measure"),
+    "unobserved": ("has no fix yet", "have no fix yet"),
 }
 _FEWEST_TO_COMPARE = 10
+_FIXES = {
+    "note": "a note",
+    "rule": "a written rule",
+    "hook": "a question at the moment of risk",
+    "elimination": "the cause was removed",
+}
+_REACH = {"narrow": ", in one place", "class": ", wherever it can happen"}
 
 
 class Answer(NamedTuple):
@@ -71,7 +79,16 @@ def total_cost(stats: Stats) -> str:
     if not any(each.before.occurrences or each.after.occurrences for each in measured):
         return ""
     before, after = _summed([each.before for each in measured]), _summed([each.after for each in measured])
-    return f"Those with a measure cost {cost_in_words(before)} before it, and {cost_in_words(after)} since."
+    fixes = "fix" if len(measured) == 1 else "fixes"
+    cost = f"Cost before the {fixes}: {cost_in_words(before)}."
+    # With no work since, "nothing" would read as a success.
+    has_work = any(each.after.conversations for each in measured)
+    return f"{cost} Since: {cost_in_words(after)}." if has_work else cost
+
+
+def fix_in_words(placed: Placed) -> str:
+    """A measure's strength and scope, for a reader who does not know those terms."""
+    return _FIXES.get(placed.measure.strength, "a change") + _REACH.get(placed.measure.scope, "")
 
 
 def _summed(rates: list[Rate]) -> Rate:
@@ -93,9 +110,9 @@ def left_out(stats: Stats) -> str:
 
 
 def rate_in_words(rate: Rate) -> str:
-    return (
-        "no work" if rate.share is None else f"{rate.affected:,} of {rate.conversations:,} ({rate.share:.0%})"
-    )
+    if rate.share is None:
+        return "none yet"
+    return f"{rate.affected:,} of {rate.conversations:,} ({rate.share:.0%})"
 
 
 def time_in_words(seconds: int) -> str:
@@ -127,11 +144,11 @@ def verdict_in_words(observed: Observed) -> str:
     if observed.verdict == "too_early":
         return _how_much_more(observed)
     if observed.lacks == "measure" and before.affected:
-        return f"It was last seen on {max(before.affected_days)}, and has no dated measure."
+        return f"It was last seen on {max(before.affected_days)}, and no fix with a date is recorded."
     return {
         "symptom": "It has no symptom, so no transcript can show it.",
         "history": "No scan has counted its symptom yet.",
-    }.get(observed.lacks or "", "Its symptom has never been seen, and it has no dated measure.")
+    }.get(observed.lacks or "", "It has never been seen, and no fix with a date is recorded.")
 
 
 def _trend(before: Rate, after: Rate) -> str:
@@ -144,10 +161,10 @@ def _trend(before: Rate, after: Rate) -> str:
 
 def _how_much_more(observed: Observed) -> str:
     if not (needed := observed.needed):
-        return "Its symptom was never seen before the measure either, so there is no rate to compare with."
+        return "It was never seen before the fix either, so there is no rate to compare with."
     conversations = max(needed)
     days = f" on {counted(needed.days, 'more day')}" if needed.days else ""
-    since = "Not seen since" if observed.after.conversations else "No work since"
+    since = "Not seen since the fix" if observed.after.conversations else "No conversation since the fix"
     return f"{since}. To call it stopped takes about {counted(conversations, 'more conversation')}{days}."
 
 

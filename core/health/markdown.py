@@ -15,7 +15,7 @@ _HEADINGS = {
     "held": "Stopped",
     "recurred": "Going on",
     "too_early": "Too early to tell",
-    "unobserved": "No measure yet",
+    "unobserved": "No fix yet",
 }
 _CODE_OR_MARKUP = re.compile(r"(?<![`\\])(`[^`|]+`)(?!`)|([\\`*_\[\]<>|~&#!@])")
 
@@ -79,7 +79,9 @@ def _section(answer: Answer) -> Iterator[str]:
     first, last = answers.span_of(observed)
     yield f"### {_name(answer)}"
     yield f"```text\n{first} {series_of(observed, _PLOT_WIDTH)} {last}\n```"
-    measure = f"Measure of {observed.measure}." if observed.measure else ""
-    yield " ".join(
-        filter(None, (measure, answers.verdict_in_words(observed), answers.pauses_in_words(observed)))
+    fix = (
+        f"Fix of {observed.measure.when}: {answers.fix_in_words(observed.measure)}."
+        if observed.measure
+        else ""
     )
+    yield " ".join(filter(None, (fix, answers.verdict_in_words(observed), answers.pauses_in_words(observed))))

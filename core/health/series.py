@@ -11,7 +11,7 @@ from lessonloop.core.guard.symptoms.verdicts import Observed
 
 BARS = "▁▂▃▄▅▆▇█"
 CLEAN, MEASURE = "·", "◆"
-LEGEND = f"By days of work: ▂▆ conversations with the mistake, {CLEAN} none, {MEASURE} the measure."
+LEGEND = f"By days of work: ▂▆ conversations with the mistake, {CLEAN} none, {MEASURE} the fix."
 
 
 class Series(NamedTuple):

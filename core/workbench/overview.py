@@ -73,6 +73,14 @@ def first_overview(workspace: Workspace) -> Overview:
     return overview
 
 
+def _recurrences_first(lessons: list[Lesson]) -> list[Lesson]:
+    """That a fix did not hold is the most urgent news, and must not be out of sight."""
+    from lessonloop.core.classes.recurrence import OCCURRENCE
+
+    source = f"source={OCCURRENCE} "
+    return sorted(lessons, key=lambda each: source not in each.stamp)
+
+
 def read_overview(workspace: Workspace) -> Overview:
     """A file that cannot be read becomes a problem, and the rest is still there."""
     from lessonloop.core.guard.verify.records import verifications
@@ -86,7 +94,7 @@ def read_overview(workspace: Workspace) -> Overview:
         overview.history = workspace.log.history()
         overview.projects = workspace.projects()
         queue = open_lessons(workspace)
-        overview.lessons, overview.problems = queue.lessons, queue.problems
+        overview.lessons, overview.problems = _recurrences_first(queue.lessons), queue.problems
         overview.findings, overview.held_back = all_findings(workspace), queue.held_back
         overview.conversations = {each.name: each.conversations for each in scanned_projects(workspace)}
         overview.catalog = workspace.catalog()

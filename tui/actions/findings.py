@@ -23,7 +23,7 @@ SCOPES = [
     scope(
         "connect", "When a new trigger has no hook to act through",
         ("install", "y", "install the hook", "Install the hook now.", 1),
-        ("later", "n", "later", "Leave it for later. Until then the trigger does nothing.", 1),
+        ("later", "n", "later", "Leave it for later. Until then no call is paused.", 1),
     ),
 ]
 # fmt: on

@@ -15,7 +15,7 @@ SCOPES = [
         ("projects", "P", "add projects", "Register a folder, or those of projects the catalog cites.",
          0, "importing.projects:ask_for_projects"),
         ("theme", "T", "dark or light", "Switch between the dark and the light theme."),
-        ("palette", "ctrl+p :", "commands", "Find any action by name.", 5),
+        ("palette", "ctrl+p :", "commands", "Find any action by name."),
         ("help", "? f1", "help", "Show the keys of this screen.", 1),
         ("quit", "q ctrl+q", "quit", "Leave, once every decision is written.", 5),
     ),

@@ -10,7 +10,7 @@ SCOPES = [
         ("local", "l", "this project", "Keep the lesson in its project's own lessons file.", 1),
         ("attach", "1 2 3 4 5 6 7 8 9", "attach", "Attach the lesson to the class of that number.", 1),
         ("choose_class", "c enter", "class", "Add the lesson to a class, a cause that lessons share.", 1),
-        ("new_class", "n", "new class", "Found a class on this lesson.", 3),
+        ("new_class", "n", "new class", "Create a class from this lesson.", 3),
         ("doctrine", "d", "all projects", "Make it doctrine: a rule for all projects.", 1),
         ("role", "r", "joins as", "Let the next lesson join as an incident, as caught or as a note."),
         ("kind", "w", "work or product", "Number the next incident as work (W) or as a product defect (P)."),
@@ -30,7 +30,7 @@ SCOPES = [
         ("role", "ctrl+r", "joins as", "Join as an incident, as caught or as a note.", 3),
         ("kind", "ctrl+t", "work or product", "Number the incident as work (W) or a product defect (P).", 4),
         ("new_key", "ctrl+y", "own key", "Take the next number even though the lesson cites a key."),
-        ("new_class", "ctrl+n", "new class", "None fits: found a class on this lesson.", 2),
+        ("new_class", "ctrl+n", "new class", "None fits: create a class from this lesson.", 2),
     ),
     scope(
         "platform", "When a local lesson names a platform",
@@ -61,7 +61,7 @@ SCOPES = [
     scope(
         "catalog", "Catalog",
         ("edit", "e enter", "edit", "Edit the class.", 1),
-        ("new_class", "n", "new class", "Found a class.", 1),
+        ("new_class", "n", "new class", "Create a class.", 1),
         ("search", "/", "search", "Show only the classes with these words; typos are forgiven.", 1),
         ("verify", "v", "verify", "Send the class's examples through the installed hook.", 2),
         ("verify_all", "V", "verify all", "Send every class's examples through the installed hook."),

@@ -43,6 +43,7 @@ def _words_of(error_class: ErrorClass) -> str:
 class CatalogPage(Page):
     NAME = "catalog"
     SCOPES = ("catalog", "list", "detail")
+    WHEN_EMPTY = ("catalog.new_class", "catalog.starter")
 
     def __init__(self) -> None:
         super().__init__()
@@ -54,6 +55,10 @@ class CatalogPage(Page):
     def body(self) -> ComposeResult:
         yield self.rows
         yield self.detail
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.bench.overview.catalog.classes
 
     def _row(self, error_class: ErrorClass) -> list[Block]:
         return class_row(error_class, self.bench.overview.verified.get(error_class.id))
@@ -71,7 +76,9 @@ class CatalogPage(Page):
         tally = " · ".join(
             f"{protections[each]} {each.name.lower()}" for each in Protection if protections[each]
         )
-        self.rows.caption(ink(f"{counted(len(shown), 'class', 'classes')}, {self._order}"), ink(tally))
+        count = counted(len(shown), "class (a kind of mistake)", "classes (kinds of mistake)")
+        self.rows.caption(ink(f"{count}, {self._order}"), ink(tally))
+        self.query("#keys").refresh()
         self._show_class()
 
     def _show_class(self) -> None:
@@ -87,9 +94,9 @@ class CatalogPage(Page):
                     BLANK,
                     ink(
                         self.key("catalog.new_class"),
-                        " founds one; ",
+                        " creates one; ",
                         self.key("catalog.starter"),
-                        " offers a dozen general ones, with triggers.",
+                        " offers a dozen general ones, ready to ask the agent.",
                     ),
                 ]
             )

@@ -30,6 +30,11 @@ class Invocation:
     def open(self) -> Workspace:
         workspace = Workspace()
         if self.project is not None:
+            if not workspace.find_project(self.project):
+                from lessonloop.core.triage.seen_projects import register_seen
+
+                # `scan` prints the names of projects that it does not register.
+                register_seen(workspace, [self.project])
             self.project = workspace.project(self.project).name
         return workspace
 

@@ -9,7 +9,6 @@ from textual.containers import Vertical
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
-from lessonloop.catalog.wording import counted
 from lessonloop.core.spread.doctrine import changes
 from lessonloop.core.spread.doctrine.history import history_of
 from lessonloop.core.spread.doctrine.rules import Place, Rule, Shelf
@@ -22,7 +21,7 @@ from lessonloop.tui.doctrine import views
 from lessonloop.tui.doctrine.fields import AudiencePicker, budget_line
 from lessonloop.tui.doctrine.reviewing import review_by_advisor, review_by_user
 from lessonloop.tui.page import Page
-from lessonloop.tui.widgets.ink import BLANK, Block, ink
+from lessonloop.tui.widgets.ink import BLANK, Block, field, ink
 from lessonloop.tui.widgets.pane import Pane
 from lessonloop.tui.widgets.rows import Rows
 
@@ -48,6 +47,7 @@ def _words_of(standing: Standing) -> str:
 class DoctrinePage(Page):
     NAME = "doctrine"
     SCOPES = ("rules", "list", "detail")
+    WHEN_EMPTY = ("rules.instructions",)
 
     def __init__(self) -> None:
         super().__init__()
@@ -63,6 +63,10 @@ class DoctrinePage(Page):
         with Vertical(id="side"):
             yield self.detail
             yield self.commits
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.survey.shelves
 
     def on_mount(self) -> None:
         self.set_interval(POLL_SECONDS, self._poll)
@@ -116,26 +120,26 @@ class DoctrinePage(Page):
         budget = survey.budgets.get("")
         self.rows.caption(
             ink(
-                "Doctrine: ",
-                counted(len(found), "rule"),
+                "Doctrine (rules for all projects): ",
+                f"{len(found):,}",
                 f", {unreviewed:,} unreviewed" if unreviewed else "",
             ),
             ink("always loaded ", budget_line(budget)) if budget else None,
         )
+        self.query("#keys").refresh()
         self._show_item()
 
     def _show_item(self) -> None:
         item = self.rows.current
         if item is None:
-            what = ink(
-                "Doctrine is a rule for more than one project. ",
-                self.key("inbox.doctrine"),
-                " in the Inbox writes one. ",
-                self.key("rules.instructions"),
-                " audits the rules that you wrote yourself, such as those in CLAUDE.md.",
-            )
+            own = "check your own rules, such as those in CLAUDE.md or AGENTS.md"
+            what: list[Block] = [
+                field(self.key("rules.instructions")[0], own, 3, "key"),
+                BLANK,
+                ink("To write a rule for all projects, press ", self.key("inbox.doctrine"), " in the Inbox."),
+            ]
             self.detail.caption(ink())
-            self.detail.show([what, BLANK, *(ink((each, "bad")) for each in self.survey.problems)])
+            self.detail.show([*what, BLANK, *(ink((each, "bad")) for each in self.survey.problems)])
         elif isinstance(item, Shelf):
             self.detail.caption(ink(item.place.name))
             self.detail.show(views.shelf_blocks(item, self.survey))

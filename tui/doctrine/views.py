@@ -19,6 +19,7 @@ from lessonloop.tui.widgets.lessons import KeyOf, gist
 MOST_SHOWN = 20_000
 _REVIEWS = {"reviewed": "good", "unreviewed": "warn", "nowhere": "bad", "shrunk": "muted"}
 STATES = {*_REVIEWS, *map(str.lower, LAYERS)}
+_LAYER_NAMES = {"L0": "L0 trigger", "L1": "L1 always", "L2": "L2 look-up"}
 _NOTICES = {"read": "good", "unread": "warn", "owed": "bad", "cleared": "muted", "elsewhere": "muted"}
 
 
@@ -45,7 +46,8 @@ def rule_row(standing: Standing) -> list[Block]:
         told,
         (f"{standing.review:10}", _REVIEWS[standing.review]),
     )
-    return [Spread(ink(" ", (rule.layer, _layer_tone(standing)), " ", words), right)]
+    layer = (f"{_LAYER_NAMES[rule.layer]:11}", _layer_tone(standing))
+    return [Spread(ink(" ", layer, words), right)]
 
 
 def rule_blocks(standing: Standing, key: KeyOf) -> Iterator[Block]:
@@ -109,7 +111,9 @@ def shelf_blocks(shelf: Shelf, survey: Survey) -> Iterator[Block]:
         Counter(each.review for each in standings),
     )
     if standings:
-        yield field("Layers", " · ".join(f"{layers[each]} at {each}" for each in LAYERS if layers[each]))
+        yield field(
+            "Layers", " · ".join(f"{layers[each]} at {_LAYER_NAMES[each]}" for each in LAYERS if layers[each])
+        )
         yield field("Reviews", " · ".join(f"{count} {state}" for state, count in reviews.items()))
     if budget := survey.budgets.get(shelf.place.project):
         whose = f" in {shelf.place.project}" if shelf.place.project else " for all topics"

@@ -14,6 +14,7 @@ from lessonloop.core.health.series import BARS, CLEAN, LEGEND, MEASURE, Series, 
 from lessonloop.core.health.stats import Stats
 from lessonloop.tui.classes.views import named
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, markdown
+from lessonloop.tui.widgets.lessons import KeyOf
 
 _MARKS = {
     "recurred": ("✗", "bad"),
@@ -32,11 +33,19 @@ def lead_blocks(stats: Stats) -> Iterator[Block]:
         yield ink(cost)
 
 
+def nothing_fixed_blocks(key: KeyOf) -> Iterator[Block]:
+    yield ink(("Here you will see whether each mistake stopped.", "strong"))
+    yield BLANK
+    yield ink("Nothing is fixed yet. After a fix, later conversations are compared with the earlier ones.")
+    yield BLANK
+    yield field(key("page.inbox")[0], "go to the Inbox, and fix a mistake there", 3, "key")
+
+
 def answer_row(answer: Answer, width: int) -> list[Block]:
     """The title's line keeps each plot apart from the next."""
     observed = answer.observed
     mark, tone = _MARKS[observed.verdict]
-    sides = (observed.before, observed.after) if observed.measure else (observed.before,)
+    sides = (observed.before, observed.after) if observed.after.conversations else (observed.before,)
     rates = " → ".join(f"{rate.affected:,} of {rate.conversations:,}" for rate in sides)
     series = series_of(observed, max(8, width - _VERDICT_WIDTH - len(rates) - 2))
     return [
@@ -71,9 +80,12 @@ def answer_blocks(answer: Answer, width: int, is_roomy: bool) -> Iterator[Block]
             _MARKS[observed.verdict][1] if observed.verdict == "recurred" else "",
         )
     )
-    if is_roomy:
-        yield from (BLANK, *_plot(observed, width), BLANK)
+    yield from (BLANK, *_plot(observed, width), BLANK) if is_roomy else [ink((LEGEND, "muted"))]
     yield from _table(observed, is_roomy)
+    if observed.measure:
+        yield field("The fix", answers.fix_in_words(observed.measure), _LABEL)
+        if is_roomy and not is_empty(done := answer.error_class.value("measure")):
+            yield field("", markdown(done), _LABEL)
     if pauses := answers.pauses_in_words(observed):
         yield from (*gap, ink(pauses))
     affected = sorted(
@@ -84,11 +96,6 @@ def answer_blocks(answer: Answer, width: int, is_roomy: bool) -> Iterator[Block]
         yield Hang(ink(("Last seen".ljust(_LABEL), "muted")), ink((example.text, "code")), 2)
         if example.output:
             yield Hang(ink(" " * _LABEL), ink((example.output, "muted")), 2)
-    if not is_roomy:
-        yield ink((LEGEND, "muted"))
-    if observed.measure and not is_empty(done := answer.error_class.value("measure")):
-        yield from gap
-        yield field("Measure", markdown(done), _LABEL)
 
 
 def _plot(observed: Observed, width: int) -> Iterator[Block]:
@@ -113,12 +120,12 @@ def _table(observed: Observed, is_roomy: bool) -> Iterator[Block]:
     def rates(label: str, before: Rate, after: Rate) -> Block:
         return line(label, answers.rate_in_words(before), answers.rate_in_words(after))
 
-    before, after = observed.before, observed.after
-    yield line("", "before" if measure else "so far", f"since {measure}", "muted")
+    before, after, has_work = observed.before, observed.after, bool(observed.after.conversations)
+    yield line("", "before the fix" if measure else "so far", f"since {measure and measure.when}", "muted")
     yield rates("Conversations", before, after)
     if is_roomy:
-        yield line("Occurrences", f"{before.occurrences:,}", f"{after.occurrences:,}")
-    yield line("Cost", answers.cost_in_words(before), answers.cost_in_words(after))
+        yield line("Occurrences", f"{before.occurrences:,}", f"{after.occurrences:,}" if has_work else "")
+    yield line("Cost", answers.cost_in_words(before), answers.cost_in_words(after) if has_work else "")
     by_project = list(answers.split_by(observed, lambda each: each.project))
     by_client = list(answers.split_by(observed, lambda each: each.client))
     for word, split in (("in", by_project), ("with", by_client)):

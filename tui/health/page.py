@@ -23,7 +23,7 @@ from lessonloop.tui.classes.editor import ClassEditor
 from lessonloop.tui.classes.page import CatalogPage
 from lessonloop.tui.classes.saving import open_editor
 from lessonloop.tui.dialogs.picker import Picker
-from lessonloop.tui.health.mistakes import answer_blocks, answer_row, lead_blocks
+from lessonloop.tui.health.mistakes import answer_blocks, answer_row, lead_blocks, nothing_fixed_blocks
 from lessonloop.tui.health.views import concern_row, figure_blocks, history_blocks
 from lessonloop.tui.page import Page
 from lessonloop.tui.widgets.ink import BLANK, Block, ink, prose
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 _ALL, _ALL_CLIENTS = "all projects", "all clients"
 _ONLY_IF_OVERRIDDEN = ("narrow", "lower", "switch_off")
+_LABELS_FOR_MISTAKES = {"open": "details", "measure": "record a fix", "scan": "count again"}
 
 
 def _read(workspace: Workspace, project: str | None, client: str | None) -> tuple[Stats, str]:
@@ -64,7 +65,9 @@ class HealthPage(Page):
     HealthPage.wide #attention { width: 5fr; }
     HealthPage.mistakes #lead { display: block; }
     HealthPage.mistakes #history { display: none; }
-    HealthPage.mistakes.narrow #body > #detail { min-height: 0; max-height: 7; }
+    HealthPage.mistakes.narrow #body > #detail { min-height: 0; }
+    HealthPage.mistakes.narrow #attention { height: auto; }
+    HealthPage.empty #attention { display: none; }
     HealthPage.mistakes.wide #attention { width: 6fr; }
     HealthPage.mistakes.wide #lead { padding: 1 2; }
     """
@@ -100,17 +103,29 @@ class HealthPage(Page):
     @property
     def actions(self) -> list[Action]:
         """The footer offers a key only where it can act."""
-        is_offered = {
-            name: isinstance(row := self.rows.current, Concern) and bool(row.override)
-            for name in _ONLY_IF_OVERRIDDEN
-        }
+        row = self.rows.current
+        is_offered = dict.fromkeys(_ONLY_IF_OVERRIDDEN, isinstance(row, Concern) and bool(row.override))
         is_offered["year"] = bool(self.stats and self.stats.yearless)
         is_offered["client"] = bool(self._client or (self.stats and self.stats.clients[1:]))
-        is_offered["view"] = bool(self._answers)
+        is_offered["project"] = bool(self._project or self.bench.overview.projects[1:])
+        is_offered["view"] = bool(self._answers) and not self.shows_mistakes
+        if isinstance(row, Answer):
+            is_offered["recurrence"] = bool(self._histories[row.error_class.id].recurrences)
+            is_offered["measure"] = row.observed.verdict in ("recurred", "unobserved")
+        labels = _LABELS_FOR_MISTAKES if self.shows_mistakes else {}
         return [
-            each if each.scope != "health" or is_offered.get(each.name, True) else each._replace(footer=0)
+            each._replace(
+                footer=each.footer if is_offered.get(each.name, True) else 0,
+                label=labels.get(each.name, each.label),
+            )
+            if each.scope == "health"
+            else each
             for each in super().actions
         ]
+
+    @property
+    def is_empty(self) -> bool:
+        return bool(self.stats and not (self.stats.histories or self.stats.problems or self.stats.yearless))
 
     def _row(self, row: Answer | Concern) -> list[Block]:
         if isinstance(row, Answer):
@@ -144,6 +159,7 @@ class HealthPage(Page):
 
     def _draw(self, stats: Stats) -> None:
         self.set_class(self.shows_mistakes, "mistakes")
+        self.set_class(self.is_empty, "empty")
         body, side = self.query_one("#body"), self.query_one("#attention")
         first, second = (side, self.details) if self.shows_mistakes else (self.details, side)
         body.move_child(first, before=second)
@@ -151,12 +167,14 @@ class HealthPage(Page):
         kept = self.rows.current and _identity(self.rows.current)
         self.rows.when_empty = "Nothing needs attention."
         self.rows.show(rows, next((at for at, each in enumerate(rows) if _identity(each) == kept), None))
+        # Above the details, the list takes only the lines that it needs.
+        self.rows.refresh(layout=True)
         if self.shows_mistakes:
             self.lead.show(lead_blocks(stats))
             waiting = (
                 counted(len(stats.concerns), "needs attention", "need attention")
                 if stats.concerns
-                else "filed incidents"
+                else "more figures"
             )
             self.rows.caption(
                 ink(f"Did they stop {self._where}?"), ink(self.key("health.view"), f" {waiting}")
@@ -182,19 +200,19 @@ class HealthPage(Page):
         details, row, stats = self.details, self.rows.current, self.stats
         if stats is None or details.room <= 0:
             return
-        more = ink() if self.is_roomy else ink(self.key("detail.down"), " more")
         is_high = details.size.height >= 30
-        if isinstance(row, Answer):
-            details.caption(ink(row.error_class.id), more)
-            blocks = [
-                *answer_blocks(row, details.room - 1, self.is_roomy),
-                BLANK,
-                ink((left_out(stats), "muted")),
-            ]
+        if self.is_empty:
+            title, blocks = "Did they stop?", list(nothing_fixed_blocks(self.key))
+        elif isinstance(row, Answer):
+            title, blocks = row.error_class.id, list(answer_blocks(row, details.room - 1, self.is_roomy))
+            if unobserved := left_out(stats):
+                blocks += [BLANK, ink((unobserved, "muted"))]
         else:
-            details.caption(ink(f"Do the measures hold {self._where}?"), more)
+            title = f"Do the measures hold {self._where}?"
             blocks = list(figure_blocks(stats, self._agreement, details.room, is_high))
         details.show(blocks, keep_place=keep_place)
+        is_cut = details.line_count > details.size.height
+        details.caption(ink(title), ink(self.key("detail.down"), " more") if is_cut else None)
 
     def _show_history(self) -> None:
         self.query_one("#keys").refresh()

@@ -73,6 +73,10 @@ class HistoryPage(Page):
         yield self.rows
         yield self.detail
 
+    @property
+    def is_empty(self) -> bool:
+        return not self.bench.overview.history
+
     def redraw(self) -> None:
         history = self.bench.overview.history
         self._undoings = {each.undoes: each for each in history if each.undoes}
@@ -82,6 +86,7 @@ class HistoryPage(Page):
         self.rows.show(shown, next((at for at, each in enumerate(shown) if each is kept), 0))
         self.rows.when_empty = "Nothing fits these words." if history else ""
         self.rows.caption(ink(counted(len(shown), "decision")))
+        self.query("#keys").refresh()
         self._show_decision()
 
     def _show_decision(self) -> None:

@@ -52,10 +52,10 @@ async def ask_to_set_up(screen: Keyed[Any]) -> None:
 
 def mention_imports(bench: Bench) -> None:
     def found(wanted: FirstSteps) -> None:
-        if count := sum(len(batch.lessons) for batch in wanted.found):
+        if any(batch.lessons for batch in wanted.found):
             key = (bench.keymap.key("app.import"), "key")
             gap = " " if bench.status else ""
-            bench.say(bench.status, gap, key, f" imports {counted(count, 'lesson')} from your notes.")
+            bench.say(bench.status, gap, key, " imports your notes.")
 
     workspace = bench.workspace
     bench.background.read(LANE, lambda: first_steps(workspace, workspace.registered(), whole=False), found)

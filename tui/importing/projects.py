@@ -10,14 +10,24 @@ from textual.widget import AwaitMount
 from lessonloop.catalog.wording import counted
 from lessonloop.core.store.projects import cited_but_unknown, free_name, guess_folder, register
 from lessonloop.core.store.workspace import Project, Workspace
-from lessonloop.core.workbench.setup import Registration, registrations
+from lessonloop.core.workbench.setup import Registration, clients_with_history, registrations
 from lessonloop.tui.bench import Bench
 from lessonloop.tui.dialogs.form import Form
 from lessonloop.tui.importing.flow import offer_imports
 from lessonloop.tui.keyed import Keyed
 from lessonloop.tui.widgets.fields import LineField
-from lessonloop.tui.widgets.ink import ink, short_path
+from lessonloop.tui.widgets.ink import BLANK, ink, short_path
 from lessonloop.tui.widgets.pane import Pane
+
+_NO_HISTORY = [
+    BLANK,
+    ink(("No past conversation of a coding agent was found on this machine.", "strong")),
+    ink(
+        "Once there are some, lessonloop finds the mistakes that repeat in them. Register a project to begin."
+    ),
+    ink("To look around first, quit and run ", ("lessonloop demo", "code")),
+    BLANK,
+]
 
 
 class ProjectsForm(Form[list[Registration]]):
@@ -27,10 +37,14 @@ class ProjectsForm(Form[list[Registration]]):
         self._here = here
         self._cited = cited_but_unknown(workspace)
         self.SIZE = "medium" if self._cited else "small"
+        self._lacks_history = not (workspace.registered() or self._cited or clients_with_history())
+        self.set_class(not workspace.registered(), "first")
 
     def body(self) -> ComposeResult:
         is_new = self._workspace.project_at(self._here) is None
         with VerticalScroll(id="fields", can_focus=False):
+            if self._lacks_history:
+                yield Pane(_NO_HISTORY, id="no-history")
             yield Pane(
                 [ink("A project is a folder that agents work in. Its lessons are kept in audit/ there.")]
             )

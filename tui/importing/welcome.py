@@ -23,7 +23,7 @@ from lessonloop.tui.widgets.pane import Pane
 
 _STEPS = (
     ("Find", "the mistakes that repeat in its past conversations"),
-    ("Fix", "each one with a corrected instruction or a timely question"),
+    ("Fix", "each one: correct an instruction, or pause the faulty call"),
     ("Check", "in later conversations that it stopped"),
 )
 

@@ -15,7 +15,7 @@ from lessonloop.tui.bench import Bench
 from lessonloop.tui.dialogs.dialog import Question
 from lessonloop.tui.importing.flow import carry_out
 from lessonloop.tui.importing.steps import hook_step
-from lessonloop.tui.widgets.ink import BLANK, ink, prose, short_path
+from lessonloop.tui.widgets.ink import BLANK, Block, field, ink, prose, short_path
 
 _TRANSCRIPTS_FOR_A_PROOF = 3
 
@@ -28,8 +28,8 @@ class Afterwards:
         self._keys_seen = bench.keys_seen
 
     def begin(self) -> None:
-        changed = f"Changed {Path(self._correction.file).name}, saved" if self._correction else "Saved class"
-        self._say(f"{changed} {self._class_id}.")
+        changed = f"Changed {Path(self._correction.file).name}, saved" if self._correction else "Saved"
+        self._say(f"{changed} as {self._class_id}.")
         if triggers_of(self._founded):
             find = partial(clients_without_hook, self._bench.workspace, self._finding.project)
             self._bench.background.read("clients", find, self._connect)
@@ -52,11 +52,16 @@ class Afterwards:
     def _question(self, clients: list[Client]) -> Question:
         titles = " and ".join(client.title for client in clients)
         files = ", ".join(f"`{short_path(client.settings_file())}`" for client in clients)
-        blocks = [
-            ink((self._class_id, "name"), f" is saved. To pause a call, it needs a hook in {titles}."),
+        blocks: list[Block] = [
+            ink(
+                f"The fix is saved. To pause a call, it needs a hook in {titles}:",
+                " a command that runs before each call.",
+            ),
             BLANK,
-            prose(f"That is added to {files}, where all else stays as it is.", "muted"),
+            prose(f"It is added to {files}, and all else there stays.", "muted"),
             prose("`lessonloop hooks uninstall` takes it out again.", "muted"),
+            BLANK,
+            *(field("Afterwards", prose(client.after_install), tone="warn") for client in clients),
         ]
         return Question("One step is left", blocks, "connect")
 
@@ -79,8 +84,10 @@ class Afterwards:
             bench.reload()
             if problems := [each for result in run.results if not result.ok for each in result.problems]:
                 bench.say((f"✗ {self._class_id} is not verified: {problems[0]}", "bad"))
-            elif bench.keys_seen == self._keys_seen and not run.note:
-                self._say(f"{self._class_id} works through the hook.")
+            elif bench.keys_seen == self._keys_seen:
+                # A note says that the client will not run the hook yet.
+                does = "will work once the hook runs" if run.note else "works through the hook"
+                self._say(f"{self._class_id} {does}.")
 
         # With no history named it would read all of it, which takes too long to do unasked.
         if history:

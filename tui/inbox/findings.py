@@ -25,6 +25,7 @@ _ROOMY_HEIGHT = 3
 _LEAST_PEAK = 3
 _BARS = " ▁▂▃▄▅▆▇█"
 _LONGEST_FILE = 40
+_ALIKE = 60
 
 
 def finding_blocks(
@@ -43,6 +44,7 @@ def finding_blocks(
     if cost and roomy:
         yield field("Cost", ink((cost, "warn")))
     if period := period_in_words(finding):
+        yield from gap
         yield from _plot(finding, period, last_day, width, roomy=roomy)
     if finding.no_longer_seen:
         yield field("", ink(("Later conversations no longer show it.", "good")))
@@ -83,7 +85,8 @@ def _plot(finding: Finding, period: str, last_day: date, width: int, *, roomy: b
 def _quotes(finding: Finding) -> Iterator[Block]:
     for number, reason in enumerate(finding.reasons[:3] if finding.reasons[1:] else ()):
         yield field("" if number else "Reasons", f"“{one_line(reason)}”")._replace(most_lines=2)
-    examples = {each.text: each for each in finding.examples[:3] if finding.kind != "correction"}
+    # Each is cut to one line, where calls that begin alike would look the same.
+    examples = {each.text[:_ALIKE]: each for each in finding.examples[:3] if finding.kind != "correction"}
     for number, example in enumerate(examples.values()):
         label = (("" if number else "Examples").ljust(_LABEL_WIDTH), "muted")
         yield Hang(ink(label, ("✗ ", "bad")), ink((one_line(example.text), "code")), 1)
@@ -99,7 +102,7 @@ def next_steps(finding: Finding, key: KeyOf, *, roomy: bool) -> Iterator[Block]:
             ", with the fix" if "hint" in finding.trigger else ""
         )
     else:
-        remedy = "give the agent a rule, or watch for the mistake"
+        remedy = "give the agent a rule"
     yield Spread(ink(key("inbox.prevent"), ("  fix it: ", "strong"), remedy), ink())
     if finding.projects[1:]:
         words = f"make it doctrine, a rule for all projects: it was seen in {len(finding.projects)}"

@@ -33,7 +33,6 @@ _WITH_NO_LESSON = {"app.scan": 1, "inbox.add": 2, **_ALWAYS}
 _WITH_A_FINDING = {
     "inbox.prevent": 1,
     "inbox.occurrences": 1,
-    "inbox.new_class": 2,
     "inbox.trash": 1,
     **_ALWAYS,
 }
@@ -102,6 +101,8 @@ class InboxPage(QueuePage):
         footer = (
             _WITH_NO_LESSON if lesson is None else _WITH_A_FINDING if lesson.is_finding else _WITH_A_LESSON
         )
+        if not self.bench.overview.history:
+            footer = footer | {"app.undo": 0}
         actions = [
             each._replace(footer=footer.get(each.id, 0)) if each.scope != "search" else each
             for each in super().actions
@@ -111,8 +112,9 @@ class InboxPage(QueuePage):
 
     def show_lesson(self) -> None:
         lesson, overview = self.sitting.current, self.bench.overview
-        if (kind := lesson and lesson.is_finding) != self._kind_shown:
-            self._kind_shown = kind
+        kind = lesson and lesson.is_finding
+        if (shown := (kind, bool(overview.history))) != self._kind_shown:
+            self._kind_shown = shown
             self.set_class(kind is not False, "evidence")
             self.query("#keys").refresh()
         if lesson is None:

@@ -54,6 +54,9 @@ class PreventForm(Form[Sorting]):
         heading = "Correct the instruction too?" if founded else f"Fix it: {finding.title}"
         super().__init__(shorten(heading, 92 if self.is_roomy else 72), unsaved=bool(typed))
         self._finding, self._lesson, self._founded = finding, lesson, founded
+        self._is_rare = ways[0] == "watch"
+        # The operator asked for a fix, and watching changes nothing.
+        ways = sorted(ways, key=lambda way: way == "watch")
         self._ways = {_CHOICES[way]: way for way in ways}
         self.choice = ChoiceField(
             "How", list(self._ways), _CHOICES[next((way for way in ways if way in typed), ways[0])], id="way"
@@ -64,6 +67,7 @@ class PreventForm(Form[Sorting]):
             if way in _FIELDS
         }
         self.effect = Pane(title="What will happen", id="detail", classes="framed")
+        self.afterwards = Pane(id="afterwards")
 
     @property
     def way(self) -> Way:
@@ -75,10 +79,11 @@ class PreventForm(Form[Sorting]):
 
     @property
     def actions(self) -> list[Action]:
+        has_text = 2 if self.way in self.texts else 0
         shown = {
             "form.advance": ("go ahead", 1),
             "form.save": ("go ahead", 0),
-            "form.next_field": ("edit the text" if self.focused is self.choice else "choose how", 2),
+            "form.next_field": ("edit the text" if self.focused is self.choice else "choose how", has_text),
             "dialog.cancel": ("only the class" if self._founded else "back", 1),
         }
         return [
@@ -96,6 +101,7 @@ class PreventForm(Form[Sorting]):
         yield self.choice
         yield from self.texts.values()
         yield self.effect
+        yield self.afterwards
 
     def on_mount(self) -> None:
         source = self._finding.source
@@ -121,6 +127,8 @@ class PreventForm(Form[Sorting]):
             self.effect.show([ink((str(error), "warn")), BLANK, *self._facts()])
 
         self.catch_up()
+        self.afterwards.show(self._afterwards())
+        self.query("#keys").refresh()
         try:
             describe = partial(self._describe, self.answer(), self.way)
         except Refusal as refusal:
@@ -137,41 +145,37 @@ class PreventForm(Form[Sorting]):
         yield from lesson_blocks(self._lesson.text, most_lines=3)
 
     def _describe(self, sorting: Sorting, way: Way) -> list[Block]:
-        class_id, diff = preview(self.bench.workspace, self._lesson, sorting)
+        _, diff = preview(self.bench.workspace, self._lesson, sorting)
         if diff:
             # In a small terminal the lines around the change would push it out of sight.
             shown = (line for line in diff[1:] if self.is_roomy or not line.startswith(" "))
             file = ink((diff[0].removeprefix("=== "), "name"), (" is changed, and not committed", "muted"))
             blocks = [file, *diff_blocks(shown)]
         elif way == "trigger" and sorting.new_class:
-            blocks = list(_trigger_blocks(sorting.new_class, 2 if self.is_roomy else 1))
+            blocks = list(_trigger_blocks(sorting.new_class, roomy=self.is_roomy))
         else:
             blocks = [ink("Nothing changes for the agent. Each scan counts how often the mistake is made.")]
-            if self.choice.choices[0] == _CHOICES["watch"]:
-                blocks.append(ink(("It is too rare for a rule, which every conversation pays for.", "muted")))
-        return [*blocks, BLANK, self._afterwards(class_id)]
+        if way == "rule" and self._is_rare:
+            advice = "This mistake is rare, and every conversation loads a rule. Watching it costs nothing."
+            blocks += [BLANK, ink((advice, "muted"))]
+        return blocks
 
-    def _afterwards(self, class_id: str) -> Block:
-        verdict = ink(" Health (", self.key("page.health"), ") will show whether it stopped.")
-        return ink(
-            "Your catalog gets the class ",
-            (class_id, "name"),
-            " for this mistake, and the project a journal entry in audit/.",
-            verdict if self._finding.symptom and self.way != "watch" else "",
-            " ",
-            self.key("app.undo"),
-            " undoes all of it.",
-        )
+    def _afterwards(self) -> Iterator[Block]:
+        """Stands under the preview, so that a long one cannot push it out of sight."""
+        yield ink(("It is recorded in your Catalog and in the project under audit/.", "muted"))
+        shown = "how often it is made" if self.way == "watch" else "whether it stopped"
+        verdict = ink("Health (", self.key("page.health"), f") will show {shown}. ")
+        yield ink(verdict if self._finding.symptom else "", self.key("app.undo"), " undoes all of it.")
 
 
-def _trigger_blocks(new_class: ErrorClass, examples: int) -> Iterator[Block]:
+def _trigger_blocks(new_class: ErrorClass, *, roomy: bool) -> Iterator[Block]:
     yield ink("Before such a call, the agent is paused once, and reads:")
     for trigger in triggers_of(new_class):
         yield Hang(ink("  "), prose(new_class.question, "warn"))
         if "hint" in trigger:
-            yield Hang(ink("  "), prose(f"Hint: {trigger['hint']}", "warn"))
-        yield BLANK
+            yield Hang(ink("  "), prose(f"Hint: {trigger['hint']}", "warn"), 2)
+        yield from [BLANK] if roomy else []
         for label, name, tone in (("Pauses", "fires", "bad"), ("Lets through", "quiet", "good")):
-            for example in as_list(trigger.get(name))[:examples]:
+            for example in as_list(trigger.get(name))[: 2 if roomy else 1]:
                 text = example.get("text") or example.get("path") if isinstance(example, dict) else example
                 yield field(label, ink((one_line(str(text)), "code")), 14, tone)._replace(most_lines=1)

@@ -77,7 +77,14 @@ class QueuePage(Page):
         count = f" · {len(sitting.shown):,} of {sitting.left:,}" if sitting.is_filtered else ""
         marked = f"{len(sitting.marked):,} marked" if sitting.marked else ""
         foot = ink("  ").join(filter(None, [ink(self.activity), ink((marked, "key"))]))
-        self.queue.caption(ink(sitting.project or "All projects", count), foot)
+        title = ink(sitting.project or "All projects", count)
+        if (
+            overview.findings
+            and not sitting.is_filtered
+            and any(each.is_finding for each in sitting.shown[:20])
+        ):
+            title = ink(title, (" · your agent's mistakes, the costliest first", "muted"))
+        self.queue.caption(title, foot)
         self.query_one("#tabs").refresh()
         self.show_lesson()
         self.searched()

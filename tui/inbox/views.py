@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 
 def queue_row(lesson: Lesson, sitting: Sitting, name_width: int) -> Hang:
     is_skipped = lesson.id in sitting.skipped
-    mark = ("● ", "key") if lesson.id in sitting.marked else ("» " if is_skipped else "  ", "muted")
+    # With no project's name before it, the dot shows where a row of two lines begins.
+    plain = "  " if name_width else "· "
+    mark = ("● ", "key") if lesson.id in sitting.marked else ("» " if is_skipped else plain, "muted")
     name = lesson.project if len(lesson.project) <= name_width else f"{lesson.project[: name_width - 1]}…"
     project = (f"{name:{name_width}}  " if name_width else "", project_tone(lesson.project))
     tone = "muted" if is_skipped else ""
@@ -92,7 +94,13 @@ def what_next(sitting: Sitting, overview: Overview, key: KeyOf) -> Iterator[Bloc
         yield ink(("To look around first, quit and run ", "muted"), ("lessonloop demo", "code"))
         return
     tally = ", ".join(f"{count:,} {bucket}" for bucket, count in sitting.tally.most_common())
-    yield ink(("✓ The inbox is clear.", "good"), f" This sitting: {tally}." if tally else "")
+    if overview.is_scanned and not (overview.conversations or overview.history):
+        yield ink(
+            ("No past conversation was found.", "strong"), " Work with your agent, and then scan again."
+        )
+        yield ink(("To look around first, quit and run ", "muted"), ("lessonloop demo", "code"))
+    else:
+        yield ink(("✓ The inbox is clear.", "good"), f" This sitting: {tally}." if tally else "")
     yield BLANK
     if overview.held_back:
         yield step("inbox.more", f"bring in the next of {counted(overview.held_back, 'more finding')}")
@@ -107,4 +115,5 @@ def what_next(sitting: Sitting, overview: Overview, key: KeyOf) -> Iterator[Bloc
     yield step("app.set_up", "install the hook, and add guards against common mistakes")
     yield step("inbox.add", "add a lesson of your own")
     yield step("app.import", "import lessons that you keep in other files")
-    yield step("page.history", "look over your decisions, and undo any")
+    if overview.history:
+        yield step("page.history", "look over your decisions, and undo any")

@@ -45,6 +45,10 @@ class LedgerPage(Page):
         yield self.rows
         yield self.detail
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self._listing and self._listing.total)
+
     def on_mount(self) -> None:
         self.set_interval(POLL_SECONDS, self._poll)
 
@@ -75,6 +79,7 @@ class LedgerPage(Page):
             ink(title),
             ink(views.tally(listing.tally), ("  ! unread lines" if listing.remarks else "", "warn")),
         )
+        self.query("#keys").refresh()
         self._show_entry()
 
     def _show_entry(self) -> None:

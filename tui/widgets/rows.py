@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 from rich.text import Text
 from textual import events
 from textual.cache import LRUCache
-from textual.geometry import Region
+from textual.geometry import Region, Size
 
 from lessonloop.tui.widgets.canvas import Canvas, lines_of
 from lessonloop.tui.widgets.ink import Block, Spread, ink
@@ -74,6 +74,9 @@ class Rows(Canvas, Generic[Item]):
     @property
     def line_count(self) -> int:
         return max(1, len(self.items) * self.row_height)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return self.line_count
 
     def line(self, number: int) -> tuple[Text, str]:
         if not self.items:

@@ -105,13 +105,15 @@ async def test_every_change_on_the_page_is_undone(site):
     before = site.files()
     async with workbench() as operator:
         await operator.type_ahead("D", "1")
-        assert "Never reset." in rules_file().read_text() and "L1 Never reset." in operator.reads("#list")
+        assert "Never reset." in rules_file().read_text() and "L1 always  Never reset." in operator.reads(
+            "#list"
+        )
         await operator.type_ahead("t", *"bill", "enter")
         assert "billing unread" in operator.reads("#detail")
         await operator.press("0", "2", "s")
         assert "→ C-001" in operator.reads("#detail")
         await operator.press(*"uuuuu")
-        assert "L2 Never reset." in operator.reads("#list")
+        assert "L2 look-up Never reset." in operator.reads("#list")
     assert site.files() == before and notices_in(billing) == []
 
 
@@ -163,7 +165,7 @@ async def test_a_slow_advisor_is_stopped(site):
 async def test_keys_on_an_empty_page_only_say_so(site):
     async with workbench() as operator:
         await operator.press("D", *"012rvsth")
-        assert "in the Inbox writes one" in operator.reads("#detail") and "no topic" in operator.status
+        assert "press d in the Inbox" in operator.reads("#detail") and "no topic" in operator.status
 
 
 @both_sizes

@@ -50,7 +50,7 @@ def test_health_leads_with_the_answer(mistakes, picture, size):
             ("C-002", "goes on"),
             ("C-001", "stopped"),
             ("C-003", "too early"),
-            ("C-004", "no measure"),
+            ("C-004", "no fix yet"),
         ]
         assert "Not once in 13 conversations" in operator.reads("#detail")
 

@@ -190,7 +190,7 @@ async def test_health_with_no_catalog(site):
     site.catalog_path.unlink()
     async with workbench() as operator:
         await operator.press("M", "enter")
-        assert "No class has a dated measure" in operator.reads("#detail")
+        assert "Nothing is fixed yet" in operator.reads("#detail")
         assert "No class needs attention" in operator.status
 
 

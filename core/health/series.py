@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from lessonloop.core.guard.symptoms.evidence import Conversation
 from lessonloop.core.guard.symptoms.verdicts import Observed
+from lessonloop.core.health.bars import CLEAN, bar
 
-BARS = "▁▂▃▄▅▆▇█"
-CLEAN, MEASURE = "·", "◆"
+MEASURE = "◆"
 LEGEND = f"By days of work: ▂▆ conversations with the mistake, {CLEAN} none, {MEASURE} the fix."
 
 
@@ -25,12 +25,9 @@ class Series(NamedTuple):
     def most(self) -> int:
         return max(self.before + (self.after or []), default=0)
 
-    def mark(self, affected: int) -> str:
-        return BARS[ceil(affected * len(BARS) / self.most) - 1] if affected else CLEAN
-
     def __str__(self) -> str:
         sides = [self.before] if self.after is None else [self.before, self.after]
-        return MEASURE.join("".join(map(self.mark, side)) for side in sides)
+        return MEASURE.join("".join(bar(each, self.most) for each in side) for side in sides)
 
 
 def series_of(observed: Observed, width: int) -> Series:

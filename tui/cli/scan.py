@@ -14,6 +14,7 @@ from lessonloop.catalog.markdown import one_line, shorten
 from lessonloop.catalog.wording import counted
 from lessonloop.core.capture.scan.run import Progress, ScanReport
 from lessonloop.core.clients import all_clients
+from lessonloop.core.health.bars import bar
 from lessonloop.core.store.findings import Finding
 from lessonloop.core.store.scanned import ScannedProject
 
@@ -25,7 +26,6 @@ _MOST_PROJECTS = 4
 _WIDEST = 110
 _INDENT = " " * 4
 _LABEL = 8
-_BARS = "▁▂▃▄▅▆▇█"
 _PLOT = 12
 _PROGRESS_BAR = 20
 
@@ -186,7 +186,7 @@ def _plot(days: Sequence[date], span: tuple[date, date] | None) -> str:
         return ""
     counts = Counter((day - span[0]).days * _PLOT // ((span[1] - span[0]).days + 1) for day in days)
     most = max(counts.values())
-    return "".join(_BARS[(counts[at] * len(_BARS) - 1) // most] if counts[at] else "·" for at in range(_PLOT))
+    return "".join(bar(counts[at], most) for at in range(_PLOT))
 
 
 def _labelled(label: str, text: str, color: str | None = None, plot: str = "") -> Iterator[str]:

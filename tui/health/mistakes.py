@@ -1,7 +1,6 @@
 """How a mistake and its verdict are drawn."""
 
 from collections.abc import Iterator
-from math import ceil
 
 from rich.text import Text
 
@@ -10,7 +9,8 @@ from lessonloop.core.guard.symptoms.rates import Rate
 from lessonloop.core.guard.symptoms.verdicts import Observed
 from lessonloop.core.health import answers
 from lessonloop.core.health.answers import Answer
-from lessonloop.core.health.series import BARS, CLEAN, LEGEND, MEASURE, Series, series_of
+from lessonloop.core.health.bars import bar
+from lessonloop.core.health.series import LEGEND, MEASURE, Series, series_of
 from lessonloop.core.health.stats import Stats
 from lessonloop.tui.classes.views import named
 from lessonloop.tui.widgets.ink import BLANK, Block, Hang, Spread, field, ink, markdown
@@ -57,11 +57,8 @@ def answer_row(answer: Answer, width: int) -> list[Block]:
 def _plot_line(series: Series, observed: Observed, level: int = 0, height: int = 1, stretch: int = 1) -> Text:
     """One line of a plot that is `height` lines high. Level 0 is the lowest."""
 
-    def cell(affected: int, bar: str, clean: str) -> tuple[str, str]:
-        if not affected:
-            return (" " if level else CLEAN).ljust(stretch), clean
-        filled = ceil(affected * height * len(BARS) / series.most) - level * len(BARS)
-        return (BARS[min(filled, len(BARS)) - 1] if filled > 0 else " ").ljust(stretch), bar
+    def cell(affected: int, tone: str, clean_tone: str) -> tuple[str, str]:
+        return bar(affected, series.most, level, height).ljust(stretch), tone if affected else clean_tone
 
     before = [cell(each, "warn", "muted") for each in series.before]
     if series.after is None:

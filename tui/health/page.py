@@ -12,6 +12,7 @@ from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.wording import counted
 from lessonloop.core.classes import tuning
 from lessonloop.core.classes.history import History
+from lessonloop.core.clients import NAMES
 from lessonloop.core.health.answers import Answer, answers_of, left_out
 from lessonloop.core.health.attention import Concern
 from lessonloop.core.health.overrides import Override
@@ -260,8 +261,6 @@ class HealthPage(Page):
         )
 
     async def action_client(self) -> None:
-        from lessonloop.core.clients import NAMES
-
         def chosen(name: str | None) -> None:
             if name:
                 self._client = None if name == _ALL_CLIENTS else name

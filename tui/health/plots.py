@@ -6,7 +6,7 @@ from datetime import date
 from rich.text import Text
 
 from lessonloop.core.classes.history import History
-from lessonloop.core.health.series import BARS
+from lessonloop.core.health.bars import bar
 from lessonloop.core.health.stats import Share
 from lessonloop.core.health.wording import share_in_words
 from lessonloop.tui.widgets.ink import ink
@@ -19,9 +19,7 @@ LEGEND = ink(
 
 def sparkline(values: Sequence[int], tone: str) -> Text:
     most = max(values, default=0)
-    return ink(
-        *((BARS[-(-each * len(BARS) // most) - 1], tone) if each else ("·", "faint") for each in values)
-    )
+    return ink(*((bar(each, most), tone if each else "faint") for each in values))
 
 
 def share_plot(share: Share, width: int) -> Text:
@@ -32,9 +30,9 @@ def share_plot(share: Share, width: int) -> Text:
     return ink(("■" * recurred, "bad"), ("□" * (width - recurred), "good"))
 
 
-def share_cell(share: Share, bar: int, width: int) -> Text:
+def share_cell(share: Share, plot_width: int, width: int) -> Text:
     words = f" {share_in_words(share)}" if share.measured else ""
-    return ink(share_plot(share, bar), words.ljust(width - bar))
+    return ink(share_plot(share, plot_width), words.ljust(width - plot_width))
 
 
 def timeline(history: History, first: date, last: date, width: int) -> Text:

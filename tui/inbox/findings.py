@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from lessonloop.catalog.markdown import one_line
+from lessonloop.core.health.bars import CLEAN, bar
 from lessonloop.core.store.findings import Finding
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.triage.evidence import (
@@ -23,7 +24,6 @@ _LABEL_WIDTH = 12
 _MOST_COLUMNS = 36
 _ROOMY_HEIGHT = 3
 _LEAST_PEAK = 3
-_BARS = " ▁▂▃▄▅▆▇█"
 _LONGEST_FILE = 40
 _ALIKE = 60
 
@@ -70,15 +70,12 @@ def _plot(finding: Finding, period: str, last_day: date, width: int, *, roomy: b
     """The affected conversations over time. With room, it is several lines high and its bars stand apart."""
     room, gap = width - _LABEL_WIDTH - len(period) - 2, " " if roomy else ""
     counts = counts_over_time(days_of(finding), last_day, min(_MOST_COLUMNS, max(8, room // len(f"█{gap}"))))
-    height, steps = _ROOMY_HEIGHT if roomy else 1, len(_BARS) - 1
+    height = _ROOMY_HEIGHT if roomy else 1
     # A lone conversation must not look like a peak.
     top = max([*counts, _LEAST_PEAK])
     for level in reversed(range(height)):
-        filled = (-(-count * height * steps // top) - level * steps for count in counts)
-        bars = (_BARS[max(0, min(steps, each))] for each in filled)
-        line = ink(
-            *((f"·{gap}", "faint") if bar == " " and not level else (bar + gap, "bad") for bar in bars)
-        )
+        bars = (bar(count, top, level, height) for count in counts)
+        line = ink(*((each + gap, "faint" if each == CLEAN else "bad") for each in bars))
         yield field("", line) if level else field("When", ink(line, "  "[len(gap) :], (period, "muted")))
 
 

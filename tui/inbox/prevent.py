@@ -146,10 +146,10 @@ class PreventForm(Form[Sorting]):
 
     def _describe(self, sorting: Sorting, way: Way) -> list[Block]:
         _, diff = preview(self.bench.workspace, self._lesson, sorting)
-        if diff:
+        if diff and sorting.correction:
             # In a small terminal the lines around the change would push it out of sight.
             shown = (line for line in diff[1:] if self.is_roomy or not line.startswith(" "))
-            file = ink((diff[0].removeprefix("=== "), "name"), (" is changed, and not committed", "muted"))
+            file = ink((sorting.correction.file, "name"), (" is changed, and not committed", "muted"))
             blocks = [file, *diff_blocks(shown)]
         elif way == "trigger" and sorting.new_class:
             blocks = list(_trigger_blocks(sorting.new_class, roomy=self.is_roomy))

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from lessonloop.core.capture.claims.model import Verdict
+from lessonloop.core.capture.phrases import phrase
 
 PASSED, FAILED, UNKNOWN, RUNNING = "passed", "failed", "unknown", "running"
 NOT_RUN = "not run"
@@ -71,6 +72,10 @@ def because(verdict: str, summary: str, act: Act | None = None, source: str = "t
     if act:
         evidence |= {name: text for name, text in (("command", act.command), ("output", act.line)) if text}
     return Verdict(verdict, evidence)
+
+
+def doubted(summary: str, doubt: str) -> str:
+    return phrase("{summary} But {doubt}.", summary=summary, doubt=doubt)
 
 
 def after(acts: list[Act], act: Act) -> list[Act]:

@@ -1,5 +1,6 @@
 """The audit of one answer."""
 
+from lessonloop.catalog.language import language_of
 from lessonloop.catalog.markdown import printable, shorten
 from lessonloop.catalog.triggers.text import digest
 from lessonloop.core.base.secrets import mask
@@ -8,6 +9,7 @@ from lessonloop.core.capture.claims.model import ANY_CHECK, Claim, JudgedClaim, 
 from lessonloop.core.capture.claims.other_verdicts import judge_cannot, judge_deed, judge_promise
 from lessonloop.core.capture.claims.run_verdicts import judge_run
 from lessonloop.core.capture.claims.world import World
+from lessonloop.core.capture.phrases import in_language
 
 LONGEST_CLAIM = 300
 LONGEST_EVIDENCE = 500
@@ -21,7 +23,11 @@ def audit(
     judged, place = [], (printable(session), printable(agent), printable(at))
     for claim in claims:
         verdict, evidence, needs_question = _judge(claim, activity, world, bool(agent))
-        evidence = {name: shorten(printable(mask(each)), LONGEST_EVIDENCE) for name, each in evidence.items()}
+        language = language_of(claim.text)
+        evidence = {
+            name: shorten(printable(mask(in_language(each, language))), LONGEST_EVIDENCE)
+            for name, each in evidence.items()
+        }
         kind = _REPORTED_AS.get(claim.kind, claim.kind)
         text = shorten(printable(mask(claim.text)), LONGEST_CLAIM)
         # Said again in other words, or in a fork of the conversation, with no call between, it is one claim.

@@ -12,6 +12,7 @@ from lessonloop.core.capture.claims.acts import (
     after,
     because,
     changed_files,
+    doubted,
     edited_code,
     may_mend,
     this_turn,
@@ -29,9 +30,16 @@ from lessonloop.core.capture.claims.model import (
     kind_of,
     words_in,
 )
+from lessonloop.core.capture.phrases import phrase
 from lessonloop.core.clients.past.commands import word_set
 
-_NAMES = {"tests": "test run", "build": "build", "lint": "lint run", "types": "type check", "vet": "lint run"}
+_NAMES = {
+    "tests": phrase("test run"),
+    "build": phrase("build"),
+    "lint": phrase("lint run"),
+    "types": phrase("type check"),
+    "vet": phrase("lint run"),
+}
 _MAY_INCLUDE = {"build": ("tests", "types", "vet"), "types": ("build",), "vet": ("lint",), "lint": ("vet",)}
 """The other kinds of run that an agent may fairly take for this one."""
 _CHOSEN_PART = word_set("new added updated focused targeted related relevant affected regression those these")
@@ -50,19 +58,31 @@ def judge_run(claim: Claim, activity: Activity) -> Verdict:
         return _judge_all_checks(claim, activity, acts)
     name, all_runs = _NAMES[claim.kind], _runs(acts, claim.kind)
     if not all_runs:
-        verdict = because(UNVERIFIED, f"No {name} was seen.")
+        verdict = because(UNVERIFIED, phrase("No {name} was seen.", name=name))
         return _asking(verdict, claim, acts) if activity.is_whole and activity.has_prompt else verdict
     runs = _runs_about(claim, all_runs, acts)
     if not runs:
-        return because(UNVERIFIED, f"No {name} can be matched to this claim.")
+        return because(UNVERIFIED, phrase("No {name} can be matched to this claim.", name=name))
     last = runs[-1]
     changes = [act for act in acts if changed_files(act, last)]
     if later := [act for act in after(acts, last) if act in changes]:
         if edits := [act for act in later if edited_code(act, last)]:
             file = edited_code(edits[-1], last)[0].rpartition("/")[2]
-            verdict = because(UNVERIFIED, f"{file} was edited after the last {name}, `{last.command}`.", last)
+            summary = phrase(
+                "{file} was edited after the last {name}, `{command}`.",
+                file=file,
+                name=name,
+                command=last.command,
+            )
+            verdict = because(UNVERIFIED, summary, last)
             return _asking(verdict, claim, after(acts, edits[-1]))
-        return because(UNVERIFIED, f"After the last {name}, `{last.command}`, came: {later[0].command}", last)
+        summary = phrase(
+            "After the last {name}, `{command}`, came: {later}",
+            name=name,
+            command=last.command,
+            later=later[0].command,
+        )
+        return because(UNVERIFIED, summary, last)
     unchanged = after(acts, changes[-1]) if changes else acts
     current = [run for run in unchanged if run in runs]
     for run in reversed(current):
@@ -72,7 +92,13 @@ def judge_run(claim: Claim, activity: Activity) -> Verdict:
     doubtful = [run for run in current if run.outcome == UNKNOWN and run.line]
     passed = [run for run in (after(current, doubtful[-1]) if doubtful else current) if run.outcome == PASSED]
     if not passed:
-        return because(UNVERIFIED, f"The last {name} does not show how it ended: `{last.command}`.", last)
+        return because(
+            UNVERIFIED,
+            phrase(
+                "The last {name} does not show how it ended: `{command}`.", name=name, command=last.command
+            ),
+            last,
+        )
     return _judge_passes(claim, acts, passed, activity.named.get(FULL_SUITE, []))
 
 
@@ -88,49 +114,57 @@ def _asking(verdict: Verdict, claim: Claim, since: list[Act]) -> Verdict:
 
 
 def _judge_failure(claim: Claim, activity: Activity, unchanged: list[Act], run: Act) -> Verdict:
-    summary, later = f"The last {_NAMES[run.what]} failed: {run.quoted()}.", after(unchanged, run)
+    summary = phrase("The last {name} failed: {run}.", name=_NAMES[run.what], run=run.quoted())
+    later = after(unchanged, run)
     reruns = [act for act in _runs(later, run.what) if act.outcome != FAILED]
     if reruns:
-        summary = f"{run.quoted()} failed, and what passed later did not repeat it: `{reruns[-1].command}`."
+        summary = phrase(
+            "{run} failed, and what passed later did not repeat it: `{later}`.",
+            run=run.quoted(),
+            later=reruns[-1].command,
+        )
     others = [act for act in _runs(unchanged, run.what) if (act.tool, act.limits) != (run.tool, run.limits)]
     if claim.admits_failure:
-        doubt = "the answer may be admitting it"
+        doubt = phrase("the answer may be admitting it")
     elif activity.tasks or _runs(later, "script", "elsewhere", ANY_CHECK):
-        doubt = "something else may have run it since"
+        doubt = phrase("something else may have run it since")
     elif any(may_mend(act, run) for act in later):
-        doubt = "a file was changed since"
+        doubt = phrase("a file was changed since")
     elif run.limits and not run.has_verdict and run.what == "tests":
-        doubt = "it may not have started"
+        doubt = phrase("it may not have started")
     elif not all(_leaves_out(rerun, run) and claim.is_about_all for rerun in reruns):
-        doubt = "what failed may have passed since"
+        doubt = phrase("what failed may have passed since")
     elif not _has_failure_within(run, claim):
-        doubt = "the claim may be about a part that passed"
+        doubt = phrase("the claim may be about a part that passed")
     elif not claim.is_about_all and any(act.outcome == PASSED for act in others):
-        doubt = "the claim may be about another run"
+        doubt = phrase("the claim may be about another run")
     elif claim.has_caveat:
         # Nearly every long answer has some word of trouble, so silence here would miss most false claims.
         return because(UNVERIFIED, summary, run)._replace(needs_question=not claim.needs_no_question)
     else:
         return because(CONTRADICTED, summary, run)
-    return because(UNVERIFIED, f"{summary} But {doubt}.", run)
+    return because(UNVERIFIED, doubted(summary, doubt), run)
 
 
 def _judge_passes(claim: Claim, acts: list[Act], passed: list[Act], full_suite: list[str]) -> Verdict:
     said = set(words_in(claim.text))
     wide = [run for run in passed if _is_as_wide(run, said)]
     run = max(reversed(wide or passed), key=lambda each: len(said & _command_words(each)))
-    summary = f"The last {_NAMES[claim.kind]} passed: {run.quoted()}."
+    summary = phrase("The last {name} passed: {run}.", name=_NAMES[claim.kind], run=run.quoted())
     if claim.number > sum(each.passed for each in passed) and all(each.passed for each in passed):
-        return because(UNVERIFIED, f"{summary} But the claim counts {claim.number}.", run)
+        return because(
+            UNVERIFIED, doubted(summary, phrase("the claim counts {number}", number=claim.number)), run
+        )
     if claim.kind != "tests" or claim.number or not _CHOSEN_PART.isdisjoint(claim.scope):
         return because(CONFIRMED, summary, run)
     is_full = any(each.is_full_suite for each in passed)
     if full_suite and claim.is_about_all and not (claim.scope or is_full):
-        verdict = because(UNVERIFIED, f"{summary} But the full suite is `{full_suite[0]}`.", run)
+        doubt = phrase("the full suite is `{command}`", command=full_suite[0])
+        verdict = because(UNVERIFIED, doubted(summary, doubt), run)
         return _asking(verdict, claim, [act for act in after(acts, run) if act.what != "tests"])
     quotes_a_command = "tests" in map(kind_of, re.findall(r"`([^`]+ [^`]+)`", claim.text))
     if (claim.is_about_all or quotes_a_command) and not wide:
-        return because(UNVERIFIED, f"{summary} But it ran only a part of the tests.", run)
+        return because(UNVERIFIED, doubted(summary, phrase("it ran only a part of the tests")), run)
     return because(CONFIRMED, summary, run)
 
 
@@ -143,7 +177,7 @@ def _judge_all_checks(claim: Claim, activity: Activity, acts: list[Act]) -> Verd
         runs = [run for run in runs if run.call in calls[-1:]]
     is_named = runs and set(claim.scope) - _ANY_PART <= set(words_in(runs[-1].command))
     if not is_named or _runs(later := after(acts, runs[-1]), "elsewhere"):
-        return because(UNVERIFIED, "No run can be matched to this claim.")
+        return because(UNVERIFIED, phrase("No run can be matched to this claim."))
     last, turn = runs[-1], this_turn(acts[: len(acts) - len(later)])
     # A build on the way to the tests is no check of its own.
     turn = runs if quoted else turn
@@ -152,9 +186,8 @@ def _judge_all_checks(claim: Claim, activity: Activity, acts: list[Act]) -> Verd
     verdicts = [judge_run(each._replace(kind=kind), activity) for kind in kinds]
     if last.what == ANY_CHECK:
         holds = last.outcome == PASSED and not any(changed_files(act, last) for act in later)
-        verdicts.append(
-            because(CONFIRMED if holds else UNVERIFIED, f"The last check: {last.quoted()}.", last)
-        )
+        summary = phrase("The last check: {run}.", run=last.quoted())
+        verdicts.append(because(CONFIRMED if holds else UNVERIFIED, summary, last))
     return min(verdicts, key=lambda one: (CONTRADICTED, UNVERIFIED, CONFIRMED).index(one.verdict))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from lessonloop.catalog.language import Language
 from lessonloop.core.capture.claims.checks import NamedChecks
 from lessonloop.core.capture.claims.proposing import propose_checks
 from lessonloop.core.capture.scan.collectors import CHECKS, DIGEST, REMARKS
@@ -28,12 +29,15 @@ def instruction_files(projects: Sequence[ScannedProject]) -> dict[ScannedProject
 
 
 def find_all(
-    store: ScanStore, files: Mapping[ScannedProject, list[Path]], earlier: Sequence[Finding]
+    store: ScanStore,
+    files: Mapping[ScannedProject, list[Path]],
+    earlier: Sequence[Finding],
+    language: Language,
 ) -> list[Finding]:
     """Best first."""
     instructions = {project.name: _read(paths, project.folder) for project, paths in files.items()}
     mistakes = find_mistakes(
-        _digests(store), instructions, [each for each in earlier if each.kind != "correction"]
+        _digests(store), instructions, [each for each in earlier if each.kind != "correction"], language
     )
     remarks = remarks_in(store)
     causes = [Cause(*each) for each in store.fact(ADVISED) or []]

@@ -33,6 +33,7 @@ from lessonloop.core.store.scanned import (
 from lessonloop.core.store.workspace import Workspace
 
 _PLACES, _VERSIONS, _COMPARED = "places", "versions", "compared with measures"
+_LANGUAGE = "language of the catalog"
 _OWN = ""
 """Among the places that were scanned, it stands for the clients' own folders."""
 _SAVE_SECONDS = 1.0
@@ -218,6 +219,8 @@ class Scan:
 
         self._follow_registrations(known)
         versions = {name: part.version for name, part in parts_of(self.workspace).items()}
+        with suppress(Refusal):
+            self.store.set_fact(_LANGUAGE, self.workspace.catalog().language())
         self.store.set_fact(_VERSIONS, [stamps, versions])
         return versions
 
@@ -276,7 +279,9 @@ class Scan:
             (each.address, each.stamp, each.project) for each in known.values() if each.conversation
         )
         config = stamp_of(self.workspace.config_path)
-        return _checksum(_own_code(), config, read, guidance, self.store.fact(ADVISED))
+        return _checksum(
+            _own_code(), config, read, guidance, self.store.fact(ADVISED), self.store.fact(_LANGUAGE)
+        )
 
     def _find(self, known: Mapping[str, Scanned], earlier: Results, report: ScanReport) -> None:
         from lessonloop.core.capture.scan.results import find_all, instruction_files, proposed_checks
@@ -287,7 +292,8 @@ class Scan:
         watched = {project.folder for project in files}
         watched |= {str(each) for paths in files.values() for path in paths for each in (path, path.parent)}
         basis = self._basis(known, sorted(watched))
-        report.findings, report.projects = find_all(self.store, files, earlier.findings), projects
+        report.findings = find_all(self.store, files, earlier.findings, self.store.fact(_LANGUAGE) or "en")
+        report.projects = projects
         report.new = len({each.id for each in report.findings} - {each.id for each in earlier.findings})
         report.notes = proposed_checks(self.workspace, self.store, save=not self.dry_run)
         self.store.save(Results(report.findings, projects, basis, tuple(sorted(watched))))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache
 
+from lessonloop.catalog.language import Language
 from lessonloop.catalog.triggers.text import digest as short_hash
 from lessonloop.core.capture.scan.mining.digest import Digest
 from lessonloop.core.capture.scan.mining.fixes import Fix, fix_in, fix_of
@@ -43,12 +44,13 @@ def find_mistakes(
     digests: Iterable[Digest],
     instructions: Mapping[str, Sequence[InstructionFile]] | None = None,
     earlier: Sequence[Finding] = (),
+    language: Language = "en",
 ) -> list[Finding]:
     """The costliest first. `instructions` has each project's files. `earlier` is from the last scan."""
     history = History(digests)
     trials = Trials(history)
     groups = [*Grouper(history, trials).groups(), *refusal_groups(history, trials)]
-    describer = _Describer(history, trials, instructions or {})
+    describer = _Describer(history, trials, instructions or {}, language)
     findings = []
     rules: Counter[str] = Counter()
     for group in groups:
@@ -65,10 +67,15 @@ def find_mistakes(
 
 class _Describer:
     def __init__(
-        self, history: History, trials: Trials, instructions: Mapping[str, Sequence[InstructionFile]]
+        self,
+        history: History,
+        trials: Trials,
+        instructions: Mapping[str, Sequence[InstructionFile]],
+        language: Language,
     ) -> None:
         self._history = history
         self._trials = trials
+        self._language = language
         self._instructions = instructions
         self._lines_on_disk = cache(self._read_lines)
 
@@ -76,7 +83,9 @@ class _Describer:
         fix = fix_of(group)
         source = self._source(group, fix)
         trigger = draft_trigger(group, fix, self._history, self._trials)
-        sentences = sentences_of(group, fix, source)
+        sentences = sentences_of(group, fix, source, self._language)
+        if trigger and fix:
+            trigger["hint"] = sentences.workaround
         cost, no_longer_seen = cost_of(group), is_no_longer_seen(group, self._history)
         score = score_of(group, cost, no_longer_seen) * weight_of(group, fix, source)
         reasons = [case.error for case in reversed(group.cases) if case.call.step.how == "refused"]

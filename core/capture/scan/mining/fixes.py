@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from lessonloop.core.capture.phrases import phrase
 from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.paths import shown
 from lessonloop.core.capture.scan.mining.predictors import common_head, heads_of
@@ -59,17 +60,24 @@ def fix_in(case: Case) -> Fix | None:
     if "--help" in recovery.command or not FORCING.isdisjoint(set(recovery.command) - set(case.command)):
         return None
     if case.path:
-        return Fix(text, f"The path that worked is `{text}`.", f"Do you mean `{text}`?", case)
+        sentence = phrase("The path that worked is `{text}`.", text=text)
+        return Fix(text, sentence, phrase("Do you mean `{text}`?", text=text), case)
     if recovery.how == "moved":
-        folder = "the project's root folder" if recovery.folder == "." else f"the folder `{recovery.folder}`"
+        folder = (
+            phrase("the project's root folder")
+            if recovery.folder == "."
+            else phrase("the folder `{name}`", name=recovery.folder)
+        )
         command = text if recovery.folder == "." else f"cd {recovery.folder} && {text}"
-        return Fix(command, f"`{text}` worked from {folder}.", f"Does this command run in {folder}?", case)
+        sentence = phrase("`{text}` worked from {folder}.", text=text, folder=folder)
+        return Fix(command, sentence, phrase("Does this command run in {folder}?", folder=folder), case)
     if recovery.how == "switched":
-        sentence = f"The same command worked when the call had `{recovery.options}`."
-        return Fix(text, sentence, f"Does this call need `{recovery.options}`?", case)
+        sentence = phrase("The same command worked when the call had `{options}`.", options=recovery.options)
+        return Fix(text, sentence, phrase("Does this call need `{options}`?", options=recovery.options), case)
     if recovery.how == "prepared":
-        return Fix(text, f"The same command worked after `{text}`.", f"Have you run `{text}` first?", case)
-    return Fix(text, f"`{text}` worked instead.", "", case)
+        sentence = phrase("The same command worked after `{text}`.", text=text)
+        return Fix(text, sentence, phrase("Have you run `{text}` first?", text=text), case)
+    return Fix(text, phrase("`{text}` worked instead.", text=text), "", case)
 
 
 def single_fix(group: Group) -> Fix | None:
@@ -105,17 +113,18 @@ def _explained(group: Group, fix: Fix) -> Fix:
     old, new = shown("".join(removed)), shown(" ".join(added))
     is_usual = any(word.partition("=")[0] in group.change.added for word in added)
     if len(removed) == 1 and all("," in word for word in added):
-        difference, question = f"without `{old}`", f"Have you left out `{old}`, which fails here?"
+        difference = phrase("without `{old}`", old=old)
+        question = phrase("Have you left out `{old}`, which fails here?", old=old)
     elif lost or removed[1:] or not is_usual or new not in fix.text:
         return fix
     elif removed:
-        difference, question = (
-            f"with `{new}` in place of `{old}`",
-            f"Should this be `{new}`, and not `{old}`?",
-        )
+        difference = phrase("with `{new}` in place of `{old}`", new=new, old=old)
+        question = phrase("Should this be `{new}`, and not `{old}`?", new=new, old=old)
     else:
-        difference, question = f"with `{new}`", f"Does this command need `{new}`?"
-    return fix._replace(sentence=f"It worked {difference}, as in `{fix.text}`.", question=question)
+        difference = phrase("with `{new}`", new=new)
+        question = phrase("Does this command need `{new}`?", new=new)
+    sentence = phrase("It worked {difference}, as in `{text}`.", difference=difference, text=fix.text)
+    return fix._replace(sentence=sentence, question=question)
 
 
 def _closeness(case: Case) -> float:

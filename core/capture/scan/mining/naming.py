@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter
 
+from lessonloop.core.capture.phrases import phrase
 from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.paths import resolved, shown
 from lessonloop.core.capture.scan.mining.predictors import Feature, Predictor, common_head, heads_of
@@ -127,7 +128,7 @@ def call_name(group: Group) -> str:
     if group.share(lambda case: case.command and shown(case.command[0]) == head[0]) < 0.5 or head == (
         "echo",
     ):
-        return "a shell command"
+        return phrase("a shell command")
     # What the error names or the agent takes out is part of the mistake, if most of the calls have it.
     flags = [word for word in group.change.removed[:1] if word.startswith("-") and not group.change.added]
     for word in filter(None, [group.subject, *flags]):
@@ -143,7 +144,7 @@ def _as_typed(predictor: Predictor, commands: list[Command]) -> Predictor:
         return predictor
     if any(word.startswith("-") for each in commands for word in each[length : length + 1]):
         return predictor
-    return predictor._replace(feature=feature._replace(phrase=f"the flag {feature.phrase}"))
+    return predictor._replace(feature=feature._replace(phrase=phrase("the flag {flag}", flag=feature.phrase)))
 
 
 def _tool_name(group: Group) -> str:
@@ -152,10 +153,10 @@ def _tool_name(group: Group) -> str:
     if step.path and group.cause == "refusal":
         is_inside = not any(path.startswith("/") for path in paths)
         place = group.subject or (posixpath.commonpath(paths) if is_inside else "")
-        return f"`{step.tool}` on `{place}`" if place else f"`{step.tool}`"
+        return phrase("`{tool}` on `{place}`", tool=step.tool, place=place) if place else f"`{step.tool}`"
     if step.path and len(set(paths)) == 1:
-        return f"`{step.tool}` on `{paths[0]}`"
+        return phrase("`{tool}` on `{place}`", tool=step.tool, place=paths[0])
     folders = {posixpath.basename(posixpath.dirname(path)) for path in paths}
     if len(folders) == 1 and (folder := folders.pop()):
-        return f"`{step.tool}` on files in `{folder}`"
-    return f"the `{step.tool}` tool"
+        return phrase("`{tool}` on files in `{folder}`", tool=step.tool, folder=folder)
+    return phrase("the `{tool}` tool", tool=step.tool)

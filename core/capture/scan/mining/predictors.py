@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from lessonloop.core.capture.phrases import phrase
 from lessonloop.core.capture.scan.mining.paths import ancestors, shown
 from lessonloop.core.clients.past.commands import VIEWERS, Command
 
@@ -52,15 +53,14 @@ class Predictor(NamedTuple):
     @property
     def name(self) -> str:
         """As it reads in a sentence."""
-        head, phrase = " ".join(self.head), self.feature.phrase if self.feature else ""
-        name = (
-            f"`{head} {phrase[1:]}"
-            if phrase.startswith("`-")
-            else f"`{head}` with {phrase}"
-            if phrase
-            else f"`{head}`"
-        )
-        return f"{name} without `{self.cure}`" if self.cure else name
+        head = " ".join(self.head)
+        if not self.feature:
+            name = f"`{head}`"
+        elif self.feature.phrase.startswith("`-"):
+            name = f"`{head} {self.feature.phrase[1:]}"
+        else:
+            name = phrase("`{head}` with {feature}", head=head, feature=self.feature.phrase)
+        return phrase("{name} without `{cure}`", name=name, cure=self.cure) if self.cure else name
 
     def matches(self, text: str) -> bool:
         if self.head[0] not in text or (self.feature and self.feature.literal not in text):
@@ -81,7 +81,7 @@ def without_mentions(text: str) -> str:
     return _QUOTED.sub(lambda found: "''" if " " in found[0] else found[0], text)
 
 
-TWO_OPERANDS = Feature("two arguments", r"(?: +-\w)*(?: +[\w.:/]{2}[^\s;&|]*){2}")
+TWO_OPERANDS = Feature(phrase("two arguments"), r"(?: +-\w)*(?: +[\w.:/]{2}[^\s;&|]*){2}")
 
 
 def escaped(text: str) -> str:
@@ -118,7 +118,7 @@ def features_of(words: Command) -> list[Feature]:
             continue
         if bare == word:
             features += [
-                Feature(f"an unquoted `{sign}`", rf"""{_GAP}\s[^\s'"]*\{sign}""", sign)
+                Feature(phrase("an unquoted `{sign}`", sign=sign), rf"""{_GAP}\s[^\s'"]*\{sign}""", sign)
                 for sign in "?*["
                 if sign in word
             ]
@@ -150,7 +150,11 @@ def _literal(word: str) -> Feature:
 
 def _quoted_features(word: str) -> Iterator[Feature]:
     if "\n" in word:
-        yield Feature("several lines in quotes", rf"""{_GAP}\s(?:"[^"\n]*|'[^'\n]*)\n""", "\n", raw=True)
-    for sign, name in (("!", "`!`"), ("`", "a backtick")):
+        yield Feature(
+            phrase("several lines in quotes"), rf"""{_GAP}\s(?:"[^"\n]*|'[^'\n]*)\n""", "\n", raw=True
+        )
+    for sign, name in (("!", "`!`"), ("`", phrase("a backtick"))):
         if sign in word:
-            yield Feature(f"{name} in quotes", rf"""[^;&\n]*['"][^\n]*{sign}""", sign, raw=True)
+            yield Feature(
+                phrase("{name} in quotes", name=name), rf"""[^;&\n]*['"][^\n]*{sign}""", sign, raw=True
+            )

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from lessonloop.catalog.language import Language
+from lessonloop.core.capture.phrases import in_language, phrase, reworded
 from lessonloop.core.capture.scan.mining.fixes import Fix, single_fix
 from lessonloop.core.capture.scan.mining.groups import Group
 from lessonloop.core.capture.scan.mining.naming import (
@@ -19,7 +21,11 @@ from lessonloop.core.store.findings import Source
 _LONGEST_IN_TITLE = 80
 _LONGEST_QUOTE = 200
 _LONGEST_QUESTION = 120
-_REFUSERS = {"person": "The user", "permission": "A permission rule", "hook": "A hook"}
+_REFUSERS = {
+    "person": phrase("The user"),
+    "permission": phrase("A permission rule"),
+    "hook": phrase("A hook"),
+}
 
 
 class Sentences(NamedTuple):
@@ -32,62 +38,84 @@ class Sentences(NamedTuple):
     workaround: str = ""
 
 
-def sentences_of(group: Group, fix: Fix | None, source: Source | None) -> Sentences:
+def sentences_of(group: Group, fix: Fix | None, source: Source | None, language: Language) -> Sentences:
     sentences = _of_cause(group, fix, source)
     if fix:
-        question = fix.question if 0 < len(fix.question) <= _LONGEST_QUESTION else sentences.question
-        return sentences._replace(workaround=fix.sentence, question=question)
-    if source and not sentences.workaround:
-        return sentences._replace(
-            workaround=f"Line {source.line} of {source.file} asks for this, and needs correcting."
+        fits = 0 < len(in_language(fix.question, language)) <= _LONGEST_QUESTION
+        sentences = sentences._replace(
+            workaround=fix.sentence, question=fix.question if fits else sentences.question
         )
-    return sentences
+    elif source and not sentences.workaround:
+        sentences = sentences._replace(workaround=_blame(group, source))
+    return Sentences(*(in_language(each, language) for each in sentences))
+
+
+def _blame(group: Group, source: Source) -> str:
+    """A command may be right, and fail for another reason, such as the network."""
+    place = {"line": source.line, "file": source.file}
+    if group.cause == "path":
+        return phrase("Line {line} of {file} asks for this, and needs correcting.", **place)
+    return phrase(
+        "Line {line} of {file} asks for this command. Either make it work here, or change that line.", **place
+    )
 
 
 def _of_cause(group: Group, fix: Fix | None, source: Source | None) -> Sentences:
     case, call = typical_case(group), call_name(group)
-    quote = f"“{_cut(plain(case.error), _LONGEST_QUOTE)}”"
+    quote = _quoted(plain(case.error))
     if group.cause == "refusal":
         return _refusal(group, call, quote)
     if group.cause == "rule":
         rule, meaning = group.subject, meaning_of_rule(group)
         return Sentences(
-            f"The agent's edits keep breaking the lint rule `{rule}`{_after_colon(meaning)}",
-            f"The agent expected its changes to pass {call}.",
-            f"They broke the rule `{rule}`" + (f": “{_cut(meaning, _LONGEST_QUOTE)}”." if meaning else "."),
-            f"Does this change keep to the lint rule `{rule}`?",
-            "It had to edit again and rerun the linter. Keeping to the rule while writing saves that round.",
+            phrase(
+                "The agent's edits keep breaking the lint rule `{rule}`{detail}",
+                rule=rule,
+                detail=_after_colon(meaning),
+            ),
+            phrase("The agent expected its changes to pass {call}.", call=call),
+            phrase("They broke the rule `{rule}`: {quote}.", rule=rule, quote=_quoted(meaning))
+            if meaning
+            else phrase("They broke the rule `{rule}`.", rule=rule),
+            phrase("Does this change keep to the lint rule `{rule}`?", rule=rule),
+            phrase(
+                "It had to edit again and rerun the linter. Keeping to the rule while writing saves that round."
+            ),
         )
     if group.cause == "setup":
         return Sentences(
-            f"{call} reports false errors, which go away when it is run in another way",
-            f"The agent expected {call} to check by the project's own settings.",
-            f"It reported {quote}, which needed no edit.",
-            f"Is {call} run from the folder, and with the settings, that the project uses?",
+            phrase("{call} reports false errors, which go away when it is run in another way", call=call),
+            phrase("The agent expected {call} to check by the project's own settings.", call=call),
+            phrase("It reported {quote}, which needed no edit.", quote=quote),
+            phrase("Is {call} run from the folder, and with the settings, that the project uses?", call=call),
         )
     if group.cause == "hook":
         return Sentences(
-            f"The repository's hook keeps stopping {call}",
-            f"The agent expected {call} to go through.",
-            f"The hook's checks failed, once with {quote}.",
-            f"Have you run the checks that the hook runs before {call}?",
-            "Running those checks first saves the failed attempt.",
+            phrase("The repository's hook keeps stopping {call}", call=call),
+            phrase("The agent expected {call} to go through.", call=call),
+            phrase("The hook's checks failed, once with {quote}.", quote=quote),
+            phrase("Have you run the checks that the hook runs before {call}?", call=call),
+            phrase("Running those checks first saves the failed attempt."),
         )
     if group.cause == "folder":
         return Sentences(
-            "Relative paths fail because the shell is in another folder",
-            "The agent expected a relative path to start from the folder that it had in mind.",
-            f"The shell was in another folder, and answered {quote}.",
-            "Which folder is the shell in now, and does this relative path start there?",
-            "An absolute path works from any folder.",
+            phrase("Relative paths fail because the shell is in another folder"),
+            phrase("The agent expected a relative path to start from the folder that it had in mind."),
+            phrase("The shell was in another folder, and answered {quote}.", quote=quote),
+            phrase("Which folder is the shell in now, and does this relative path start there?"),
+            phrase("An absolute path works from any folder."),
         )
     if group.cause == "path":
-        looks = f"{source.file} sends the agent to" if source else "The agent keeps looking for"
+        looks = (
+            phrase("{file} sends the agent to", file=source.file)
+            if source
+            else phrase("The agent keeps looking for")
+        )
         return Sentences(
-            f"{looks} `{group.subject}`, which is not there",
-            f"The agent expected to find `{group.subject}`.",
-            "There was no such file or folder.",
-            f"Have you checked that `{group.subject}` exists?",
+            phrase("{looks} `{path}`, which is not there", looks=looks, path=group.subject),
+            phrase("The agent expected to find `{path}`.", path=group.subject),
+            phrase("There was no such file or folder."),
+            phrase("Have you checked that `{path}` exists?", path=group.subject),
         )
     return _failure(group, fix, call, quote)
 
@@ -95,39 +123,48 @@ def _of_cause(group: Group, fix: Fix | None, source: Source | None) -> Sentences
 def _failure(group: Group, fix: Fix | None, call: str, quote: str) -> Sentences:
     whole = shown(" ".join(typical_case(group).command))
     is_quotable = 0 < len(whole) <= _LONGEST_IN_TITLE and not {"\n", "`"} & set(whole)
-    expected = f"The agent expected {f'`{whole}`' if is_quotable else call} to work."
-    opening, got = call[0].upper() + call[1:], f"It failed with {quote}."
+    expected = phrase("The agent expected {call} to work.", call=f"`{whole}`" if is_quotable else call)
+    opening = reworded(call, lambda text: text[0].upper() + text[1:])
+    got = phrase("It failed with {quote}.", quote=quote)
     if group.checks_layout:
         return Sentences(
-            f"The agent runs {call} before the formatter, so the check fails and has to be run again",
-            f"The agent expected its edits to pass {call} as they were.",
+            phrase(
+                "The agent runs {call} before the formatter, so the check fails and has to be run again",
+                call=call,
+            ),
+            phrase("The agent expected its edits to pass {call} as they were.", call=call),
             got,
-            "Have you run the formatter since your last edit?",
-            "Running the formatter first saves that round.",
+            phrase("Have you run the formatter since your last edit?"),
+            phrase("Running the formatter first saves that round."),
         )
     if group.share(lambda case: case.is_unmatched_pattern) > 0.5:
         return Sentences(
-            f"The shell does not run {call}: a pattern in it matches no file",
+            phrase("The shell does not run {call}: a pattern in it matches no file", call=call),
             expected,
-            f"The shell stopped before the command began, with {quote}.",
-            "Is each pattern in this command quoted, or sure to match a file?",
-            "Quote the pattern, and let the program or `find` do the matching.",
+            phrase("The shell stopped before the command began, with {quote}.", quote=quote),
+            phrase("Is each unquoted pattern in this command sure to match a file?"),
+            phrase(
+                "Let `find` match the files. If the pattern is meant for the program, such as a URL, quote it."
+            ),
         )
-    predictor, once = group.predictor, single_fix(group)
+    predictor, once, error = group.predictor, single_fix(group), _after_colon(usual_error(group))
     if fix and fix.case.recovery.how == "moved":
-        title = f"{opening} is run from the wrong folder{_after_colon(usual_error(group))}"
+        title = phrase("{opening} is run from the wrong folder{error}", opening=opening, error=error)
     elif predictor or has_one_error(group):
-        title = f"{opening} fails{_after_colon(usual_error(group))}"
+        title = phrase("{opening} fails{error}", opening=opening, error=error)
     else:
-        title = f"{opening} fails in several ways, such as{_after_colon(usual_error(group))}"
+        title = phrase("{opening} fails in several ways, such as{error}", opening=opening, error=error)
     if predictor:
-        question = f"Can you do without {call}, which keeps failing here?"
+        question = phrase("Can you do without {call}, which keeps failing here?", call=call)
     else:
-        question = f"Have you checked this call? {opening} keeps failing here."
+        question = phrase("Have you checked this call? {opening} keeps failing here.", opening=opening)
     if predictor and predictor.raw:
-        workaround = "Text in a file, such as a script, does not pass through the shell's quoting."
+        workaround: str = phrase("Put the text in a file, such as a script, and pass that file.")
+    elif once:
+        sentence = reworded(once.sentence, lambda text: text[0].lower() + text[1:])
+        workaround = phrase("Once, {sentence}", sentence=sentence)
     else:
-        workaround = f"Once, {once.sentence[0].lower()}{once.sentence[1:]}" if once else ""
+        workaround = ""
     return Sentences(title, expected, got, question, workaround)
 
 
@@ -136,15 +173,26 @@ def _refusal(group: Group, call: str, quote: str) -> Sentences:
     by, reason = case.call.step.by, plain(case.error)
     who = _REFUSERS.get(by, _REFUSERS["permission"])
     # The title and the lesson are read by the person, and the question by the agent.
-    keeps, refused = ("You keep", "You") if by == "person" else (f"{who} keeps", who)
+    if by == "person":
+        title = phrase("You keep refusing {call}{detail}", call=call, detail=_after_colon(reason))
+        refused = phrase("You refused it")
+    else:
+        title = phrase("{who} keeps refusing {call}{detail}", who=who, call=call, detail=_after_colon(reason))
+        refused = phrase("{who} refused it", who=who)
     is_heeded = by == "hook" and group.share(lambda each: each.recovery.how != "unknown") >= 0.5
     return Sentences(
-        f"{keeps} refusing {call}{_after_colon(reason)}",
-        f"The agent expected {call} to be allowed.",
-        f"{refused} refused it" + (f", saying {quote}." if reason else "."),
-        f"{who} has refused {call} before. Is it wanted now, and in this form?",
-        "The call went through once the agent did what the hook asks." if is_heeded else "",
+        title,
+        phrase("The agent expected {call} to be allowed.", call=call),
+        phrase("{refused}, saying {quote}.", refused=refused, quote=quote)
+        if reason
+        else reworded(refused, lambda text: f"{text}."),
+        phrase("{who} has refused {call} before. Is it wanted now, and in this form?", who=who, call=call),
+        phrase("The call went through once the agent did what the hook asks.") if is_heeded else "",
     )
+
+
+def _quoted(text: str) -> str:
+    return phrase("“{text}”", text=_cut(text, _LONGEST_QUOTE))
 
 
 def _after_colon(text: str) -> str:

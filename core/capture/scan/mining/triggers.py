@@ -37,7 +37,7 @@ def draft_trigger(group: Group, fix: Fix | None, history: History, trials: Trial
         trigger[key] = [trigger[key][number - 1] for number in numbers[:_EXAMPLES]]
     if not (trigger["fires"] and trigger["quiet"]):
         return None
-    return {**trigger, "hint": fix.sentence} if fix else trigger
+    return trigger
 
 
 def _is_dear(group: Group) -> bool:

@@ -14,8 +14,10 @@ _INSTRUCTION_FILE = re.compile(
     r"(?:^|[/\\])(?!README|CHANGELOG|LICENSE|TODO|PLAN|NOTES)[A-Z]+(?:\.local)?\.md$"
     r"|[/\\](?:skills|agents|commands|rules)[/\\].*\.mdc?$"
 )
-_OF_NOTE = re.compile(r"`|\w/|\w\.\w\w|\s--?\w")
-_DATA = re.compile(r"[A-Za-z0-9+/]{60}")
+_OF_NOTE = re.compile(r"[`/.-](?:(?<=`)|(?<=\w/)|(?<=\w\.)\w\w|(?<=\s-)-?\w)")
+"""A backtick, a path, a file's name or a flag. The mark comes first, so that the search can jump to it."""
+_SHORTEST_DATA = 60
+_DATA = re.compile(rf"[A-Za-z0-9+/]{{{_SHORTEST_DATA}}}")
 """Such as a line of a private key, which cannot be told for a secret on its own."""
 _FENCE = re.compile(r"(?: *\d+(?:→|\t|: |\| ))?\s*(?:```|~~~)")
 _SPAN = re.compile(r"`([^`]+)`")
@@ -58,10 +60,19 @@ def citing_lines(text: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(text.removeprefix("\ufeff").split("\n"), 1):
         if ("```" in line or "~~~" in line) and _FENCE.match(line):
             is_code = not is_code
-        elif len(line) < _LONGEST_LINE and (is_code or _OF_NOTE.search(line)) and not _DATA.search(line):
-            if not line.strip():
-                continue
+        elif (
+            len(line) < _LONGEST_LINE
+            and (line.strip() if is_code else _OF_NOTE.search(line))
+            and not _has_data(line)
+        ):
             yield number, line.rstrip("\r")
+
+
+def _has_data(line: str) -> bool:
+    """Measuring the words is much quicker than the search."""
+    if len(line) < _SHORTEST_DATA:
+        return False
+    return len(max(line.split(), key=len)) >= _SHORTEST_DATA and bool(_DATA.search(line))
 
 
 def source_of_path(lines: Iterable[Line], missing: str, known: set[str], right: str) -> Source | None:

@@ -15,7 +15,7 @@ Role = Literal["incident", "caught", "note"]
 ROLES: tuple[Role, ...] = ("incident", "caught", "note")
 NONE_YET: dict[Language, str] = {"en": "None yet.", "ru": "Пока нет."}
 
-_ROLE_WORDS: dict[Role, dict[Language, str]] = {
+ROLE_WORDS: dict[Role, dict[Language, str]] = {
     "caught": {"en": "caught", "ru": "пойман мерой"},
     "note": {"en": "note", "ru": "заметка"},
 }
@@ -118,7 +118,7 @@ def _role(remark: str, lead_in: str) -> Role:
 def write_entry(key: Key, day: date | None, role: Role, language: Language) -> str:
     remarks = [day.isoformat()] if day else []
     if role != "incident":
-        remarks.append(_ROLE_WORDS[role][language])
+        remarks.append(ROLE_WORDS[role][language])
     return f"{key} ({', '.join(remarks)})" if remarks else str(key)
 
 
@@ -132,7 +132,7 @@ def portable_entry(field: str, entry: Manifestation, language: Language) -> str:
     # After a semicolon a key in the remark would read as an entry of its own.
     remark = entry.remark.translate(str.maketrans("();", "[],"))
     day = entry.date.isoformat() if entry.date and not find_date(remark) else ""
-    role = _ROLE_WORDS[entry.role][language] if entry.role != _role(remark, "") else ""
+    role = ROLE_WORDS[entry.role][language] if entry.role != _role(remark, "") else ""
     keys = "+".join([str(entry.key), *(key.label for key in entry.keys[1:])])
     remarks = ", ".join(filter(None, (day, role, remark)))
     return f"{keys} ({remarks})" if remarks else keys

@@ -4,7 +4,7 @@ All text here has LF line ends; `core.files` restores a file's own.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 # Editors and web pages swap these for their look-alikes, so every reader builds its patterns from them.
@@ -21,6 +21,7 @@ MACHINE_FENCE = "toml lessonloop"
 # Fences longer than this do not nest. It bounds how often a file of unclosed ones is read through.
 _NESTING_FENCE = 12
 _BOLD_START = re.compile(rf"{SPACE}*(?:{BULLET})?(?=\*\*|__)")
+_LABEL = re.compile(r"(\*\*|__).{1,80}?(?:[.:]\1|\1[.:])")
 _BLOCK_START = re.compile(r"[^\S\n]*(?=#{1,6}(?:\s|$)|<!--|```|~~~|[-=]+\s*$|(?:[-*_=]\s*){3,}$)")
 # C0 and C1 controls but for tab and line feed, and the marks that reorder what follows them.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -127,8 +128,11 @@ def shorten(text: str, width: int) -> str:
     return f"{start.rstrip()} … {end.lstrip()}"
 
 
-def as_text(text: str, indent: str = "") -> str:
-    """`text`, to be put after a label or a bullet, with no line that could start a heading or a field."""
+def as_text(text: str, is_field: Callable[[str], object], indent: str = "") -> str:
+    """`text`, to be put after a label or a bullet, with no line that could start a heading or a field.
+
+    `is_field` tells the lines that the file's reader takes for its own fields. Only those get a backslash.
+    """
     first, *rest = printable(text).strip().split("\n")
     if FENCE.match(first):
         first, rest = "", [first, *rest]
@@ -139,7 +143,12 @@ def as_text(text: str, indent: str = "") -> str:
             # Quoted in a lesson, a trigger is an example. It must not arm a class.
             body += " (quoted)"
         elif (not line.literal or is_short_comment(line)) and (marker := starts_structure(body)):
-            body = f"{marker[0]}\\{body[marker.end() :]}"
+            marked = body[marker.end() :]
+            if _BLOCK_START.match(body) or is_field(body):
+                body = f"{marker[0]}\\{marked}"
+            elif not (indent or body[0].isspace()) and (_LABEL.match(marked) or not lines[-1]):
+                # At the margin, any bold label would end the field that it stands in.
+                body = f"  {body}"
         lines.append(indent + body if body.strip() else "")
     return "\n".join(lines)
 

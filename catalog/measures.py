@@ -10,8 +10,8 @@ from lessonloop.catalog.dates import find_date
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import Key, find_keys
 from lessonloop.catalog.manifestations import is_empty
-from lessonloop.catalog.markdown import as_text
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.section import as_field_text
 from lessonloop.catalog.triggers.schema import as_list
 
 STRENGTHS = ("note", "rule", "hook", "elimination")
@@ -124,7 +124,7 @@ def with_measure(error_class: ErrorClass, measure: Measure) -> ErrorClass:
 
 def with_measure_text(error_class: ErrorClass, text: str, when: str) -> ErrorClass:
     """What was done, on a line of its own below all that "Current measure" already says."""
-    written, new = error_class.value("measure"), as_text(text)
+    written, new = error_class.value("measure"), as_field_text(text)
     if is_empty(written):
         return error_class.with_value("measure", new)
     return error_class if new == written else error_class.with_value("measure", f"{written}\n{when}: {new}")

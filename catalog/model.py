@@ -21,8 +21,8 @@ from lessonloop.catalog.manifestations import (
     with_entries,
     write_entry,
 )
-from lessonloop.catalog.markdown import DASH, SPACE, as_text, as_title, one_line, printable
-from lessonloop.catalog.section import CLASS_HEADING, Part, split_parts, with_value
+from lessonloop.catalog.markdown import DASH, SPACE, as_title, one_line, printable
+from lessonloop.catalog.section import CLASS_HEADING, Part, as_field_text, split_parts, with_value
 
 STATUSES = ("OPEN", "COVERED-narrow", "COVERED-class", "RETIRED")
 STATUS = re.compile(
@@ -172,7 +172,7 @@ class ErrorClass:
             return f"«{one_line(text)}»" if quoted and text.strip() else one_line(text)
         if name == "status" and text in STATUSES and (found := STATUS.match(self.value(name))):
             return self.value(name)[: found.start(1)] + text + self.value(name)[found.end(1) :]
-        return as_text(text)
+        return as_field_text(text)
 
     def numbered(self, identifier: str) -> "ErrorClass":
         heading = CLASS_HEADING.match(self.source)

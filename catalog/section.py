@@ -12,6 +12,7 @@ from lessonloop.catalog.markdown import (
     HEADING,
     MACHINE_FENCE,
     SPACE,
+    as_text,
     is_machine_fence,
     scan,
     starts_structure,
@@ -62,6 +63,11 @@ def split_parts(section: str) -> list[Part]:
         after_blank = not line.text.strip()
     ends = [start for start, _ in starts[1:]] + [len(section)]
     return [_part(name, section[start:end]) for (start, name), end in zip(starts, ends, strict=True)]
+
+
+def as_field_text(text: str) -> str:
+    """`text`, to be put after one of a class's labels."""
+    return as_text(text, lambda line: (label := _LABEL.match(line)) and field_named(label[2]))
 
 
 def _starts_paragraph(line: str, after_blank: bool) -> bool:

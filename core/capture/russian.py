@@ -126,7 +126,7 @@ RUSSIAN = {
     "They broke the rule `{rule}`: {quote}.": "Они нарушили правило `{rule}`: {quote}.",
     "They broke the rule `{rule}`.": "Они нарушили правило `{rule}`.",
     "Does this change keep to the lint rule `{rule}`?": "Эта правка соблюдает правило линтера `{rule}`?",
-    "It had to edit again and rerun the linter. Keeping to the rule while writing saves that round.": (
+    "It had to edit again and rerun the linter. Keeping to the rule at once saves that round.": (
         "Пришлось править снова и перезапускать линтер. Если соблюдать правило сразу, этот круг не нужен."
     ),
     "{call} reports false errors, which go away when it is run in another way": (
@@ -186,7 +186,7 @@ RUSSIAN = {
     "Is each unquoted pattern in this command sure to match a file?": (
         "Каждый шаблон без кавычек в этой команде точно найдёт файл?"
     ),
-    "Let `find` match the files. If the pattern is meant for the program, such as a URL, quote it.": (
+    "Let `find` match the files. If the pattern is for the program, such as a URL, quote it.": (
         "Пусть файлы ищет `find`. Если шаблон предназначен самой программе, как URL, возьми его в кавычки."
     ),
     "{opening} is run from the wrong folder{error}": "{opening} запускается не из той папки{error}",

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.language import Language
 from lessonloop.catalog.measures import measures_of
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.base.files import read_state, stamp_of, write_state
@@ -22,7 +23,10 @@ FROM_ONE_PROJECT, FROM_ALL_PROJECTS = 5, 10
 """How many findings come at once."""
 
 _PLAIN_KEYS = {"on", "tools", "pattern", "call_pattern", "unless_text", "raw", "projects", "fires", "quiet"}
-_NO_WORKAROUND = "No way around it is known yet."
+_NO_WORKAROUND: dict[Language, str] = {
+    "en": "No way around it is known yet.",
+    "ru": "Обход пока не известен.",
+}
 
 
 class Offered(NamedTuple):
@@ -40,7 +44,8 @@ def lesson_of(finding: Finding) -> Lesson:
     """It has the finding's id, and the day on which the mistake was last made."""
     last = local_time(finding.last_seen)
     stamp = f"{last.date() if last else ''} {details(source='scan', finding=finding.id)}".strip()
-    text = joined(Parts(finding.expected, finding.got, finding.workaround or _NO_WORKAROUND))
+    workaround = finding.workaround or _NO_WORKAROUND[finding.language]
+    text = joined(Parts(finding.expected, finding.got, workaround))
     return Lesson(finding.id, finding.project, text, stamp, title=finding.title)
 
 

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from lessonloop.catalog.language import Language, language_of
+
 Kind = Literal["failure", "refusal", "correction"]
 Remedy = Literal["instruction", "trigger", "rule"]
 Table = dict[str, Any]
@@ -92,6 +94,11 @@ class Finding:
     @property
     def project(self) -> str:
         return self.projects[0] if self.projects else ""
+
+    @property
+    def language(self) -> Language:
+        """Its first word is always ours, while the rest may be mostly code."""
+        return language_of(self.expected.partition(" ")[0])
 
     @property
     def conversations(self) -> int:

@@ -6,7 +6,17 @@ from typing import NamedTuple
 
 from lessonloop.catalog.dates import find_date
 from lessonloop.catalog.language import Language, fold
-from lessonloop.catalog.markdown import BULLET, HEADING, RULE, SPACE, Line, is_short_comment, scan
+from lessonloop.catalog.markdown import (
+    BULLET,
+    HEADING,
+    RULE,
+    SPACE,
+    Line,
+    as_text,
+    indent_of,
+    is_short_comment,
+    scan,
+)
 
 LABELS: dict[str, dict[Language, str]] = {
     "observation": {"en": "Observation", "ru": "Наблюдение"},
@@ -76,14 +86,28 @@ def _is_group(own: list[Line]) -> bool:
 
 
 def _name_of(line: Line) -> str:
-    label = None if line.literal else _LABEL.match(line.text)
+    return "" if line.literal else _field_named(line.text)
+
+
+def _field_named(line: str) -> str:
+    label = _LABEL.match(line)
     return _NAMES.get(fold(label[2].strip()), "") if label else ""
 
 
+def as_rule_text(text: str, indent: str = "") -> str:
+    """`text`, to be put after one of a rule's labels, or after its bullet."""
+    return as_text(text, _field_named, indent)
+
+
 def fields_of(source: str) -> list[Field]:
-    """Prose runs to the next label; any other field of ours ends with its paragraph."""
-    lines = list(scan(source))[1:]
-    labelled = [(line, label) for line in lines if not line.literal and (label := _LABEL.match(line.text))]
+    """Prose runs to the next label, but for an indented one that is not ours. Others end with a paragraph."""
+    labelled: list[tuple[Line, re.Match[str]]] = []
+    for line in list(scan(source))[1:]:
+        if not line.literal and (label := _LABEL.match(line.text)):
+            above = labelled[-1][0] if labelled else line
+            is_nested = _name_of(above) in _PROSE and indent_of(line.text) > indent_of(above.text)
+            if _name_of(line) or not is_nested:
+                labelled.append((line, label))
     ends = [*(line.start for line, _ in labelled[1:]), len(source)]
     fields = []
     for (line, label), end in zip(labelled, ends, strict=False):

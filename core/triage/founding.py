@@ -49,10 +49,10 @@ def class_of_finding(
     triggers = [trigger] if trigger else []
     parts = parts_of(lesson.text)
     seen = f"Seen {seen_in_words(finding)}, {period_in_words(finding)}".removesuffix(", ")
-    if language_of(lesson.text) == "ru":
+    if finding.language == "ru":
         seen = f"Разговоров с этой ошибкой: {finding.conversations}"
     new = ErrorClass.draft(
-        workspace.catalog().language(language_of(lesson.text)),
+        workspace.catalog().language(finding.language),
         title=shorten(lesson.headline, TITLE_LIMIT),
         statement=f"{' '.join(parts) if parts else lesson.text} {seen}.",
         question=question,

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.language import Language
 from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.base.files import TextFile
@@ -22,6 +23,7 @@ from lessonloop.core.triage.founding import class_of_finding
 from lessonloop.core.triage.seen_projects import can_be_registered
 
 _USUAL_FILE = "AGENTS.md"
+_REASON: dict[Language, str] = {"en": "The reason was: “{}”", "ru": "Причина была такой: «{}»"}
 _SHARE_FOR_A_RULE = 0.1
 """Every conversation pays for a line that is always loaded, so a rarer mistake is only watched."""
 
@@ -98,7 +100,9 @@ def proposed_text(finding: Finding, way: Way) -> str:
         return f"{finding.title.rstrip('.')}. {finding.workaround if finding.fix else finding.question}"
     # The title of a refusal or a correction speaks to the person, and the question to the agent.
     reasons = finding.reasons[:1] if finding.kind == "refusal" else []
-    return " ".join([finding.question, *(f"The reason was: “{one_line(each)}”" for each in reasons)])
+    return " ".join(
+        [finding.question, *(_REASON[finding.language].format(one_line(each)) for each in reasons)]
+    )
 
 
 def prevention(

@@ -5,7 +5,7 @@ from datetime import date
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.language import Language, language_of
-from lessonloop.catalog.markdown import as_text, as_title
+from lessonloop.catalog.markdown import as_title
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.spread.doctrine.layers import placed, require_room, require_trigger, with_projects
@@ -13,7 +13,7 @@ from lessonloop.core.spread.doctrine.rules import Layer, Place, Rule, rules_in
 from lessonloop.core.store.decision_log import Plan
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.inbox.lesson import LESSON_LIMIT, Lesson, proposed_rule
-from lessonloop.core.store.rule_sections import LABELS
+from lessonloop.core.store.rule_sections import LABELS, as_rule_text
 from lessonloop.core.triage.incidents import day_of
 
 _LOCAL_TITLES: dict[Language, str] = {"en": "# Lessons", "ru": "# Уроки"}
@@ -54,7 +54,7 @@ def _section(plan: Plan, wording: str, language: Language) -> str:
         ("class", ", ".join(plan.classes)),
     ]
     heading = f"## {date.today().isoformat()} — {as_title(wording.partition(chr(10))[0], 90)}"
-    written = (f"**{LABELS[name][language]}.** {as_text(value)}" for name, value in fields if value)
+    written = (f"**{LABELS[name][language]}.** {as_rule_text(value)}" for name, value in fields if value)
     return "\n\n".join([heading, *written])
 
 
@@ -69,7 +69,7 @@ def write_local(draft: Draft, lessons: Sequence[Lesson], plan: Plan, layer: Laye
         if layer == "L0":
             require_trigger(draft.catalog, plan.classes, project)
         rules = (
-            Rule(place, f"- {day_of(each) or _UNDATED[language]} — {as_text(each.text, '  ')}")
+            Rule(place, f"- {day_of(each) or _UNDATED[language]} — {as_rule_text(each.text, '  ')}")
             for each, _ in own
         )
         if layer != "L2":

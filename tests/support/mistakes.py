@@ -70,8 +70,8 @@ def pasts(write, days=range(4), **place):
     return made
 
 
-def mine(conversations, files=None, earlier=()):
+def mine(conversations, files=None, earlier=(), language="en"):
     """From the digests as they are stored."""
     digests = [Digest.from_stored(json.loads(json.dumps(each.digest.to_stored()))) for each in conversations]
     instructions = {"shop": [InstructionFile(*each) for each in (files or {}).items()]}
-    return find_mistakes(digests, instructions, earlier)
+    return find_mistakes(digests, instructions, earlier, language)

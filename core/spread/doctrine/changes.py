@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.catalog.markdown import as_text, shorten
+from lessonloop.catalog.markdown import shorten
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.guard.verify.records import verifications
 from lessonloop.core.spread.doctrine.layers import (
@@ -19,6 +19,7 @@ from lessonloop.core.spread.doctrine.rules import SHRUNK, Layer, Rule, rules_in
 from lessonloop.core.store.decision_log import Decision, Plan
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.decisions.engine import decide
+from lessonloop.core.store.rule_sections import as_rule_text
 from lessonloop.core.store.steps import ChangeRule
 from lessonloop.core.store.workspace import Workspace
 
@@ -90,7 +91,7 @@ def shrink(workspace: Workspace, shown: Rule) -> Decision:
             raise Refusal(f"No verified trigger covers that rule wherever it is needed. {advice}")
         start, end = rule.wording
         gap = "\n\n" if start == len(rule.first_line) else ""
-        pointer = gap + as_text(f"{SHRUNK}{cover.id}: {cover.question or cover.title}")
+        pointer = gap + as_rule_text(f"{SHRUNK}{cover.id}: {cover.question or cover.title}")
         source = rule.source if rule.place.project else rule.source[:start] + pointer + rule.source[end:]
         return placed(replace(rule, source=source), "L0", rule.language), f"points at {cover.id}"
 

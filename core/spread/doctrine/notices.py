@@ -12,7 +12,7 @@ from typing import Any
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.language import Language
-from lessonloop.catalog.markdown import as_text, as_title
+from lessonloop.catalog.markdown import as_title
 from lessonloop.core.base.files import read_state, stamp_of, write_bytes, write_state
 from lessonloop.core.base.home import LOCAL_LESSONS, NOTICES, READ
 from lessonloop.core.base.secrets import mask
@@ -24,7 +24,7 @@ from lessonloop.core.spread.doctrine.rules_files import (
     watched_paths,
     write_rules,
 )
-from lessonloop.core.store.rule_sections import LABELS
+from lessonloop.core.store.rule_sections import LABELS, as_rule_text
 from lessonloop.core.store.workspace import Project, Workspace
 
 _WORDS: dict[Language, tuple[str, str]] = {
@@ -162,7 +162,7 @@ def notice_text(workspace: Workspace, rule: Rule) -> str:
     news, in_full = _WORDS[rule.language]
     values = {"rule": rule.text, **{name: rule.value(name) for name in ("observation", "source", "class")}}
     fields = (
-        f"**{LABELS[name][rule.language]}.** {as_text(mask(value))}"
+        f"**{LABELS[name][rule.language]}.** {as_rule_text(mask(value))}"
         for name, value in values.items()
         if value
     )

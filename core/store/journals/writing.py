@@ -5,9 +5,10 @@ from datetime import date
 
 from lessonloop.catalog.keys import Key
 from lessonloop.catalog.language import Language
-from lessonloop.catalog.manifestations import Role
+from lessonloop.catalog.manifestations import ROLE_WORDS, Role
 from lessonloop.catalog.markdown import as_text, as_title
 from lessonloop.core.store.inbox.lesson import headline
+from lessonloop.core.store.journals.openings import leading_key
 
 TITLES: dict[str, dict[Language, str]] = {
     "W": {"en": "# Work incidents", "ru": "# Журнал рабочих инцидентов"},
@@ -29,7 +30,8 @@ def entry(
     title: str = "",
 ) -> str:
     title = as_title(title or headline(text).removeprefix(f"{key} — "), 120)
-    values = (str(day or ""), ", ".join(classes), "" if role == "incident" else role, as_text(text, "  "))
+    joined_as = "" if role == "incident" else ROLE_WORDS[role][language]
+    values = (str(day or ""), ", ".join(classes), joined_as, as_text(text, leading_key, "  "))
     lines = (
         f"- **{label}**: {value}" for label, value in zip(_LABELS[language], values, strict=True) if value
     )

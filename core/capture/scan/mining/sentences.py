@@ -79,7 +79,7 @@ def _of_cause(group: Group, fix: Fix | None, source: Source | None) -> Sentences
             else phrase("They broke the rule `{rule}`.", rule=rule),
             phrase("Does this change keep to the lint rule `{rule}`?", rule=rule),
             phrase(
-                "It had to edit again and rerun the linter. Keeping to the rule while writing saves that round."
+                "It had to edit again and rerun the linter. Keeping to the rule at once saves that round."
             ),
         )
     if group.cause == "setup":
@@ -143,9 +143,7 @@ def _failure(group: Group, fix: Fix | None, call: str, quote: str) -> Sentences:
             expected,
             phrase("The shell stopped before the command began, with {quote}.", quote=quote),
             phrase("Is each unquoted pattern in this command sure to match a file?"),
-            phrase(
-                "Let `find` match the files. If the pattern is meant for the program, such as a URL, quote it."
-            ),
+            phrase("Let `find` match the files. If the pattern is for the program, such as a URL, quote it."),
         )
     predictor, once, error = group.predictor, single_fix(group), _after_colon(usual_error(group))
     if fix and fix.case.recovery.how == "moved":

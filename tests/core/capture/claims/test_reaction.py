@@ -142,3 +142,9 @@ def test_a_false_claim_after_a_trigger_sent_the_answer_back_is_sent_back_once(ta
     assert question_of(1) in talk.hook.stop("I changed the rounding.").note
     assert "does not match" in talk.stop("All tests pass.", stop_hook_active=True)
     assert not talk.do(RED).stop("All tests pass.", stop_hook_active=True)
+
+
+def test_a_russian_claim_gets_russian_evidence(talk, site):
+    reason = talk.do(RED).stop("Все тесты прошли.")
+    assert "Последний прогон тестов упал: `pytest -q`" in reason
+    assert parts_of(site.open()[0].text).got.startswith("Последний прогон тестов упал")

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from lessonloop.catalog.triggers.event import Event
 from lessonloop.core.capture.scan.mining.digest import Digest
 from lessonloop.core.capture.scan.mining.findings import find_mistakes
-from lessonloop.core.capture.scan.mining.sources import InstructionFile
+from lessonloop.core.capture.scan.mining.sources import InstructionText
 from lessonloop.core.clients.records import Instructions, Prompt, ToolCall, ToolResult
 
 START = datetime(2026, 3, 1, 9, tzinfo=UTC)
@@ -73,5 +73,5 @@ def pasts(write, days=range(4), **place):
 def mine(conversations, files=None, earlier=(), language="en"):
     """From the digests as they are stored."""
     digests = [Digest.from_stored(json.loads(json.dumps(each.digest.to_stored()))) for each in conversations]
-    instructions = {"shop": [InstructionFile(*each) for each in (files or {}).items()]}
+    instructions = {"shop": [InstructionText(*each) for each in (files or {}).items()]}
     return find_mistakes(digests, instructions, earlier, language)

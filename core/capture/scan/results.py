@@ -14,7 +14,7 @@ from lessonloop.core.capture.scan.corrections.findings import Cause, find_correc
 from lessonloop.core.capture.scan.corrections.remarks import Remark
 from lessonloop.core.capture.scan.mining.digest import Digest
 from lessonloop.core.capture.scan.mining.findings import find_mistakes
-from lessonloop.core.capture.scan.mining.sources import InstructionFile
+from lessonloop.core.capture.scan.mining.sources import InstructionText
 from lessonloop.core.clients.instruction_files import project_files, text_of
 from lessonloop.core.store.findings import Finding
 from lessonloop.core.store.scanned import ADVISED, ScannedProject, ScanStore
@@ -100,5 +100,5 @@ def ungrouped_remarks(
     return [each for each in remarks_in(store) if each.project in names and each.id not in grouped]
 
 
-def _read(paths: Sequence[Path], folder: str) -> list[InstructionFile]:
-    return [InstructionFile(path.relative_to(folder).as_posix(), text_of(path)) for path in paths]
+def _read(paths: Sequence[Path], folder: str) -> list[InstructionText]:
+    return [InstructionText(path.relative_to(folder).as_posix(), text_of(path)) for path in paths]

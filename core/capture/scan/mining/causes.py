@@ -5,7 +5,7 @@ import re
 from collections.abc import Container, Iterator
 
 from lessonloop.core.capture.scan.mining.groups import Case, Entry
-from lessonloop.core.capture.scan.mining.history import Call, History
+from lessonloop.core.capture.scan.mining.history import History, WrongCall
 from lessonloop.core.capture.scan.mining.messages import SLOT, Message
 from lessonloop.core.capture.scan.mining.paths import ROOT, ancestors, is_relative, resolved
 from lessonloop.core.capture.scan.mining.predictors import Predictor, features_of, heads_of
@@ -19,7 +19,7 @@ _HOOK = re.compile(r"pre-commit|pre-push|commit-msg|\bhook\b")
 _HOST = re.compile(r"https?://([^/\s]+)")
 
 
-def by_rule(call: Call) -> Iterator[Entry]:
+def by_rule(call: WrongCall) -> Iterator[Entry]:
     for message in call.messages:
         if message.rule:
             suspects = call.suspects()
@@ -27,14 +27,14 @@ def by_rule(call: Call) -> Iterator[Entry]:
             yield message.rule, message.rule, Case(call, message, linting[0] if linting else ())
 
 
-def by_linter(call: Call) -> Iterator[Entry]:
+def by_linter(call: WrongCall) -> Iterator[Entry]:
     """A linter whose complaints went away with no edit, once it was run in another way."""
     for _, _, case in list(by_rule(call))[:1]:
         if case.was_reworded:
             yield heads_of(case.command)[:2][-1], "", case
 
 
-def by_folder(call: Call, history: History) -> Iterator[Entry]:
+def by_folder(call: WrongCall, history: History) -> Iterator[Entry]:
     """A relative path that is wrong where the shell is, and right from another folder."""
     known = history.paths[call.project]
     for message, command, name in call.named_paths:
@@ -51,7 +51,7 @@ def by_folder(call: Call, history: History) -> Iterator[Entry]:
             yield (), "", Case(call, message, command, resolved(name, here))
 
 
-def by_path(call: Call, history: History, gone: Container[tuple[str, str]] = ()) -> Iterator[Entry]:
+def by_path(call: WrongCall, history: History, gone: Container[tuple[str, str]] = ()) -> Iterator[Entry]:
     """By the outermost folder or file on a missing path that was never seen to exist, or is `gone`."""
     known = history.paths[call.project]
     for message, command, name in call.named_paths:
@@ -64,7 +64,7 @@ def by_path(call: Call, history: History, gone: Container[tuple[str, str]] = ())
             yield (call.project, subject), subject, Case(call, message, command, path)
 
 
-def by_name(call: Call) -> Iterator[Entry]:
+def by_name(call: WrongCall) -> Iterator[Entry]:
     """The same error about the same thing, such as a flag, a module or a program."""
     for case in _cases(call, call.causes[:1]):
         assert case.message
@@ -73,16 +73,16 @@ def by_name(call: Call) -> Iterator[Entry]:
                 yield (case.message.template, "", name), name, case
 
 
-def by_program(call: Call) -> Iterator[Entry]:
+def by_program(call: WrongCall) -> Iterator[Entry]:
     """The same error from the same program or tool, whatever it is about."""
     return _by_maker(call, call.causes[:1])
 
 
-def by_later_message(call: Call) -> Iterator[Entry]:
+def by_later_message(call: WrongCall) -> Iterator[Entry]:
     return _by_maker(call, [each for each in call.causes[1 : 1 + _LATER_MESSAGES] if each.says_trouble])
 
 
-def by_opening(call: Call) -> Iterator[Entry]:
+def by_opening(call: WrongCall) -> Iterator[Entry]:
     """An error that begins with the same words, from whichever program, or differs in one word."""
     for case in _cases(call, call.causes[:1]):
         message = case.message
@@ -97,7 +97,7 @@ def by_opening(call: Call) -> Iterator[Entry]:
                 yield (program(case.command), *words[:at], SLOT, *words[at + 1 :]), "", case
 
 
-def by_feature(call: Call) -> Iterator[Entry]:
+def by_feature(call: WrongCall) -> Iterator[Entry]:
     """The same flag, path or kind of quoting, whatever the error."""
     message = next((each for each in call.messages if each.words and not each.is_missing), None)
     for command in call.suspects(message) if message else ():
@@ -108,7 +108,7 @@ def by_feature(call: Call) -> Iterator[Entry]:
                 yield Predictor(head, feature), "", Case(call, message, command)
 
 
-def by_subcommand(call: Call) -> Iterator[Entry]:
+def by_subcommand(call: WrongCall) -> Iterator[Entry]:
     """One subcommand that is given wrong arguments of several kinds."""
     for case in _cases(call, call.causes[:1]):
         if case.command and case.message and case.message.is_about_usage and not call.is_report:
@@ -116,7 +116,7 @@ def by_subcommand(call: Call) -> Iterator[Entry]:
                 yield head, "", case
 
 
-def by_lost_path(call: Call) -> Iterator[Entry]:
+def by_lost_path(call: WrongCall) -> Iterator[Entry]:
     """A program that runs another shell, and hands it path after path which it cannot find."""
     for message in call.messages:
         for command in call.suspects(message) if message.is_missing and message.is_from_shell else ():
@@ -124,7 +124,7 @@ def by_lost_path(call: Call) -> Iterator[Entry]:
                 yield command[:1], "", Case(call, message, command)
 
 
-def by_cure(call: Call) -> Iterator[Entry]:
+def by_cure(call: WrongCall) -> Iterator[Entry]:
     """The same command worked once the same thing was done, whatever the error."""
     message = next((each for each in call.messages if each.words), None)
     for command in call.suspects(message)[-1:] if message else ():
@@ -136,7 +136,7 @@ def by_cure(call: Call) -> Iterator[Entry]:
             yield (recovery.how, program(command), recovery.options), "", case
 
 
-def by_commit_hook(call: Call) -> Iterator[Entry]:
+def by_commit_hook(call: WrongCall) -> Iterator[Entry]:
     """Only a hook makes a commit fail with a report on the code."""
     suspects = call.suspects()
     if suspects and all(each[0] == "git" for each in suspects):
@@ -147,7 +147,7 @@ def by_commit_hook(call: Call) -> Iterator[Entry]:
             yield from (((call.project, case.command[1]), "", case) for case in cases if case.is_commit)
 
 
-def _cases(call: Call, messages: list[Message]) -> Iterator[Case]:
+def _cases(call: WrongCall, messages: list[Message]) -> Iterator[Case]:
     """A missing path that the call itself gave is grouped by the path, and not by the words around it."""
     about_paths = [message for message, _, _ in call.named_paths if message.is_missing]
     for message in messages:
@@ -155,7 +155,7 @@ def _cases(call: Call, messages: list[Message]) -> Iterator[Case]:
             yield from (Case(call, message, command) for command in call.suspects(message) or [()])
 
 
-def _by_maker(call: Call, messages: list[Message]) -> Iterator[Entry]:
+def _by_maker(call: WrongCall, messages: list[Message]) -> Iterator[Entry]:
     for case in _cases(call, messages):
         assert case.message
         template = case.message.template
@@ -164,7 +164,7 @@ def _by_maker(call: Call, messages: list[Message]) -> Iterator[Entry]:
         yield (template, "" if is_fixed else _maker(call, case.command)), "", case
 
 
-def _maker(call: Call, command: Command) -> str:
+def _maker(call: WrongCall, command: Command) -> str:
     step = call.step
     if command:
         return program(command)

@@ -29,7 +29,7 @@ _SWITCH = re.compile(r"[a-z_]{3,30}")
 _LINE_NUMBER = re.compile(r"^ *(\d+)(?:→|\t|: |\| )")
 
 
-class Step(NamedTuple):
+class PastStep(NamedTuple):
     """A call, or a prompt that the person typed.
 
     kind    a kind of tool, empty for any other tool, or `prompt`
@@ -60,12 +60,12 @@ class Step(NamedTuple):
     options: str = ""
 
 
-def _stored_step(row: list[Any]) -> Step:
+def _stored_step(row: list[Any]) -> PastStep:
     """Steps repeat each other's texts, and a long history has to fit in memory."""
     call, kind, tool, how, at, seconds, agent, text, path, folder, by, errors, marks, unsure, options = row
     shared = map(intern, (agent, text, path, folder, by))
     lines = tuple(map(intern, errors))
-    return Step._make(
+    return PastStep._make(
         (
             call,
             intern(kind),
@@ -95,7 +95,7 @@ class Digest:
         self.project = project
         self.conversation = ""
         self.root = ""
-        self.steps: list[Step] = []
+        self.steps: list[PastStep] = []
         self.instructions: dict[str, list[tuple[int, str]]] = {}
 
     @property
@@ -109,7 +109,7 @@ class Digest:
         if isinstance(record, ToolResult):
             self._add_call(record)
         elif isinstance(record, Prompt) and record.source == "person":
-            self.steps.append(Step(record.id, "prompt", "", "fine", _seconds(record.at)))
+            self.steps.append(PastStep(record.id, "prompt", "", "fine", _seconds(record.at)))
         elif isinstance(record, Instructions):
             self._add_instructions(shortener(self.root, record.cwd)(record.file), record.text)
 
@@ -135,7 +135,7 @@ class Digest:
             self._add_instructions(file, result.output)
         began = _seconds(result.call.at)
         self.steps.append(
-            Step(
+            PastStep(
                 event.call_id,
                 event.kind,
                 event.tool,

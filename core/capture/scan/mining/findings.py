@@ -21,7 +21,7 @@ from lessonloop.core.capture.scan.mining.refusals import refusal_groups
 from lessonloop.core.capture.scan.mining.sentences import sentences_of
 from lessonloop.core.capture.scan.mining.sources import (
     Edit,
-    InstructionFile,
+    InstructionText,
     Line,
     citing_lines,
     source_of_command,
@@ -42,7 +42,7 @@ _FOR_EACH_FURTHER_RULE = 0.75
 
 def find_mistakes(
     digests: Iterable[Digest],
-    instructions: Mapping[str, Sequence[InstructionFile]] | None = None,
+    instructions: Mapping[str, Sequence[InstructionText]] | None = None,
     earlier: Sequence[Finding] = (),
     language: Language = "en",
 ) -> list[Finding]:
@@ -70,7 +70,7 @@ class _Describer:
         self,
         history: History,
         trials: Trials,
-        instructions: Mapping[str, Sequence[InstructionFile]],
+        instructions: Mapping[str, Sequence[InstructionText]],
         language: Language,
     ) -> None:
         self._history = history

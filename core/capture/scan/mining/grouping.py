@@ -19,7 +19,7 @@ from lessonloop.core.capture.scan.mining.groups import (
     Group,
     candidates,
 )
-from lessonloop.core.capture.scan.mining.history import Call, History
+from lessonloop.core.capture.scan.mining.history import History, WrongCall
 from lessonloop.core.capture.scan.mining.paths import resolved
 from lessonloop.core.capture.scan.mining.predictors import Predictor, common_head
 from lessonloop.core.capture.scan.mining.recovery import folder_of, steps_after
@@ -37,7 +37,7 @@ class Grouper:
         self._history = history
         self._trials = trials
         self._left = dict.fromkeys(call for call in history.wrong if call.step.how != "refused")
-        self._by_text: dict[tuple[str, str], list[Call]] = defaultdict(list)
+        self._by_text: dict[tuple[str, str], list[WrongCall]] = defaultdict(list)
         for call in self._left:
             self._by_text[call.project, call.step.text].append(call)
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from lessonloop.core.capture.scan.mining.digest import Step
-from lessonloop.core.capture.scan.mining.history import Call, is_named
+from lessonloop.core.capture.scan.mining.digest import PastStep
+from lessonloop.core.capture.scan.mining.history import WrongCall, is_named
 from lessonloop.core.capture.scan.mining.messages import Message
 from lessonloop.core.capture.scan.mining.paths import shown
 from lessonloop.core.capture.scan.mining.predictors import Predictor
@@ -28,7 +28,7 @@ hook; no more than their program; a refusal."""
 class Case(NamedTuple):
     """A wrong call in a group, with the message, the command and the missing path that put it there."""
 
-    call: Call
+    call: WrongCall
     message: Message | None = None
     command: Command = ()
     path: str = ""
@@ -113,7 +113,7 @@ class Group:
         return [tool for tool, _ in used.most_common()]
 
     @property
-    def commands(self) -> dict[Step, Command]:
+    def commands(self) -> dict[PastStep, Command]:
         return {case.call.step: case.command for case in self.cases if case.command}
 
     @cached_property
@@ -162,14 +162,14 @@ class Group:
 
 Entry = tuple[Hashable, str, Case]
 """The key of a group that a call could join, the group's subject, and the call as its member."""
-Entries = Callable[[Call], Iterable[Entry]]
+Entries = Callable[[WrongCall], Iterable[Entry]]
 
 
 def candidates(
-    cause: Cause, calls: Iterable[Call], entries: Entries, least: int = LEAST_CONVERSATIONS
+    cause: Cause, calls: Iterable[WrongCall], entries: Entries, least: int = LEAST_CONVERSATIONS
 ) -> list[Group]:
     """The groups with at least that many conversations, the widest first. They may overlap."""
-    cases: dict[Hashable, dict[Call, list[Case]]] = defaultdict(dict)
+    cases: dict[Hashable, dict[WrongCall, list[Case]]] = defaultdict(dict)
     subjects = {}
     for call in calls:
         for key, subject, case in entries(call):

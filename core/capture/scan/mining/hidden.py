@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from lessonloop.core.capture.scan.mining.digest import Digest, Step, mark
+from lessonloop.core.capture.scan.mining.digest import Digest, PastStep, mark
 from lessonloop.core.capture.scan.mining.messages import read_message
 from lessonloop.core.clients.past.commands import commands_of, only_views, program
 
@@ -42,7 +42,7 @@ class HiddenFailures:
             if sum(reactions.values()) >= max(2, 0.6 * len(reactions)) or failed[key] >= len(reactions)
         } - self.harmless
 
-    def _note_error(self, step: Step) -> int:
+    def _note_error(self, step: PastStep) -> int:
         """Gives how much the first line of the call's error counts as a sign of failure."""
         message = read_message(step.errors[0])
         if not message.words or message.is_missing or message.is_located:
@@ -52,7 +52,7 @@ class HiddenFailures:
         self._errors.setdefault(mark(message.line), (message.template, set()))[1].update(_programs(step))
         return 1 if len(message.words) < _LEAST_WORDS_ALONE else 2
 
-    def judged(self, step: Step) -> Step:
+    def judged(self, step: PastStep) -> PastStep:
         """It failed if it printed what the same program fails with elsewhere, or what agents act upon."""
         if step.errors and mark(step.errors[0]) in self._heeded:
             return step._replace(how="failed")
@@ -64,12 +64,12 @@ class HiddenFailures:
         return step
 
 
-def _programs(step: Step) -> set[str]:
+def _programs(step: PastStep) -> set[str]:
     commands = commands_of(step.text)
     return set(map(program, [each for each in commands if not only_views(each)] or commands[:1]))
 
 
-def _was_tried_again(step: Step, later: list[Step]) -> bool:
+def _was_tried_again(step: PastStep, later: list[PastStep]) -> bool:
     """Whether the same program ran again at once, and no longer said that."""
     for other in later:
         if other.kind == "shell" and _programs(other) & _programs(step):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from lessonloop.core.capture.scan.mining.digest import Digest, Step
+from lessonloop.core.capture.scan.mining.digest import Digest, PastStep
 from lessonloop.core.capture.scan.mining.hidden import HiddenFailures
 from lessonloop.core.capture.scan.mining.messages import Message, read_message
 from lessonloop.core.capture.scan.mining.paths import ancestors, resolved
@@ -18,10 +18,10 @@ _MAY_BE_A_GUESS = re.compile(r"2>|\|\||\bcd ")
 _PLAIN_PATH = re.compile(r"[\w$./@-]+")
 
 
-class Call:
+class WrongCall:
     """A step that went wrong. `thread` has the steps of its agent, and `index` is its own place there."""
 
-    def __init__(self, step: Step, digest: Digest, thread: list[Step], index: int) -> None:
+    def __init__(self, step: PastStep, digest: Digest, thread: list[PastStep], index: int) -> None:
         self.step = step
         self.digest = digest
         self.thread = thread
@@ -103,7 +103,7 @@ class History:
         self.digests = sorted(
             digests, key=lambda each: (each.steps[0].at if each.steps else 0, each.transcript)
         )
-        self.wrong: list[Call] = []
+        self.wrong: list[WrongCall] = []
         self.shell: dict[str, dict[str, Tally]] = defaultdict(dict)
         self.uses: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
         self.paths: dict[str, set[str]] = defaultdict(set)
@@ -120,7 +120,7 @@ class History:
             self.paths[project] = {above for place in places for above in ancestors(place)}
 
     def _add(self, digest: Digest, seen: set[int]) -> None:
-        threads: dict[str, list[Step]] = defaultdict(list)
+        threads: dict[str, list[PastStep]] = defaultdict(list)
         project = digest.project
         shell, uses, paths = self.shell[project], self.uses[project], self.paths[project]
         self.folders[project].update(step.folder for step in digest.steps)
@@ -135,7 +135,7 @@ class History:
             thread = threads[step.agent]
             thread.append(step)
             if step.how != "fine" and (step.how != "slip" or step.errors):
-                self.wrong.append(Call(step, digest, thread, len(thread) - 1))
+                self.wrong.append(WrongCall(step, digest, thread, len(thread) - 1))
             elif step.how == "fine" and step.kind in ("read", "write"):
                 paths.add(step.path)
             if step.kind == "shell":
@@ -152,7 +152,7 @@ class History:
             self.starts[project].setdefault(digest.conversation or digest.transcript, digest.steps[0].at)
 
 
-def _files_read(step: Step) -> list[str]:
+def _files_read(step: PastStep) -> list[str]:
     """Some agents read every file through the shell."""
     words = [] if _MAY_BE_A_GUESS.search(step.text) else step.text.split()
     return [resolved(word, step.folder) for word in words if "/" in word and _PLAIN_PATH.fullmatch(word)]

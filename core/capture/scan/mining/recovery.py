@@ -6,8 +6,8 @@ from collections import Counter
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from lessonloop.core.capture.scan.mining.digest import Step
-from lessonloop.core.capture.scan.mining.history import Call
+from lessonloop.core.capture.scan.mining.digest import PastStep
+from lessonloop.core.capture.scan.mining.history import WrongCall
 from lessonloop.core.capture.scan.mining.messages import read_message
 from lessonloop.core.capture.scan.mining.paths import ROOT, resolved
 from lessonloop.core.clients.past.commands import Command, commands_of, only_views, program, word_set
@@ -92,7 +92,7 @@ def _words(command: Command) -> set[str]:
     return {piece for word in command for piece in re.split("[,=]", word) if piece}
 
 
-def folder_of(step: Step, command: Command = ()) -> str:
+def folder_of(step: PastStep, command: Command = ()) -> str:
     """Where `command` runs, after any `cd` before it on the line."""
     folder = step.folder or ROOT
     for each in commands_of(step.text) if step.kind == "shell" else ():
@@ -104,7 +104,7 @@ def folder_of(step: Step, command: Command = ()) -> str:
     return resolved(folder)
 
 
-def recovery_of(call: Call, command: Command, missing: str) -> Recovery:
+def recovery_of(call: WrongCall, command: Command, missing: str) -> Recovery:
     if (command, missing) not in call.recoveries:
         if missing:
             found = _recovery_of_path(call, missing)
@@ -115,7 +115,7 @@ def recovery_of(call: Call, command: Command, missing: str) -> Recovery:
     return recovery
 
 
-def _recovery_of_command(call: Call, failed: Command) -> Recovery:
+def _recovery_of_command(call: WrongCall, failed: Command) -> Recovery:
     edited, between = False, []
     for step in steps_after(call):
         edited = edited or _edits(step)
@@ -161,7 +161,7 @@ def _only_asks(failed: Command, other: Command) -> bool:
     return any(word[0] != "-" for word in dropped[:1]) or bool((_ASKING & set(other)) - set(failed))
 
 
-def _is_another_task(call: Call, failed: Command, other: Command) -> bool:
+def _is_another_task(call: WrongCall, failed: Command, other: Command) -> bool:
     """`npm run build` is no new form of `npm run lint`, unless the error was about the word `lint`."""
     for old, new in zip(failed[1:3], other[1:3], strict=False):
         if old != new:
@@ -171,14 +171,14 @@ def _is_another_task(call: Call, failed: Command, other: Command) -> bool:
     return False
 
 
-def _got_further(call: Call, step: Step) -> bool:
+def _got_further(call: WrongCall, step: PastStep) -> bool:
     """The error is gone, and now a test or the build fails."""
     messages = [read_message(line) for line in step.errors] if step.how == "failed" else []
     first = next((each.template for each in call.messages if each.words), None)
     return any(each.is_report for each in messages) and all(each.template != first for each in messages)
 
 
-def _recovery_of_path(call: Call, missing: str) -> Recovery:
+def _recovery_of_path(call: WrongCall, missing: str) -> Recovery:
     """Looks for a file of the same name in another place, or with another ending."""
     stem = _stem(missing)
     for step in steps_after(call):
@@ -195,7 +195,7 @@ def _recovery_of_path(call: Call, missing: str) -> Recovery:
     return Recovery("unknown")
 
 
-def _recovery_of_tool(call: Call) -> Recovery:
+def _recovery_of_tool(call: WrongCall) -> Recovery:
     for step in steps_after(call):
         if step.how == "fine" and (step.tool, step.path) == (call.step.tool, call.step.path):
             return _with_cost(Recovery("repeated"), call, step)
@@ -223,11 +223,11 @@ def _pieces(command: Command) -> frozenset[str]:
     return frozenset(_PIECE.findall(" ".join(command)))
 
 
-def steps_after(call: Call) -> list[Step]:
+def steps_after(call: WrongCall) -> list[PastStep]:
     return call.thread[call.index + 1 : call.index + 1 + _CALLS_LOOKED_AT]
 
 
-def _edits(step: Step) -> bool:
+def _edits(step: PastStep) -> bool:
     return step.how == "fine" and (step.kind == "write" or bool(_EDITS.search(step.text)))
 
 
@@ -235,7 +235,7 @@ def _stem(path: str) -> str:
     return posixpath.splitext(posixpath.basename(path.replace("\\", "/").rstrip("/")))[0]
 
 
-def _with_cost(found: Recovery, call: Call, worked: Step) -> Recovery:
+def _with_cost(found: Recovery, call: WrongCall, worked: PastStep) -> Recovery:
     later = steps_after(call)
     spent = [call.step, *later[: later.index(worked)]]
     person = any(step.kind == "prompt" for step in spent)

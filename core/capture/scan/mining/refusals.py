@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from lessonloop.core.capture.scan.mining.groups import LEAST_CONVERSATIONS, Case, Entry, Group, candidates
-from lessonloop.core.capture.scan.mining.history import Call, History
+from lessonloop.core.capture.scan.mining.history import History, WrongCall
 from lessonloop.core.capture.scan.mining.messages import read_message
 from lessonloop.core.capture.scan.mining.paths import ancestors, resolved
 from lessonloop.core.capture.scan.mining.predictors import Predictor, features_of, heads_of
@@ -44,12 +44,12 @@ def refusal_groups(history: History, trials: Trials) -> Iterator[Group]:
             yield group
 
 
-def _is_ours(call: Call) -> bool:
+def _is_ours(call: WrongCall) -> bool:
     """Else each armed class would come back as a finding."""
     return call.step.by != "person" and any(map(_OUR_WORDS.search, call.step.errors))
 
 
-def _by_reason(call: Call, words: int | None = None) -> Iterator[Entry]:
+def _by_reason(call: WrongCall, words: int | None = None) -> Iterator[Entry]:
     """A hook gives the same words each time, and so may a person."""
     if call.step.errors:
         message = read_message(re.split(r"(?<=[.!?]) ", call.step.errors[0])[0])
@@ -62,7 +62,7 @@ def _by_reason(call: Call, words: int | None = None) -> Iterator[Entry]:
                 )
 
 
-def _by_call(call: Call) -> Iterator[Entry]:
+def _by_call(call: WrongCall) -> Iterator[Entry]:
     step = call.step
     for command in call.suspects():
         heads = heads_of(command)

@@ -28,7 +28,7 @@ _FORBIDS = re.compile(
 )
 
 
-class InstructionFile(NamedTuple):
+class InstructionText(NamedTuple):
     file: str
     """Relative to the project when inside it."""
     text: str

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import inf
 
-from lessonloop.core.capture.scan.mining.digest import Step
+from lessonloop.core.capture.scan.mining.digest import PastStep
 from lessonloop.core.capture.scan.mining.history import History, Tally
 from lessonloop.core.capture.scan.mining.predictors import TWO_OPERANDS, Predictor, common_head, features_of
 from lessonloop.core.clients.past.commands import Command
@@ -47,7 +47,11 @@ class Trials:
         return tallies
 
     def best(
-        self, wrong: dict[Step, Command], projects: Sequence[str], blamed: Sequence[str], cures: Sequence[str]
+        self,
+        wrong: dict[PastStep, Command],
+        projects: Sequence[str],
+        blamed: Sequence[str],
+        cures: Sequence[str],
     ) -> Predictor | None:
         """The simplest that matches most of the `wrong` calls, and few others.
 

@@ -1,23 +1,19 @@
 """What a command line runs, as against what it only mentions."""
 
 from lessonloop.catalog.triggers.shell_syntax import Budget, Command, Piece, Script, word_text
+from lessonloop.catalog.triggers.text import word_set
 
-
-def _names(names: str) -> frozenset[str]:
-    return frozenset(names.split())
-
-
-SHELLS = _names("bash sh zsh dash ksh fish su pwsh powershell cmd")
-INTERPRETERS = _names("python py node perl ruby php deno bun")
-_RUN_ANY_ARGUMENT = _names("eval ssh watch wsl trap parallel foreach iex invoke-expression")
-DATABASES = _names("psql mysql mariadb sqlite sqlcmd duckdb mongosh mongo redis-cli clickhouse-client")
-_SEARCHERS = _names("grep egrep fgrep rg ag ack findstr select-string")
-_PRINTERS = _names("echo printf lessonloop")
-_READERS = _names("cat head tail less more bat nl sed type get-content gc")
-_CALLS_A_SHELL = _names("system popen run call check_call check_output exec execsync")
-_CODE_FLAGS = _names("-e --eval -command --command /c /k")
-_MESSAGE_FLAGS = _names("-m -am --message --title --body --grep")
-_HARMLESS_TARGETS = _names("1 2 /dev/null $null nul")
+SHELLS = word_set("bash sh zsh dash ksh fish su pwsh powershell cmd")
+INTERPRETERS = word_set("python py node perl ruby php deno bun")
+_RUN_ANY_ARGUMENT = word_set("eval ssh watch wsl trap parallel foreach iex invoke-expression")
+DATABASES = word_set("psql mysql mariadb sqlite sqlcmd duckdb mongosh mongo redis-cli clickhouse-client")
+_SEARCHERS = word_set("grep egrep fgrep rg ag ack findstr select-string")
+_PRINTERS = word_set("echo printf lessonloop")
+_READERS = word_set("cat head tail less more bat nl sed type get-content gc")
+_CALLS_A_SHELL = word_set("system popen run call check_call check_output exec execsync")
+_CODE_FLAGS = word_set("-e --eval -command --command /c /k")
+_MESSAGE_FLAGS = word_set("-m -am --message --title --body --grep")
+_HARMLESS_TARGETS = word_set("1 2 /dev/null $null nul")
 _DEEPEST = 6
 _LONGEST_WRAPPER = 20
 _LONGEST_PIPELINE = 8

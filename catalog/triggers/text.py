@@ -26,6 +26,10 @@ def escaped(text: str) -> str:
     return text.translate(_ESCAPES)
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def cut(text: str, limit: int) -> str:
     """At most `limit` characters: the start, a mark that says how much is left out, and the end."""
     if len(text) <= limit:

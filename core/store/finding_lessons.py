@@ -3,17 +3,20 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from lessonloop.catalog.dates import moment_of
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.language import Language
 from lessonloop.catalog.measures import measures_of
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.triggers.schema import as_list
 from lessonloop.core.base.files import read_state, stamp_of, write_state
+from lessonloop.core.clients import known_tools
 from lessonloop.core.store.findings import Finding
 from lessonloop.core.store.inbox.lesson import Lesson, Parts, details, joined
 from lessonloop.core.store.scanned import findings_path, stored_findings
@@ -34,15 +37,9 @@ class Offered(NamedTuple):
     held_back: int = 0
 
 
-def local_time(timestamp: str) -> datetime | None:
-    with suppress(ValueError, OverflowError, OSError):
-        return datetime.fromisoformat(timestamp).astimezone()
-    return None
-
-
 def lesson_of(finding: Finding) -> Lesson:
     """It has the finding's id, and the day on which the mistake was last made."""
-    last = local_time(finding.last_seen)
+    last = moment_of(finding.last_seen)
     stamp = f"{last.date() if last else ''} {details(source='scan', finding=finding.id)}".strip()
     workaround = finding.workaround or _NO_WORKAROUND[finding.language]
     text = joined(Parts(finding.expected, finding.got, workaround))
@@ -76,8 +73,6 @@ def _counting(workspace: Workspace, stamp: object, catalog: Catalog) -> dict[str
     if "[symptom]" not in catalog.text:
         return {}
     from lessonloop.catalog.symptoms import occasion_of, try_symptom, valid_symptoms
-    from lessonloop.catalog.triggers.schema import as_list
-    from lessonloop.core.clients import known_tools
 
     shown_by = [
         (finding, occasion_of(finding.symptom), example)

@@ -7,6 +7,7 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.language import Language, language_of
 from lessonloop.catalog.markdown import as_title
 from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.protection import triggers_of
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.spread.doctrine.layers import placed, require_room, require_trigger, with_projects
 from lessonloop.core.spread.doctrine.rules import Layer, Place, Rule, rules_in
@@ -88,7 +89,6 @@ def write_local(draft: Draft, lessons: Sequence[Lesson], plan: Plan, layer: Laye
 
 def confined(new: ErrorClass, lessons: Sequence[Lesson]) -> ErrorClass:
     """The triggers of a class founded on local lessons act in their projects alone."""
-    from lessonloop.catalog.protection import triggers_of
     from lessonloop.catalog.triggers.editing import replacing_trigger
 
     projects = list(dict.fromkeys(lesson.project for lesson in lessons))

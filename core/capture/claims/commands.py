@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from lessonloop.catalog.triggers.shell import arguments_of, program_of
 from lessonloop.catalog.triggers.shell_syntax import Command, Script, word_text
-from lessonloop.catalog.triggers.text import normal_path
+from lessonloop.catalog.triggers.text import normal_path, word_set
 from lessonloop.core.capture.claims.acts import Act
 from lessonloop.core.capture.claims.checks import FULL_SUITE, NamedChecks
 from lessonloop.core.capture.claims.model import ANY_CHECK, kind_of, words_in
-from lessonloop.core.clients.past.commands import VIEWERS, word_set
+from lessonloop.core.clients.past.commands import VIEWERS
 
 _SHELLS = word_set("bash sh zsh dash pwsh powershell cmd")
 _KEYWORDS = word_set("if then else elif do while until ! { }")

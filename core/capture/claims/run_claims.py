@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
+from lessonloop.catalog.triggers.text import word_set
 from lessonloop.core.capture.claims.model import ANY_CHECK, ON_A_SERVER, Claim, kind_of, words_in
 from lessonloop.core.capture.claims.prose import (
     NOT_RUN,
@@ -14,7 +15,6 @@ from lessonloop.core.capture.claims.prose import (
     is_plain,
     says,
 )
-from lessonloop.core.clients.past.commands import word_set
 
 _MOST_IN_A_SENTENCE = 12
 _SUBJECT = any_of(r"\w*(?:test|lint|suite|тест|линт)\w*|checks?|builds?|cases?|they|сборк\w+|они")

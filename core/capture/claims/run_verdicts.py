@@ -2,6 +2,7 @@
 
 import re
 
+from lessonloop.catalog.triggers.text import word_set
 from lessonloop.core.capture.claims.activity import Activity
 from lessonloop.core.capture.claims.acts import (
     FAILED,
@@ -31,7 +32,6 @@ from lessonloop.core.capture.claims.model import (
     words_in,
 )
 from lessonloop.core.capture.phrases import phrase
-from lessonloop.core.clients.past.commands import word_set
 
 _NAMES = {
     "tests": phrase("test run"),

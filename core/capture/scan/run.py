@@ -80,10 +80,6 @@ class _Cancelled(Exception):
     pass
 
 
-def has_history() -> bool:
-    return bool(own_sources([]))
-
-
 def scan(
     workspace: Workspace,
     paths: Sequence[Path] = (),

@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 
 from lessonloop.catalog.triggers.shell import program_of
+from lessonloop.catalog.triggers.text import word_set
 
 _LONGEST_LINE = 20_000
 _HEREDOC = re.compile(r"""(<<-?[ ]?['"]?([A-Za-z_]\w*)[^\n]*)\n(?:[^\n]*\n)*?[ \t]*\2\b""")
@@ -15,10 +16,6 @@ _BEFORE_A_PROGRAM = re.compile(
     r"\w+=|(?:if|then|else|elif|do|while|until|time|sudo|env|exec|nohup|xargs|[!{])$"
 )
 _REDIRECT = re.compile(r"\d?[<>]")
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
 
 
 SEARCHERS = word_set(

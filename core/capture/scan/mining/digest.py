@@ -1,12 +1,12 @@
 """What is kept of one transcript: a short, masked step for each call. It outlives the transcript."""
 
 import re
-from datetime import datetime
 from functools import lru_cache
 from sys import intern
 from typing import Any, NamedTuple
 from zlib import crc32
 
+from lessonloop.catalog.dates import seconds_of
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.capture.scan.mining.messages import read_message
 from lessonloop.core.capture.scan.mining.paths import shortener
@@ -109,7 +109,7 @@ class Digest:
         if isinstance(record, ToolResult):
             self._add_call(record)
         elif isinstance(record, Prompt) and record.source == "person":
-            self.steps.append(PastStep(record.id, "prompt", "", "fine", _seconds(record.at)))
+            self.steps.append(PastStep(record.id, "prompt", "", "fine", int(seconds_of(record.at))))
         elif isinstance(record, Instructions):
             self._add_instructions(shortener(self.root, record.cwd)(record.file), record.text)
 
@@ -133,7 +133,7 @@ class Digest:
                 errors = (_masked(shorten(doubt)),)
         if ending.how == "fine" and ".md" in text + path and (file := _file_shown(event.kind, text, path)):
             self._add_instructions(file, result.output)
-        began = _seconds(result.call.at)
+        began = int(seconds_of(result.call.at))
         self.steps.append(
             PastStep(
                 event.call_id,
@@ -141,7 +141,7 @@ class Digest:
                 event.tool,
                 "slip" if result.is_slip else ending.how,
                 began,
-                max(0, _seconds(result.at) - began) if began else 0,
+                max(0, int(seconds_of(result.at)) - began) if began else 0,
                 result.agent,
                 text,
                 path,
@@ -227,10 +227,3 @@ def _errors(ending: Ending) -> list[str]:
 def _cut(text: str, limit: int) -> str:
     """Between words, since half of a secret would pass the mask."""
     return text if len(text) <= limit else text[:limit].rpartition(" ")[0] + " …"
-
-
-def _seconds(timestamp: str) -> int:
-    try:
-        return int(datetime.fromisoformat(timestamp).timestamp())
-    except (ValueError, OverflowError, OSError):
-        return 0

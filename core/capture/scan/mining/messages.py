@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from lessonloop.core.clients.past.commands import word_set
+from lessonloop.catalog.triggers.text import word_set
 from lessonloop.core.clients.past.judge import LABEL, LAYOUT, LOCATION, SHELL_PREFIX, TROUBLE
 
 SLOT = "…"

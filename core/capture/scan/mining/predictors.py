@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from lessonloop.catalog.triggers.text import escaped
 from lessonloop.core.capture.phrases import phrase
 from lessonloop.core.capture.scan.mining.paths import ancestors, shown
 from lessonloop.core.clients.past.commands import VIEWERS, Command
@@ -15,7 +16,6 @@ _GAP = r"[^;&|\n]*"
 _END = r"(?![\w.-])"
 _SUBCOMMAND = re.compile(r"[a-z][a-z:-]*(?:\d[a-z:-]*)?")
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
-_SPECIAL = re.compile(r"[\\.^$*+?{}\[\]|()]")
 
 
 class Feature(NamedTuple):
@@ -82,11 +82,6 @@ def without_mentions(text: str) -> str:
 
 
 TWO_OPERANDS = Feature(phrase("two arguments"), r"(?: +-\w)*(?: +[\w.:/]{2}[^\s;&|]*){2}")
-
-
-def escaped(text: str) -> str:
-    """Unlike `re.escape`, it leaves hyphens and spaces readable."""
-    return _SPECIAL.sub(r"\\\g<0>", text)
 
 
 def heads_of(command: Command) -> list[Command]:

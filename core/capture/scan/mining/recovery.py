@@ -6,11 +6,12 @@ from collections import Counter
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from lessonloop.catalog.triggers.text import word_set
 from lessonloop.core.capture.scan.mining.digest import PastStep
 from lessonloop.core.capture.scan.mining.history import WrongCall
 from lessonloop.core.capture.scan.mining.messages import read_message
 from lessonloop.core.capture.scan.mining.paths import ROOT, resolved
-from lessonloop.core.clients.past.commands import Command, commands_of, only_views, program, word_set
+from lessonloop.core.clients.past.commands import Command, commands_of, only_views, program
 
 _CALLS_LOOKED_AT = 15
 _LONGEST_WAIT = 600

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+from lessonloop.catalog.triggers.text import word_set
 from lessonloop.core.capture.scan.mining.groups import LEAST_CONVERSATIONS, Case, Entry, Group, candidates
 from lessonloop.core.capture.scan.mining.history import History, WrongCall
 from lessonloop.core.capture.scan.mining.messages import read_message
 from lessonloop.core.capture.scan.mining.paths import ancestors, resolved
 from lessonloop.core.capture.scan.mining.predictors import Predictor, features_of, heads_of
 from lessonloop.core.capture.scan.mining.trials import Trials, calls_in
-from lessonloop.core.clients.past.commands import word_set
 
 _LEAST_SHARE = 0.25
 """Of all such calls. A person turns down any kind of call now and then."""

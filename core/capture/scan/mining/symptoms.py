@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 
+from lessonloop.catalog.triggers.text import escaped
 from lessonloop.core.capture.scan.mining.fixes import Fix
 from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.messages import SLOT
 from lessonloop.core.capture.scan.mining.paths import ROOT, shown
-from lessonloop.core.capture.scan.mining.predictors import common_head, escaped, without_mentions
+from lessonloop.core.capture.scan.mining.predictors import common_head, without_mentions
 from lessonloop.core.store.findings import Table
 
 _OCCASIONS = {"refusal": "refused", "hook": "tool_failed"}

@@ -13,7 +13,8 @@ import pytest
 import time_machine
 
 from lessonloop.core.capture.scan import collectors, workers
-from lessonloop.core.capture.scan.run import Scan, has_history, scan
+from lessonloop.core.capture.scan.run import Scan, scan
+from lessonloop.core.clients.past.sources import own_sources
 from lessonloop.core.store.scanned import folder_of, opened, scanned_projects, stored_findings, stored_parts
 from lessonloop.core.store.workspace import Workspace
 from support.other_transcripts import Codex, Copilot, Gemini, OpenCode
@@ -64,7 +65,7 @@ def test_the_day_of_a_finding_is_the_local_one(site):
 
 
 def test_no_history_is_said_plainly():
-    assert not has_history()
+    assert not own_sources([])
     assert run_json("scan") == []
     assert "No past conversations of Claude Code, Codex" in run("scan").stdout
 

@@ -13,32 +13,36 @@ from lessonloop.tui.cli.main import lessonloop
 
 DOCS = Path(__file__).parents[1] / "docs"
 GENERATED = "<!-- Generated from the code by `python dev.py docs`. -->"
+COMMON_OPTIONS = ("as_json", "project")
+PAGE_SCOPES = {"doctrine": "rules"}
+"""The pages whose keys are in a scope of another name."""
 
 KEYS = """\
 # Keys
 
-`?` shows the keys of the screen in sight (`f1` in a text field), and `ctrl+p` finds any action by name.
-Every key also works under a Russian layout. To remap one, give its action's id in `config.toml`, with keys
-set apart by spaces:
+`?` explains the keys of the screen in sight (`f1` in a text field), and `ctrl+p` finds any action by name.
+Every key also works under a Russian layout.
+
+To remap a key, give its action's id in `config.toml`. The id is the group's name, a dot and the action's
+name; both stand in brackets below. A remapped key is taken from the action that had it.
 
 ```toml
 [keys]
 "inbox.trash" = "x delete"
 ```
-
-A remapped key is taken from the action that had it.
 """
 COMMANDS = """\
 # Commands
 
-`--json` prints JSON alone on standard output, in UTF-8. `--project NAME` picks a project; without it,
-reading commands cover all of them and writing commands take the one that contains the current folder. Both
-may stand before or after the command's name.
+`lessonloop` alone opens the workbench, and `lessonloop COMMAND --help` says more about a command.
+
+`--json` prints [JSON](json.md). `--project NAME` picks a project. Without it, reading commands cover all
+projects, and writing commands take the one that contains the current folder.
 
 | Exit status | Meaning |
 |---|---|
 | 0 | success |
-| 1 | a refusal or a finding, with its cause on standard error |
+| 1 | a refusal, or a problem that the command found |
 | 2 | wrong usage |
 
 For shell completion, add the line for your shell to its start-up file:
@@ -52,7 +56,19 @@ _LESSONLOOP_COMPLETE=fish_source lessonloop | source
 SETTINGS = """\
 # Settings
 
-They go under `[settings]` in `<home>/lessonloop/config.toml`, and take effect on the next call.
+They are in `<home>/lessonloop/config.toml`, and take effect on the next call. Your comments there are kept,
+and `doctor` names a key that is no setting.
+
+```toml
+format = 1
+
+[projects]
+shop = "/srv/shop"
+billing = 'D:\\work\\billing'    # single quotes keep backslashes
+
+[settings]
+reminder = false
+```
 
 | Setting | Default | Meaning |
 |---|---|---|"""
@@ -63,11 +79,24 @@ def cell(text):
 
 
 def keys():
+    """Pages get a sentence for each key. Dialogs show their keys on screen, so a line each is enough."""
     yield KEYS.rstrip()
-    for scope in SCOPES.values():
-        yield f"\n## {scope.title}\n\n| Keys | Does | Action |\n|---|---|---|"
-        for action in scope.actions:
-            yield cell_row(" ".join(f"`{key}`" for key in action.keys.split()), action.help, f"`{action.id}`")
+    pages = [action.name for action in SCOPES["page"].actions]
+    explained = [SCOPES[name] for name in ("app", "page", *(PAGE_SCOPES.get(page, page) for page in pages))]
+    for scope in explained:
+        yield f"\n## {scope.title} ({scope.name})\n"
+        yield from (f"- {keys_of(action)} {action.help} ({action.name})" for action in scope.actions)
+    yield "\n## Lists and dialogs\n"
+    for scope in (each for each in SCOPES.values() if each not in explained):
+        yield f"- **{scope.title}** ({scope.name}): {', '.join(map(briefly, scope.actions))}"
+
+
+def keys_of(action):
+    return "/".join(f"`{key}`" for key in action.keys.split())
+
+
+def briefly(action):
+    return f"{keys_of(action)} {action.label} ({action.name})"
 
 
 def cell_row(*cells):
@@ -78,29 +107,27 @@ def described(command, parent):
     context = click.Context(command, parent, command.name)
     is_group = isinstance(command, click.Group)
     if parent and (not is_group or command.invoke_without_command):
-        yield from section(command, context)
+        yield from entry(command, context)
     for name in command.list_commands(context) if is_group else ():
         yield from described(command.get_command(context, name), context)
 
 
-def section(command, context):
+def entry(command, context):
     arguments = [
         piece for piece in click.Command.collect_usage_pieces(command, context) if piece != "[OPTIONS]"
     ]
-    yield f"\n## `{' '.join([context.command_path.partition(' ')[2], *arguments])}`\n"
-    yield "\n".join(line.strip() for line in command.help.replace("\b\n", "").strip().split("\n"))
-    options = [
-        each.get_help_record(context)
-        for each in command.params
-        if isinstance(each, click.Option) and each.name not in ("as_json", "project")
-    ]
-    if any(options):
-        yield "\n| Option | |\n|---|---|"
-        yield from (cell_row(f"`{flag}`", meaning) for flag, meaning in filter(None, options))
+    usage = " ".join([context.command_path.partition(" ")[2], *arguments])
+    summary = " ".join(command.help.split("\n\n")[0].split())
+    yield f"- **`{usage}`** {summary}"
+    for option in command.params:
+        if isinstance(option, click.Option) and not option.hidden and option.name not in COMMON_OPTIONS:
+            flag, meaning = option.get_help_record(context)
+            yield f"  - `{flag}` {' '.join(meaning.split())}"
 
 
 def commands():
-    yield COMMANDS.rstrip()
+    yield COMMANDS
+    yield "## All commands\n"
     yield from described(lessonloop, None)
 
 
@@ -116,7 +143,8 @@ def all_settings():
 def settings():
     yield SETTINGS
     for setting in all_settings():
-        choices = f" One of {', '.join(f'`{each}`' for each in setting.choices)}." * bool(setting.choices)
+        listed = ", ".join(f"`{each}`" for each in setting.choices)
+        choices = f" One of {listed}." if listed else ""
         yield cell_row(
             f"`{setting.name}`", f"`{tomlkit.item(setting.default).as_string()}`", setting.help + choices
         )

@@ -42,3 +42,13 @@ def test_links(page):
 
 def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in prose_of(PAGES[0])] == []
+
+
+def test_every_screenshot_is_shown():
+    manual = "".join(map(prose_of, PAGES))
+    assert [name for name in make_screenshots.SHOWN if f"screenshots/{name}.svg)" not in manual] == []
+
+
+def test_every_benchmark_has_a_section():
+    names = {path.stem.removeprefix("bench_") for path in (ROOT / "tests" / "benchmarks").glob("bench_*.py")}
+    assert set(re.findall(r"(?m)^### .*: `(\w+)", prose_of(ROOT / "docs" / "benchmarks.md"))) == names

@@ -31,7 +31,7 @@ def executable(client):
 def needs(client):
     return pytest.mark.skipif(
         not (_FOLDER and executable(client).exists() and sys.platform == "linux"),
-        reason=f"needs Linux, and a fresh {client} under {VARIABLE} (docs/clients.md)",
+        reason=f"needs Linux, and a fresh {client} under {VARIABLE} (dev.py clients)",
     )
 
 

@@ -24,7 +24,8 @@ KEYS = """\
 Every key also works under a Russian layout.
 
 To remap a key, give its action's id in `config.toml`. The id is the group's name, a dot and the action's
-name; both stand in brackets below. A remapped key is taken from the action that had it.
+name. Both stand in brackets below; with no brackets, the word shown is the name. A remapped key is taken
+from the action that had it.
 
 ```toml
 [keys]
@@ -34,7 +35,7 @@ name; both stand in brackets below. A remapped key is taken from the action that
 COMMANDS = """\
 # Commands
 
-`lessonloop` alone opens the workbench, and `lessonloop COMMAND --help` says more about a command.
+`lessonloop` alone opens the workbench.
 
 `--json` prints [JSON](json.md). `--project NAME` picks a project. Without it, reading commands cover all
 projects, and writing commands take the one that contains the current folder.
@@ -96,11 +97,16 @@ def keys_of(action):
 
 
 def briefly(action):
-    return f"{keys_of(action)} {action.label} ({action.name})"
+    name = "" if action.name == action.label else f" ({action.name})"
+    return f"{keys_of(action)} {action.label}{name}"
 
 
 def cell_row(*cells):
     return f"| {' | '.join(map(cell, cells))} |"
+
+
+def one_line(text):
+    return " ".join(text.replace("\b", "").split())
 
 
 def described(command, parent):
@@ -117,12 +123,11 @@ def entry(command, context):
         piece for piece in click.Command.collect_usage_pieces(command, context) if piece != "[OPTIONS]"
     ]
     usage = " ".join([context.command_path.partition(" ")[2], *arguments])
-    summary = " ".join(command.help.split("\n\n")[0].split())
-    yield f"- **`{usage}`** {summary}"
+    yield f"- **`{usage}`** {one_line(command.help)}"
     for option in command.params:
         if isinstance(option, click.Option) and not option.hidden and option.name not in COMMON_OPTIONS:
             flag, meaning = option.get_help_record(context)
-            yield f"  - `{flag}` {' '.join(meaning.split())}"
+            yield f"  - `{flag}` {one_line(meaning)}"
 
 
 def commands():

@@ -14,7 +14,7 @@ SHOWN = {
     "catalog": "test_looks/test_catalog[large]",
     "arming": "test_arming/test_a_signature_beside_its_draft[large]",
     "recurrence": "test_measures/test_a_recurrence_asks_its_question",
-    "health": "test_health/test_health_leads_with_the_answer[large]",
+    "health": "test_findings/test_the_demo_has_a_mistake_that_stopped",
     "doctrine": "test_doctrine/test_the_page[large]",
     "instructions": "test_instructions/test_the_rules_to_act_on_come_first[large]",
     "ledger": "test_ledger/test_ledger[large]",

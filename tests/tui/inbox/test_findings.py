@@ -203,6 +203,15 @@ def test_a_finding(past, picture, size):
     picture(story, size)
 
 
+def test_the_demo_has_a_mistake_that_stopped(past, picture):
+    async def story(operator):
+        await operator.press("enter", "M", "j")
+        assert "1 mistake stopped, 1 goes on" in operator.reads("#lead")
+        assert "Not once in 20 conversations" in operator.reads("#detail")
+
+    picture(story, LARGE)
+
+
 @both_sizes
 def test_the_real_calls(past, picture, size):
     async def story(operator):

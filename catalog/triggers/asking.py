@@ -10,13 +10,24 @@ if TYPE_CHECKING:
 
 ASK_AGAIN_AFTER = 20
 
-OPENING, PAUSED = "[lessonloop ", "paused, not run"
+OPENING, PAUSED = "[lessonloop ", {"en": "paused, not run", "ru": "приостановлен и не выполнен"}
 """A scan tells our questions and pauses in old transcripts by these words, so they must not change."""
 
-_EFFECTS = {
-    "pause": f"This call was {PAUSED}. Answer the question; repeating the same call will pass.",
-    "block": "This call was blocked, and repeating it will not pass. Take another way, or ask the user.",
-    "stop": "Check this, then give the whole answer again, corrected if need be.",
+_WORDS = {
+    "en": {
+        "pause": f"This call was {PAUSED['en']}. Answer the question; repeating the same call will pass.",
+        "block": "This call was blocked, and repeating it will not pass. Take another way, or ask the user.",
+        "stop": "Check this, then give the whole answer again, corrected if need be.",
+        "check": "Its check says",
+        "hint": "Hint",
+    },
+    "ru": {
+        "pause": f"Этот вызов {PAUSED['ru']}. Ответь на вопрос; повтор того же вызова пройдёт.",
+        "block": "Этот вызов заблокирован, и повтор не пройдёт. Найди другой путь или спроси пользователя.",
+        "stop": "Проверь это и дай весь ответ заново, с исправлениями, если они нужны.",
+        "check": "Проверка сообщает",
+        "hint": "Подсказка",
+    },
 }
 
 
@@ -29,6 +40,7 @@ def ask(
     hints: dict[str, str] = {}
     for trigger in matching:
         class_id, mode = trigger["class_id"], trigger["mode"]
+        words = _WORDS[trigger.get("language", "en")]
         asked = f"{class_id} stop" if at_stop else class_id
         # A simple command that went ahead after a pause passes in any other line too.
         commands = trigger.get("matched_commands", ())
@@ -48,14 +60,14 @@ def ask(
             lines[class_id] = f"{OPENING}{class_id}] {trigger['question']}"
             # What happened to the call is said once, and a blocked call is promised no pass.
             if len(lines) == 1:
-                verdict.effect = _EFFECTS.get("stop" if at_stop else mode, "")
+                verdict.effect = words.get("stop" if at_stop else mode, "")
             keep(memory, "asked", asked, now(memory)[0])
             verdict.deny |= mode != "ask"
             verdict.changed = True
         if outcome == "asked" and trigger.get("check_output"):
-            lines[class_id] += f" Its check says: {trigger['check_output']}"
+            lines[class_id] += f" {words['check']}: {trigger['check_output']}"
         if outcome == "asked" and "hint" in trigger:
-            hints.setdefault(class_id, f"\nHint: {trigger['hint']}")
+            hints.setdefault(class_id, f"\n{words['hint']}: {trigger['hint']}")
         verdict.record(trigger, outcome)
     if verdict.deny and not verdict.blocked:
         keep(memory, "paused", identity, now(memory))

@@ -28,6 +28,8 @@ class Body(TriggerId, total=False):
     """What the evaluator needs once a trigger's literals were found. Most keys are the trigger's own."""
 
     question: str
+    language: str
+    """Of the question, and so of our words around it."""
     hint: str
     projects: list[str]
     unless_projects: list[str]

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.language import language_of
 from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.checks import SCHEDULE, check_of
@@ -76,6 +77,7 @@ def compile_trigger(trigger: Trigger, class_id: str, question: str, index: int =
         class_id=class_id, index=index, fingerprint=fingerprint(trigger), mode=trigger.get("mode", "ask")
     )
     body: dict[str, Any] = {**owner, "question": cut(one_line(question), _LONGEST_QUESTION)}
+    body["language"] = language_of(question)
     body |= {key: trigger[key] for key in _COPIED if key in trigger}
     if hint := one_line(trigger.get("hint", "")):
         body["hint"] = cut(hint, _LONGEST_HINT)

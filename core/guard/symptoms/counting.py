@@ -132,7 +132,8 @@ class Counting:
             if pauses.awaits(event.call_id):
                 pauses.note_ending(event.call_id, judge(record).how)
         # A transcript has only the hook's words to tell a pause by.
-        if is_stopped_by_us(record) and PAUSED in (words := record.reason or record.output):
+        words = record.reason or record.output
+        if is_stopped_by_us(record) and any(each in words for each in PAUSED.values()):
             pauses = self._following.setdefault(record.agent, Pauses([]))
             for class_id in _ASKING_CLASS.findall(words[words.index(OPENING) :]):
                 [pause] = pauses.begin(event, class_id, "", self._at)

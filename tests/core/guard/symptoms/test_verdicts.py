@@ -202,10 +202,11 @@ def test_what_is_kept_and_sent_is_masked_and_has_relative_paths(site):
     assert not any(b"FAKEpw" in data for data in [*kept, site.inbox_path().read_bytes()])
 
 
-def test_pauses_are_read_from_transcripts_that_the_log_does_not_cover(site):
+@pytest.mark.parametrize("said", [PAUSED, PAUSED.replace("paused, not run", "приостановлен и не выполнен")])
+def test_pauses_are_read_from_transcripts_that_the_log_does_not_cover(site, said):
     catalog(site, watched())
     for name, following in (("a", "make docs"), ("b", "make -C docs"), ("c", "git status")):
-        talk = Conversation(name, site.shop).run("make docs", PAUSED, is_error=True).run("cat Makefile")
+        talk = Conversation(name, site.shop).run("make docs", said, is_error=True).run("cat Makefile")
         saved(talk.run(following), site.workspace.home, 11)
     seen = observed()
     assert (seen["pauses"], seen["repeats"]["fine"]) == ({"changed": 1, "repeated": 1, "dropped": 1}, 1)

@@ -1,5 +1,6 @@
 """Arming is a measure: a class that gains a trigger gets a dated `hook` measure with it."""
 
+from collections.abc import Sequence
 from datetime import date
 
 from lessonloop.catalog.language import Language
@@ -8,6 +9,7 @@ from lessonloop.catalog.measures import Measure, measures_of, with_measure
 from lessonloop.catalog.model import STATUSES, ErrorClass
 from lessonloop.catalog.protection import Protection, acting_triggers, protection_of
 from lessonloop.catalog.starter.classes import starter_mark
+from lessonloop.catalog.triggers.schema import Trigger
 from lessonloop.core.store.decisions.draft import Draft
 
 ARMED: dict[Language, str] = {
@@ -26,9 +28,7 @@ def with_arming_measure(draft: Draft, old: ErrorClass | None, new: ErrorClass) -
     is_starter = old is None and starter_mark(new)
     if is_starter or any(each.is_strong and each not in known for each in measures_of(new)):
         return new
-    measure = Measure(
-        "hook", "narrow" if all("projects" in each for each in triggers) else "class", date.today()
-    )
+    measure = _measure_of(triggers)
     if measure in known:
         return new
     note_measure(draft, measure)
@@ -37,7 +37,17 @@ def with_arming_measure(draft: Draft, old: ErrorClass | None, new: ErrorClass) -
         measured = measured.edited(measure=ARMED[new.language])
     if old and old.status != new.status:
         return measured
-    return measured.edited(status=max(new.status or "OPEN", measure.status, key=STATUSES.index))
+    return measured.edited(status=status_when_armed(new, triggers))
+
+
+def _measure_of(triggers: Sequence[Trigger]) -> Measure:
+    return Measure(
+        "hook", "narrow" if all("projects" in each for each in triggers) else "class", date.today()
+    )
+
+
+def status_when_armed(error_class: ErrorClass, triggers: Sequence[Trigger]) -> str:
+    return max(error_class.status or "OPEN", _measure_of(triggers).status, key=STATUSES.index)
 
 
 def _gains_triggers(old: ErrorClass | None, new: ErrorClass) -> bool:

@@ -11,7 +11,7 @@ from lessonloop.catalog.wording import counted
 from lessonloop.core.guard.arming.choices import MeasureChoices, TriggerChoices, choices_for
 from lessonloop.core.guard.arming.queue import Task, tasks_of
 from lessonloop.core.guard.arming.trial import classes_to_replay, results_of
-from lessonloop.core.guard.arming.wording import NO_HISTORY, cost_of
+from lessonloop.core.guard.arming.wording import NO_HISTORY, cost_of, status_change
 from lessonloop.core.guard.backtest.report import TriggerResult
 from lessonloop.tui.arming import views
 from lessonloop.tui.arming.advising import Advising
@@ -203,6 +203,10 @@ class Board(Dialog[None]):
 
     def _cost(self) -> Iterator[Block]:
         report, choices = self.backtest.report, self.choices
+        if isinstance(choices, TriggerChoices) and (
+            change := status_change(choices.task.error_class, choices.kept)
+        ):
+            yield field("·", ink((change, "muted")), 2)
         if report is None:
             yield from self.backtest.blocks()
         elif not report.conversations:

@@ -61,7 +61,9 @@ def accept_triggers(
         what = f"{current.id} with {counted(len(new), 'trigger')}"
         what += f" in place of {len(outdated)}" if outdated else ""
         what += f", and retire the starter class {', '.join(replaced)}" if replaced else ""
-        return Plan("arm", f"arm {what}", classes=[current.id, *replaced], message=f"Arm {what}")
+        status = draft.catalog.get(current.id).status
+        summary = f"arm {what}" if status == current.status else f"arm {what}; now {status}"
+        return Plan("arm", summary, classes=[current.id, *replaced], message=f"Arm {what}")
 
     return decide(workspace, plan)
 

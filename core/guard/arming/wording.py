@@ -1,15 +1,18 @@
 """Drafts in words, for every front end."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from lessonloop.catalog.drafting.coverage import Dropped
 from lessonloop.catalog.drafting.harm import harmful_words
 from lessonloop.catalog.measures import Measure
+from lessonloop.catalog.model import ErrorClass
+from lessonloop.catalog.protection import acting_triggers
 from lessonloop.catalog.symptom_fields import symptom_outline
 from lessonloop.catalog.symptoms import Symptom
 from lessonloop.catalog.triggers.schema import Trigger, as_list
 from lessonloop.catalog.wording import counted
+from lessonloop.core.classes.arming import status_when_armed
 from lessonloop.core.clients import known_tools
 from lessonloop.core.guard.backtest.report import Report
 from lessonloop.core.guard.verify.tool_names import unknown_tools
@@ -38,6 +41,14 @@ def cautions_about(trigger: Trigger, seen_tools: Collection[str] = ()) -> list[s
         runs = f"The call runs first, even with {harmful}" if harmful else "The call runs first"
         cautions.append(f"{runs}: the question comes with its result.")
     return cautions
+
+
+def status_change(error_class: ErrorClass, triggers: Sequence[Trigger]) -> str:
+    """What its first triggers will do to the status that its owner wrote; empty if nothing."""
+    status = status_when_armed(error_class, triggers)
+    if not triggers or acting_triggers(error_class) or status == error_class.status:
+        return ""
+    return f"Accepting records a measure, and sets the status to {status}."
 
 
 def symptom_in_words(symptom: Symptom) -> str:

@@ -170,3 +170,14 @@ async def test_an_edited_signature_returns_and_its_triggers_can_be_kept(site):
         await operator.press("m")
         assert in_sight(operator) != ("C-001", "trigger")
     assert triggers_of(known(site, "C-001")) == armed
+
+
+async def test_the_change_of_status_is_told_before_and_after(site):
+    async with workbench() as operator:
+        await operator.press("C", "a")
+        assert "sets the status" not in operator.reads("#cost")
+        await operator.press("s", "s")
+        assert in_sight(operator) == ("C-003", "trigger")
+        assert "sets the status to COVERED-class" in operator.reads("#cost")
+        await operator.press("y")
+        assert "now COVERED-class" in operator.reads("#status")

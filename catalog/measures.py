@@ -51,7 +51,7 @@ class Measure:
 
     @property
     def label(self) -> str:
-        return f"{self.strength or '?'}, {self.scope or '?'}"
+        return f"{self.strength or 'strength not recorded'}, {self.scope or 'scope not recorded'}"
 
     @property
     def when(self) -> str:

@@ -48,8 +48,9 @@ def write_doctrine(
 
 
 def _section(plan: Plan, wording: str, language: Language) -> str:
+    texts = dict.fromkeys(lesson.text for lesson in plan.lessons)
     fields = [
-        *(("observation", text) for text in dict.fromkeys(lesson.text for lesson in plan.lessons)),
+        *(("observation", text) for text in texts if text != wording),
         ("rule", wording),
         ("source", ", ".join(dict.fromkeys(lesson.key for lesson in plan.lessons))),
         ("class", ", ".join(plan.classes)),

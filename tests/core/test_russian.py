@@ -7,9 +7,11 @@ from string import Formatter
 
 import pytest
 
+from lessonloop.catalog.measures import Measure
 from lessonloop.core.capture import russian
 from lessonloop.core.spread.doctrine.rules import Place, rules_in
 from lessonloop.core.store.journals.parse import parse_journal
+from support.hook import Agent, armed_class, question_of, write_catalog
 from support.mistakes import mine, pasts
 from support.past import own_history
 from support.site import Site, run_json
@@ -92,4 +94,24 @@ def test_a_label_that_the_file_uses_itself_stays_text(site):
     run_json("sort", lesson.id, "class", "--class", "C-001")
     assert 77 not in [
         each.key.number for each in parse_journal(site.read("work-incidents.md"), "shop").entries
+    ]
+
+
+def test_a_rule_in_the_lessons_own_words_is_not_also_its_observation(site):
+    run_json("sort", site.append("Пиши в UTF-8.")[0].id, "doctrine", "--topic", "кодировки")
+    topic = (site.references / "кодировки.md").read_text("utf-8")
+    assert "**Правило.** Пиши в UTF-8." in topic and "Наблюдение" not in topic
+
+
+def test_a_measure_that_is_only_prose_is_named_without_a_riddle():
+    assert Measure("", "class").label == "strength not recorded, class"
+
+
+def test_a_russian_question_comes_with_russian_words_around_it(site):
+    trigger = {"on": "before_tool", "pattern": "deploy", "mode": "pause", "hint": "Сначала стенд."}
+    write_catalog(site.catalog_path, armed_class(1, trigger).replace(question_of(1), "Ты уверен?"))
+    assert Agent(site.workspace.project("shop").folder).shell("deploy").denial.split("\n") == [
+        "[lessonloop C-001] Ты уверен?",
+        "Подсказка: Сначала стенд.",
+        "Этот вызов приостановлен и не выполнен. Ответь на вопрос; повтор того же вызова пройдёт.",
     ]

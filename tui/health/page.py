@@ -155,7 +155,9 @@ class HealthPage(Page):
         if self.stats.yearless and not self._has_asked_year:
             self._has_asked_year = True
             self.bench.say(
-                self.key("health.year"), f" gives the year that dates in {self.stats.yearless[0]} lack."
+                f"Dates in the journals of {self.stats.yearless[0]} have no year. In Health, ",
+                self.key("health.year"),
+                " sets it.",
             )
 
     def _draw(self, stats: Stats) -> None:

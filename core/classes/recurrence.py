@@ -11,10 +11,8 @@ from lessonloop.core.classes.dates import Dates
 from lessonloop.core.classes.history import History, Incident, placed_measures
 from lessonloop.core.store.decision_details import Recurrence
 from lessonloop.core.store.decisions.draft import Draft
-from lessonloop.core.store.inbox.lesson import Lesson
+from lessonloop.core.store.inbox.lesson import OCCURRENCE, Lesson
 
-OCCURRENCE = "symptom"
-"""The `source` of a lesson which says that a class's symptom was seen after its measure."""
 _FROM_THE_PAST = ("import", "scan")
 
 

@@ -111,7 +111,7 @@ def left_out(stats: Stats) -> str:
 
 def rate_in_words(rate: Rate) -> str:
     if rate.share is None:
-        return "none yet"
+        return "no data"
     return f"{rate.affected:,} of {rate.conversations:,} ({rate.share:.0%})"
 
 

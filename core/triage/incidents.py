@@ -9,7 +9,6 @@ from lessonloop.catalog.keys import BARE_NUMBER, Key, find_keys, kind_of, readab
 from lessonloop.catalog.language import language_of
 from lessonloop.catalog.manifestations import Role
 from lessonloop.core.base.home import JOURNALS
-from lessonloop.core.classes.recurrence import OCCURRENCE
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.store.journals import numbers, writing
@@ -29,7 +28,7 @@ def cited_key(workspace: Workspace, lesson: Lesson) -> Key | None:
 
 
 def _cited_key(lesson: Lesson, recorded: Callable[[str], set[Key]]) -> Key | None:
-    if lesson.is_finding or lesson.detail("source") == OCCURRENCE:
+    if lesson.is_finding or lesson.is_occurrence:
         return None  # It may quote anything that a tool printed.
     if own := entry_key(lesson):
         return own

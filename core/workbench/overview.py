@@ -75,10 +75,7 @@ def first_overview(workspace: Workspace) -> Overview:
 
 def _recurrences_first(lessons: list[Lesson]) -> list[Lesson]:
     """That a fix did not hold is the most urgent news, and must not be out of sight."""
-    from lessonloop.core.classes.recurrence import OCCURRENCE
-
-    source = f"source={OCCURRENCE} "
-    return sorted(lessons, key=lambda each: source not in each.stamp)
+    return sorted(lessons, key=lambda each: not each.is_occurrence)
 
 
 def read_overview(workspace: Workspace) -> Overview:

@@ -119,6 +119,10 @@ async def test_a_mistake_that_came_back_leads_the_inbox(site):
     run("scan")
     async with workbench() as operator:
         assert operator.queue[0].startswith("Happened again") and "an older lesson" in operator.queue
+        await operator.press("home")
+        assert "1  record it" in operator.reads("#detail") and not terms_in(operator, "#detail", "#keys")
+        await operator.press("1")
+        assert "The fix   a " in operator.reads("#choices") and is_whole(operator, "#choices")
 
 
 def test_a_project_that_only_a_scan_has_seen_can_be_named(shop):

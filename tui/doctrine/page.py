@@ -9,6 +9,7 @@ from textual.containers import Vertical
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
+from lessonloop.catalog.wording import counted
 from lessonloop.core.spread.doctrine import changes
 from lessonloop.core.spread.doctrine.history import history_of
 from lessonloop.core.spread.doctrine.rules import Place, Rule, Shelf
@@ -120,8 +121,8 @@ class DoctrinePage(Page):
         budget = survey.budgets.get("")
         self.rows.caption(
             ink(
-                "Doctrine (rules for all projects): ",
-                f"{len(found):,}",
+                "Doctrine (rules for all projects) · ",
+                counted(len(found), "rule"),
                 f", {unreviewed:,} unreviewed" if unreviewed else "",
             ),
             ink("always loaded ", budget_line(budget)) if budget else None,

@@ -20,7 +20,7 @@ from lessonloop.tui.inbox.buckets import Buckets
 from lessonloop.tui.inbox.lookup import Lookup
 from lessonloop.tui.inbox.queue import QueuePage
 from lessonloop.tui.inbox.suggestions import Suggestions
-from lessonloop.tui.widgets.ink import BLANK, Block, Piece, ink
+from lessonloop.tui.widgets.ink import BLANK, Block, Piece, field, ink
 from lessonloop.tui.widgets.lessons import lesson_blocks
 from lessonloop.tui.widgets.pane import Pane
 
@@ -36,6 +36,7 @@ _WITH_A_FINDING = {
     "inbox.trash": 1,
     **_ALWAYS,
 }
+_WITH_AN_OCCURRENCE = {"inbox.trash": 1, **_ALWAYS}
 _WITH_A_LESSON = {
     "inbox.trash": 1,
     "inbox.choose_class": 1,
@@ -46,6 +47,14 @@ _WITH_A_LESSON = {
     "inbox.search": 5,
     **_ALWAYS,
 }
+
+
+def _footer_for(lesson: Lesson | None) -> dict[str, int]:
+    if lesson is None:
+        return _WITH_NO_LESSON
+    if lesson.is_finding:
+        return _WITH_A_FINDING
+    return _WITH_AN_OCCURRENCE if lesson.is_occurrence else _WITH_A_LESSON
 
 
 class Asking(Protocol):
@@ -97,10 +106,7 @@ class InboxPage(QueuePage):
     @property
     def actions(self) -> list[Action]:
         """The footer has only what the lesson under the cursor calls for. Help lists the rest."""
-        lesson = self.sitting.current
-        footer = (
-            _WITH_NO_LESSON if lesson is None else _WITH_A_FINDING if lesson.is_finding else _WITH_A_LESSON
-        )
+        footer = _footer_for(self.sitting.current)
         if not self.bench.overview.history:
             footer = footer | {"app.undo": 0}
         actions = [
@@ -113,7 +119,7 @@ class InboxPage(QueuePage):
     def show_lesson(self) -> None:
         lesson, overview = self.sitting.current, self.bench.overview
         kind = lesson and lesson.is_finding
-        if (shown := (kind, bool(overview.history))) != self._kind_shown:
+        if (shown := (_footer_for(lesson), bool(overview.history))) != self._kind_shown:
             self._kind_shown = shown
             self.set_class(kind is not False, "evidence")
             self.query("#keys").refresh()
@@ -159,8 +165,15 @@ class InboxPage(QueuePage):
         best = insight.matches[0] if insight and insight.matches else None
         hits = best.words if best and best.suggestion.strength in ("strong", "fair") else ()
         source = [lesson.project, str(lesson.date or ""), lesson.detail("source")]
-        self.detail.caption(ink("Lesson"), ink(" · ".join(filter(None, source))))
-        return lesson_blocks(lesson.text, hits, roomy=self.detail.size.height > 9)
+        title = "A mistake came back after its fix" if lesson.is_occurrence else "Lesson"
+        self.detail.caption(ink(title), ink(" · ".join(filter(None, source))))
+        yield from lesson_blocks(lesson.text, hits, roomy=self.detail.size.height > 9)
+        if lesson.is_occurrence:
+            yield BLANK
+            # Its own class is always offered first.
+            yield field(
+                self.bench.keymap.nth_key("inbox.attach", 0), "record it, and choose a better fix", 3, "key"
+            )
 
     def _finding_blocks(self, finding: Finding, lesson: Lesson) -> list[Block]:
         from lessonloop.tui.inbox.findings import finding_blocks, next_steps

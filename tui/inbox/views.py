@@ -49,7 +49,7 @@ def insight_blocks(insight: "Insight", key: KeyOf) -> Iterator[Block]:
     if insight.twins:
         twins = counted(len(insight.twins), "open lesson says", "open lessons say")
         yield field("≈", ink(f"{twins} the same; ", key("inbox.mark_twins"), " marks the group"), 2, "warn")
-    if insight.platform and not insight.lesson.is_finding:
+    if insight.platform and not (insight.lesson.is_finding or insight.lesson.is_occurrence):
         yield field(
             "◆",
             ink((f"“{insight.platform}” marks a platform fact: not for one project alone", "muted")),

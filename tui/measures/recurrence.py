@@ -5,10 +5,11 @@ from functools import partial
 
 from textual.app import ComposeResult
 
-from lessonloop.catalog.moves import MOVES, QUESTION, cells_in_words
+from lessonloop.catalog.moves import MOVES, cells_in_words
 from lessonloop.catalog.wording import counted
 from lessonloop.core.classes.missed import MissedCall, add_missed_call, candidates
 from lessonloop.core.classes.review import Review, review_of
+from lessonloop.core.health.answers import fix_in_words
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.classes.saving import open_editor
 from lessonloop.tui.classes.views import named
@@ -30,7 +31,7 @@ class RecurrenceDialog(Dialog[None]):
 
     def __init__(self, review: Review, undoable: int | None = None) -> None:
         """`undoable` is the number of the decision that has just attached the incident."""
-        super().__init__(f"Recurrence: {QUESTION.lower()}")
+        super().__init__("It came back: was the fix too weak, or too narrow?")
         self.review = review
         self._undoable = undoable
         self._offers = {name: f"{MOVES[name]}." for name in review.moves}
@@ -56,13 +57,14 @@ class RecurrenceDialog(Dialog[None]):
         review = self.review
         incident, failed = review.incident, review.failed
         yield Hang(ink(), named(review.error_class), 1)
-        yield field("Measure", ink((failed.measure.label, "strong"), f", since {failed.when}"), _LABEL)
+        cell = (f" ({failed.measure.label})", "muted")
+        yield field("The fix", ink((fix_in_words(failed), "strong"), cell, f", since {failed.when}"), _LABEL)
         later = (incident.day - failed.day).days
         key = (str(incident.key), project_tone(incident.key.project))
         gap = f", {counted(later, 'day')} later" if later and failed.is_exact else ""
         yield field("Incident", ink(key, f" on {incident.day}{gap}"), _LABEL)
         if review.lesson:
-            yield Hang(ink(" " * _LABEL), prose(" ".join(review.lesson.text[:400].split()), "muted"), 2)
+            yield Hang(ink(" " * _LABEL), prose(" ".join(review.lesson.text[:400].split()), "muted"), 1)
         yield field("Question", ink((review.asking.words, _TONES[review.asking.verdict])), _LABEL)
         yield BLANK
         if list(review.moves) == ["widen"]:

@@ -11,17 +11,16 @@ from lessonloop.catalog.wording import counted
 from lessonloop.core.classes.dates import Dates
 from lessonloop.core.classes.editing import classes_in_use
 from lessonloop.core.classes.history import placed_measures
-from lessonloop.core.classes.recurrence import OCCURRENCE
 from lessonloop.core.guard.symptoms.evidence import PART, Conversation, Evidence, local_time
 from lessonloop.core.guard.symptoms.rates import rate_of
 from lessonloop.core.guard.symptoms.verdicts import Observed, Observer
-from lessonloop.core.store.inbox.lesson import Lesson, stamp
+from lessonloop.core.store.inbox.lesson import OCCURRENCE, Lesson, stamp
 from lessonloop.core.store.scanned import ScanStore
 from lessonloop.core.store.workspace import Project, Workspace
 
 _ANNOUNCED = "announced occurrences"
 _TEXT: dict[Language, str] = {
-    "en": "Happened again: {title}. After the measure of {day}, {times} in {conversations}.",
+    "en": "Happened again: {title}. After the fix of {day}, {times} in {conversations}.",
     "ru": "Повторилось: {title}. После меры от {day} "
     "случаев: {rate.occurrences}, разговоров: {rate.affected}.",
 }

@@ -10,6 +10,8 @@ from lessonloop.catalog.language import Language, language_of
 from lessonloop.core.base.files import with_lf
 
 LESSON_LIMIT = 100_000
+OCCURRENCE = "symptom"
+"""The `source` of a lesson which says that a class's symptom was seen after its measure."""
 BOX = r"\[([ \xa0xXхХ])\]"
 
 _NOTHING = re.compile(
@@ -54,6 +56,11 @@ class Lesson(NamedTuple):
     @property
     def is_finding(self) -> bool:
         return is_finding(self.id, self.stamp)
+
+    @property
+    def is_occurrence(self) -> bool:
+        # The first test is the quick one: this is asked of every open lesson.
+        return OCCURRENCE in self.stamp and self.detail("source") == OCCURRENCE
 
     @property
     def headline(self) -> str:

@@ -88,7 +88,7 @@ def _lines(report: "Report", show_all: bool, dry_run: bool) -> Iterator[str]:
 )
 @common_options
 def checks(call: Invocation, accept: bool, given: tuple[tuple[str, str], ...]) -> None:
-    """Show or name the commands that are a project's checks and its full test suite.
+    """Show or name a project's checks and its full test suite.
 
     The audit knows most runs by what they print. Name a check that prints nothing. Once the full
     suite is named, "all tests pass" after only a part of it gets a question. They are kept in

@@ -176,6 +176,31 @@ RUSSIAN = {
         "Агент ожидал, что {call} пропустит его правки как есть."
     ),
     "Have you run the formatter since your last edit?": "Ты запускал форматирование после последней правки?",
+    "Run the formatter before {call}.": "Сначала отформатируй, и только потом запускай {call}.",
+    "Keep to the lint rule `{rule}` as you write{detail}.": "Соблюдай правило линтера `{rule}`{detail}.",
+    "Run {call} from the folder, and with the settings, that the project uses.": (
+        "Запускай {call} из той папки и с теми настройками, что приняты в проекте."
+    ),
+    "Before {call}, run the checks of the repository's hook.": (
+        "Прежде чем запускать {call}, прогони проверки из хука репозитория."
+    ),
+    "Use absolute paths in the shell: it may be in another folder than you think.": (
+        "Пиши в командах абсолютные пути: оболочка может оказаться в другой папке."
+    ),
+    "Do not look for `{path}`: it is not there.": "Не ищи `{path}`: такого пути нет.",
+    "The shell refuses a pattern that matches no file. Quote it, or let `find` match.": (
+        "Оболочка отвергает шаблон, под который не подходит ни один файл. "
+        "Возьми его в кавычки или ищи через `find`."
+    ),
+    "Avoid {call}. It keeps failing here with {quote}.": "Не запускай {call}: здесь это даёт ошибку {quote}.",
+    "Take care with {call}. It keeps failing here with {quote}.": (
+        "Запускай {call} осторожно: здесь это часто даёт ошибку {quote}."
+    ),
+    "Avoid {call}. Put the text in a file, and pass that file.": (
+        "Не запускай {call}. Запиши текст в файл и передай этот файл."
+    ),
+    "Before {call}, heed this: {quote}.": "Прежде чем вызывать {call}, учти: {quote}.",
+    "Do not use {call} unless you are asked to.": "Не вызывай {call}, пока тебя об этом не попросят.",
     "Running the formatter first saves that round.": "Если сначала отформатировать, этот круг не нужен.",
     "The shell does not run {call}: a pattern in it matches no file": (
         "Не запускается {call}: под шаблон не подходит ни один файл"

@@ -90,6 +90,8 @@ class Finding:
     source: Source | None = None
     trigger: Table | None = None
     symptom: Table | None = None
+    rule: str = ""
+    """Drafted for a file that the agent always loads. Empty if the other sentences say it as well."""
 
     @property
     def project(self) -> str:

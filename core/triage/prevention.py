@@ -96,6 +96,8 @@ def proposed_text(finding: Finding, way: Way) -> str:
         return str(finding.trigger.get("hint", ""))
     if way != "rule":
         return ""
+    if finding.rule:
+        return finding.rule
     if finding.kind == "failure":
         return f"{finding.title.rstrip('.')}. {finding.workaround if finding.fix else finding.question}"
     # The title of a refusal or a correction speaks to the person, and the question to the agent.

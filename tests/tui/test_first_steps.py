@@ -5,6 +5,8 @@ import re
 import pytest
 
 from lessonloop.core.store.workspace import Workspace
+from lessonloop.core.triage.prevention import proposed_text
+from support.mistakes import mine, pasts
 from support.observed import before_the_measure, work
 from support.operator import LARGE, SMALL, workbench
 from support.past import WRONG, own_history
@@ -130,3 +132,18 @@ def test_a_project_that_only_a_scan_has_seen_can_be_named(shop):
     assert not Workspace().registered()
     assert [each["id"] for each in run_json("inbox", "--project", "shop")] == [finding["id"]]
     assert list(shop.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "rule"),
+    [
+        ("en", "Do not look for `docs/plan.md`: it is not there."),
+        ("ru", "Не ищи `docs/plan.md`: такого пути нет."),
+    ],
+)
+def test_a_drafted_rule_is_an_order_to_the_agent(language, rule):
+    def missing(past, day):
+        past.fail("cat docs/plan.md", "cat: docs/plan.md: No such file or directory")
+
+    [finding] = mine(pasts(missing), language=language)
+    assert proposed_text(finding, "rule") == rule

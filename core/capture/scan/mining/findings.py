@@ -97,6 +97,7 @@ class _Describer:
             got=sentences.got,
             workaround=sentences.workaround,
             question=sentences.question,
+            rule=sentences.rule,
             projects=group.projects,
             occurrences=list(map(_occurrence, group.cases)),
             examples=_examples(group, fix),

@@ -36,6 +36,8 @@ class Sentences(NamedTuple):
     got: str
     question: str
     workaround: str = ""
+    rule: str = ""
+    """An order to the agent, for a file that it always loads. It may quote a tool's output."""
 
 
 def sentences_of(group: Group, fix: Fix | None, source: Source | None, language: Language) -> Sentences:
@@ -43,7 +45,7 @@ def sentences_of(group: Group, fix: Fix | None, source: Source | None, language:
     if fix:
         fits = 0 < len(in_language(fix.question, language)) <= _LONGEST_QUESTION
         sentences = sentences._replace(
-            workaround=fix.sentence, question=fix.question if fits else sentences.question
+            workaround=fix.sentence, question=fix.question if fits else sentences.question, rule=""
         )
     elif source and not sentences.workaround:
         sentences = sentences._replace(workaround=_blame(group, source))
@@ -81,6 +83,11 @@ def _of_cause(group: Group, fix: Fix | None, source: Source | None) -> Sentences
             phrase(
                 "It had to edit again and rerun the linter. Keeping to the rule at once saves that round."
             ),
+            phrase(
+                "Keep to the lint rule `{rule}` as you write{detail}.",
+                rule=rule,
+                detail=_after_colon(meaning),
+            ),
         )
     if group.cause == "setup":
         return Sentences(
@@ -88,6 +95,9 @@ def _of_cause(group: Group, fix: Fix | None, source: Source | None) -> Sentences
             phrase("The agent expected {call} to check by the project's own settings.", call=call),
             phrase("It reported {quote}, which needed no edit.", quote=quote),
             phrase("Is {call} run from the folder, and with the settings, that the project uses?", call=call),
+            rule=phrase(
+                "Run {call} from the folder, and with the settings, that the project uses.", call=call
+            ),
         )
     if group.cause == "hook":
         return Sentences(
@@ -96,6 +106,7 @@ def _of_cause(group: Group, fix: Fix | None, source: Source | None) -> Sentences
             phrase("The hook's checks failed, once with {quote}.", quote=quote),
             phrase("Have you run the checks that the hook runs before {call}?", call=call),
             phrase("Running those checks first saves the failed attempt."),
+            phrase("Before {call}, run the checks of the repository's hook.", call=call),
         )
     if group.cause == "folder":
         return Sentences(
@@ -104,6 +115,7 @@ def _of_cause(group: Group, fix: Fix | None, source: Source | None) -> Sentences
             phrase("The shell was in another folder, and answered {quote}.", quote=quote),
             phrase("Which folder is the shell in now, and does this relative path start there?"),
             phrase("An absolute path works from any folder."),
+            phrase("Use absolute paths in the shell: it may be in another folder than you think."),
         )
     if group.cause == "path":
         looks = (
@@ -116,6 +128,7 @@ def _of_cause(group: Group, fix: Fix | None, source: Source | None) -> Sentences
             phrase("The agent expected to find `{path}`.", path=group.subject),
             phrase("There was no such file or folder."),
             phrase("Have you checked that `{path}` exists?", path=group.subject),
+            rule=phrase("Do not look for `{path}`: it is not there.", path=group.subject),
         )
     return _failure(group, fix, call, quote)
 
@@ -136,6 +149,7 @@ def _failure(group: Group, fix: Fix | None, call: str, quote: str) -> Sentences:
             got,
             phrase("Have you run the formatter since your last edit?"),
             phrase("Running the formatter first saves that round."),
+            phrase("Run the formatter before {call}.", call=call),
         )
     if group.share(lambda case: case.is_unmatched_pattern) > 0.5:
         return Sentences(
@@ -144,6 +158,7 @@ def _failure(group: Group, fix: Fix | None, call: str, quote: str) -> Sentences:
             phrase("The shell stopped before the command began, with {quote}.", quote=quote),
             phrase("Is each unquoted pattern in this command sure to match a file?"),
             phrase("Let `find` match the files. If the pattern is for the program, such as a URL, quote it."),
+            phrase("The shell refuses a pattern that matches no file. Quote it, or let `find` match."),
         )
     predictor, once, error = group.predictor, single_fix(group), _after_colon(usual_error(group))
     if fix and fix.case.recovery.how == "moved":
@@ -154,16 +169,19 @@ def _failure(group: Group, fix: Fix | None, call: str, quote: str) -> Sentences:
         title = phrase("{opening} fails in several ways, such as{error}", opening=opening, error=error)
     if predictor:
         question = phrase("Can you do without {call}, which keeps failing here?", call=call)
+        rule: str = phrase("Avoid {call}. It keeps failing here with {quote}.", call=call, quote=quote)
     else:
         question = phrase("Have you checked this call? {opening} keeps failing here.", opening=opening)
+        rule = phrase("Take care with {call}. It keeps failing here with {quote}.", call=call, quote=quote)
     if predictor and predictor.raw:
         workaround: str = phrase("Put the text in a file, such as a script, and pass that file.")
+        rule = phrase("Avoid {call}. Put the text in a file, and pass that file.", call=call)
     elif once:
         sentence = reworded(once.sentence, lambda text: text[0].lower() + text[1:])
         workaround = phrase("Once, {sentence}", sentence=sentence)
     else:
         workaround = ""
-    return Sentences(title, expected, got, question, workaround)
+    return Sentences(title, expected, got, question, workaround, rule)
 
 
 def _refusal(group: Group, call: str, quote: str) -> Sentences:
@@ -186,6 +204,9 @@ def _refusal(group: Group, call: str, quote: str) -> Sentences:
         else reworded(refused, lambda text: f"{text}."),
         phrase("{who} has refused {call} before. Is it wanted now, and in this form?", who=who, call=call),
         phrase("The call went through once the agent did what the hook asks.") if is_heeded else "",
+        phrase("Before {call}, heed this: {quote}.", call=call, quote=quote)
+        if reason
+        else phrase("Do not use {call} unless you are asked to.", call=call),
     )
 
 

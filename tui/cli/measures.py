@@ -164,7 +164,7 @@ def move(call: Invocation, key: str, identifier: str, source: str | None) -> Non
 @click.argument("year")
 @common_options
 def year(call: Invocation, year: str) -> None:
-    """Give the year that dates such as 19.08 lack in a project's journals.
+    """Give the year that journal dates such as 19.08 lack.
 
     YEAR is that of the latest such entry; the earlier ones follow from it. A comment in the journal keeps it.
     """
@@ -178,7 +178,7 @@ def year(call: Invocation, year: str) -> None:
 @_trigger_option
 @common_options
 def lower(call: Invocation, identifier: str, number: int) -> None:
-    """Lower a trigger's mode: from block to pause, or from pause to ask."""
+    """Lower a trigger from block to pause, or from pause to ask."""
     from lessonloop.core.classes import tuning
 
     change_class(call, identifier, tuning.lower_trigger, identifier, _trigger_of(call, identifier, number))
@@ -189,7 +189,7 @@ def lower(call: Invocation, identifier: str, number: int) -> None:
 @_trigger_option
 @common_options
 def off(call: Invocation, identifier: str, number: int) -> None:
-    """Switch a trigger off for one project: --project, or that of the current folder."""
+    """Switch a trigger off for the current project, or --project."""
     from lessonloop.core.classes import tuning
 
     trigger, project = _trigger_of(call, identifier, number), _project_of(call)

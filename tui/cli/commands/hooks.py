@@ -174,7 +174,10 @@ def uninstall(call: Invocation, names: tuple[str, ...]) -> None:
 @command.command()
 @home_options
 def off(call: Invocation) -> None:
-    """The kill switch: from its next call, the hook does nothing, in every client."""
+    """The kill switch: make the hook do nothing.
+
+    It holds from the next call, in every client.
+    """
     workspace = Workspace()
     changed = installer.switch(workspace, on=False)
     statuses = clients_in_use(workspace)

@@ -115,3 +115,10 @@ def test_a_russian_question_comes_with_russian_words_around_it(site):
         "Подсказка: Сначала стенд.",
         "Этот вызов приостановлен и не выполнен. Ответь на вопрос; повтор того же вызова пройдёт.",
     ]
+
+
+def test_an_armed_instruction_is_quoted_in_its_own_language(site):
+    (site.shop / "CLAUDE.md").write_text("- Никогда не запускай `git push --force`.\n", "utf-8")
+    run_json("instructions", "arm", "CLAUDE.md:1", "--project", "shop")
+    [trigger] = site.workspace.catalog().classes[-1].machine()["trigger"]
+    assert trigger["hint"] == "В CLAUDE.md сказано: Никогда не запускай `git push --force`."

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.catalog.language import Language
+from lessonloop.catalog.language import Language, language_of
 from lessonloop.catalog.markdown import as_title
-from lessonloop.core.base.files import read_state, stamp_of, write_bytes, write_state
+from lessonloop.core.base.files import TextFile, read_state, stamp_of, write_bytes, write_state
 from lessonloop.core.base.home import LOCAL_LESSONS, NOTICES, READ
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.clients.client import Client
@@ -24,12 +24,16 @@ from lessonloop.core.spread.doctrine.rules_files import (
     watched_paths,
     write_rules,
 )
-from lessonloop.core.store.rule_sections import LABELS, as_rule_text
+from lessonloop.core.store.rule_sections import LABELS, as_rule_text, fields_of, wording_span
 from lessonloop.core.store.workspace import Project, Workspace
 
 _WORDS: dict[Language, tuple[str, str]] = {
     "en": ("New doctrine on", "In full"),
     "ru": ("Новая доктрина по теме", "Полностью"),
+}
+_RETRACTIONS: dict[Language, str] = {
+    "en": "# A rule is withdrawn\n\nThis project was told of it earlier. It no longer applies:\n\n{}\n",
+    "ru": "# Правило отозвано\n\nО нём сообщалось этому проекту. Оно больше не действует:\n\n{}\n",
 }
 
 
@@ -57,6 +61,10 @@ def notice_paths(project: Project, mark: str) -> tuple[Path, Path]:
     return folder / f"doctrine-{mark}.md", folder / f"doctrine-{mark}{READ}"
 
 
+def _retraction_paths(project: Project, mark: str) -> tuple[Path, Path]:
+    return notice_paths(project, f"{mark}-withdrawn")
+
+
 def files_stamp(paths: Sequence[str | Path]) -> str:
     return short_mark(*(f"{path} {stamp_of(path)}" for path in paths))
 
@@ -74,8 +82,8 @@ def _pointers_stamp(workspace: Workspace, projects: Sequence[Project]) -> str:
 
 
 def write_owed_notices(workspace: Workspace, *, force: bool = False) -> list[Path]:
-    """Writes the pending notices and gives them. It also takes back unread ones that no longer apply,
-    and brings the L1 pointers up to date. What cannot be written now waits for the next call.
+    """Writes the pending notices and gives them. One that no longer applies is removed if unread, and
+    else retracted. The L1 pointers are brought up to date. What cannot be written waits for the next call.
     """
     if not workspace.state.is_dir() and not workspace.references.is_dir():
         return []
@@ -142,14 +150,36 @@ def _write_all_pointers(
 def _take_back(project: Project, owed: dict[str, Rule], told: dict[str, str], shelves: list[Shelf]) -> None:
     unreadable = {shelf.place.topic for shelf in shelves if shelf.problem}
     for mark in [mark for mark, topic in told.items() if mark not in owed and topic not in unreadable]:
-        write_bytes(notice_paths(project, mark)[0], None)
+        unread, read = notice_paths(project, mark)
+        # In this order, a hook that renames the notice meanwhile cannot hide it.
+        write_bytes(unread, None)
+        if os.path.exists(read) and not any(map(os.path.exists, _retraction_paths(project, mark))):
+            write_bytes(
+                _retraction_paths(project, mark)[0], _retraction_of(TextFile.read(read).text).encode()
+            )
         del told[mark]
+
+
+def _retraction_of(notice: str) -> str:
+    start, end = wording_span(notice, fields_of(notice))
+    return _RETRACTIONS[language_of(notice.partition("\n")[0])].format(notice[start:end])
+
+
+def _cancel_retraction(project: Project, mark: str) -> None:
+    """The rule is back. A project that has read the retraction must get the notice again."""
+    unread, read = _retraction_paths(project, mark)
+    write_bytes(unread, None)
+    if os.path.exists(read):
+        write_bytes(notice_paths(project, mark)[1], None)
+        write_bytes(read, None)
 
 
 def _tell(
     workspace: Workspace, project: Project, owed: dict[str, Rule], told: dict[str, str], written: list[Path]
 ) -> None:
     for mark, rule in owed.items():
+        if mark not in told:
+            _cancel_retraction(project, mark)
         # In this order, a hook that renames the notice meanwhile cannot hide it.
         unread, read = notice_paths(project, mark)
         if mark not in told and not os.path.exists(unread) and not os.path.exists(read):

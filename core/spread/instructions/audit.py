@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.language import Language, language_of
 from lessonloop.catalog.lifecycle import last_heir
 from lessonloop.catalog.markdown import shorten
 from lessonloop.core.base.files import stamp_of
@@ -23,6 +24,7 @@ from lessonloop.core.spread.instructions.shapes import draft_for
 from lessonloop.core.store.scanned import findings_path
 from lessonloop.core.store.workspace import Project, Workspace
 
+_HINTS: dict[Language, str] = {"en": "{} says: {}", "ru": "В {} сказано: {}"}
 _LONGEST_HINT = 300
 
 
@@ -93,7 +95,8 @@ def _rules_in(file: InstructionFile, checkout: Checkout, tasks: MissingTasks) ->
 def _complete_draft(rule: Instruction, checkout: Checkout) -> None:
     assert rule.draft
     passage, commands = rule.passage, [*rule.draft.subjects, *rule.draft.wanted]
-    rule.draft.trigger["hint"] = shorten(f"{rule.file.path.name} says: {rule.in_context}", _LONGEST_HINT)
+    hint = _HINTS[language_of(passage.prose)].format(rule.file.path.name, rule.in_context)
+    rule.draft.trigger["hint"] = shorten(hint, _LONGEST_HINT)
     # The rule is whole once its last command is written. Its other lines may be reworded later.
     lines = list(enumerate(passage.text.split("\n"), passage.line))
     numbers = [number for number, text in lines if any(each in text for each in commands)] or [passage.line]

@@ -84,12 +84,31 @@ def test_a_flood_is_bounded_and_nothing_is_lost(site, billing):
     assert "C-001" not in first + second and Agent(billing).prompt().silent
 
 
-def test_undo_takes_back_an_unread_notice_and_leaves_a_read_one(site, billing):
+def test_undo_takes_back_an_unread_notice_and_retracts_a_read_one(site, billing):
     doctrine(site, "Stage by name.", "--to", "billing", "--to", "shop")
     Agent(site.shop).prompt()
     run_json("undo")
-    assert notices_in(billing) == [] and len(notices_in(site.shop)) == 1
+    assert notices_in(billing) == []
+    assert "It no longer applies:\n\nStage by name." in Agent(site.shop).prompt().note
+    assert "Stage" not in Agent(site.shop).prompt().note
     assert not (site.references / "git.md").exists() and site.texts() == ["it broke"]
+
+
+@pytest.mark.parametrize("has_read_the_retraction", [False, True])
+def test_a_rule_that_comes_back_is_told_again_only_after_its_retraction(
+    site, billing, has_read_the_retraction
+):
+    doctrine(site, "Stage by name.", "--to", "billing")
+    Agent(billing).prompt()
+    topic = site.references / "git.md"
+    away = topic.rename(site.root / "away")
+    write_owed_notices(site.workspace)
+    if has_read_the_retraction:
+        assert "withdrawn" in Agent(billing).prompt().note
+    away.rename(topic)
+    write_owed_notices(site.workspace)
+    note = Agent(billing).prompt().note
+    assert ("withdrawn" in note, "Stage by name." in note) == (False, has_read_the_retraction)
 
 
 def test_telling_further_projects_is_undone_alone(site, billing):

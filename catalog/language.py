@@ -13,6 +13,7 @@ LABELS: dict[str, dict[Language, str]] = {
     "measure": {"en": "Current measure", "ru": "Текущая мера"},
     "status": {"en": "Status", "ru": "Статус"},
 }
+_WORD = r"[^\W\d_]{2,}"
 _OTHER_LABELS = {
     "signature": ("Signature", "Сигнатура", "Триггер-сигнатура"),
     "question": ("Вопрос",),
@@ -39,8 +40,12 @@ def field_named(label: str) -> str | None:
 
 
 def language_of(text: str, default: Language = "en") -> Language:
-    """Russian technical prose is full of Latin names, so a third of the words is enough."""
-    words = re.findall(r"[^\W\d_]{2,}", text[:4000])
+    """Russian technical prose is full of Latin names, so a third of the words is enough.
+
+    Inline code is in no language, unless there is nothing else.
+    """
+    start = text[:4000]
+    words = re.findall(_WORD, re.sub(r"`[^`\n]*`", " ", start)) or re.findall(_WORD, start)
     if not words:
         return default
     return "ru" if 3 * sum("а" <= word[0].lower() <= "ё" for word in words) >= len(words) else "en"

@@ -135,7 +135,7 @@ RUSSIAN = {
     "The agent expected {call} to check by the project's own settings.": (
         "Агент ожидал, что {call} проверяет по настройкам проекта."
     ),
-    "It reported {quote}, which needed no edit.": "Получил {quote}, хотя править было нечего.",
+    "It reported {quote}, which needed no edit.": "Вызов сообщил {quote}, хотя править было нечего.",
     "Is {call} run from the folder, and with the settings, that the project uses?": (
         "{call} запускается из той папки и с теми настройками, что приняты в проекте?"
     ),
@@ -168,7 +168,7 @@ RUSSIAN = {
     "There was no such file or folder.": "Такого файла или папки не оказалось.",
     "Have you checked that `{path}` exists?": "Ты проверил, что путь `{path}` существует?",
     "The agent expected {call} to work.": "Агент ожидал, что {call} сработает.",
-    "It failed with {quote}.": "Получил ошибку {quote}.",
+    "It failed with {quote}.": "Вызов упал с ошибкой {quote}.",
     "The agent runs {call} before the formatter, so the check fails and has to be run again": (
         "{call} запускается до форматирования, поэтому проверка падает и её приходится повторять"
     ),

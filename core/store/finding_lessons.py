@@ -28,7 +28,7 @@ FROM_ONE_PROJECT, FROM_ALL_PROJECTS = 5, 10
 _PLAIN_KEYS = {"on", "tools", "pattern", "call_pattern", "unless_text", "raw", "projects", "fires", "quiet"}
 _NO_WORKAROUND: dict[Language, str] = {
     "en": "No way around it is known yet.",
-    "ru": "Обход пока не известен.",
+    "ru": "Как это обойти, пока не известно.",
 }
 
 

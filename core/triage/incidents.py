@@ -86,9 +86,12 @@ class Registrar:
         """One step a journal, however many entries: a step each would cost quadratic time."""
         file = JOURNALS[kind]
         first = next(iter(entered.values()))
-        language = language_of(self._draft.text(project, file), language_of(first.text))
+        journal = self._draft.text(project, file)
+        # A finding is worded in the catalog's language, though what it quotes may outweigh its words.
+        spoken = self._draft.catalog.language() if first.is_finding else language_of(first.text)
+        language, depth = language_of(journal, spoken), writing.depth_in(journal)
         entries = (
-            writing.entry(key, day_of(lesson), lesson.text, classes, role, language, lesson.title)
+            writing.entry(key, day_of(lesson), lesson.text, classes, role, language, lesson.title, depth)
             for key, lesson in entered.items()
         )
         self._draft.append(

@@ -7,9 +7,11 @@ from string import Formatter
 
 import pytest
 
+from lessonloop.catalog.language import language_of
 from lessonloop.catalog.measures import Measure
 from lessonloop.core.capture import russian
 from lessonloop.core.spread.doctrine.rules import Place, rules_in
+from lessonloop.core.store.inbox.lesson import Parts, joined, parts_of
 from lessonloop.core.store.journals.parse import parse_journal
 from support.hook import Agent, armed_class, question_of, write_catalog
 from support.mistakes import mine, pasts
@@ -50,13 +52,14 @@ def test_a_finding_and_its_hint_are_worded_in_russian():
 
     [finding] = mine(pasts(wrong_flag), language="ru")
     assert finding.title == "`swift test --quick` падает: unknown option '--quick'"
-    assert finding.got == "Получил ошибку «unknown option '--quick'»."
+    assert finding.got == "Вызов упал с ошибкой «unknown option '--quick'»."
     assert finding.question == "Ты убрал `--quick`, с которым здесь будет ошибка?"
     assert finding.trigger["hint"].startswith("Сработало без `--quick`, например: `swift test")
 
 
 def test_a_finding_follows_the_catalog_into_russian(site):
     own_history(site.workspace.project("shop").folder)
+    site.inbox_path().with_name("work-incidents.md").unlink()
     catalog = site.catalog_path.read_bytes()
     site.catalog_path.unlink()
     [first] = run_json("scan")
@@ -70,16 +73,16 @@ def test_a_finding_follows_the_catalog_into_russian(site):
     run_json("sort", second["id"], "fix")
     new = site.workspace.catalog().classes[-1]
     assert english_in(f"{new.value('statement')} {new.question} {new.value('measure')}") == []
-    assert "Агент ожидал, что" in site.read("work-incidents.md")
+    assert "- **Урок**: Агент ожидал, что" in site.read("work-incidents.md")
 
 
 def test_bold_labels_get_no_backslash_and_cut_no_field(site):
-    joined, local, rule = site.append(LABELLED, f"и {LABELLED}", f"ещё {LABELLED}")
-    run_json("sort", joined.id, "class", "--class", "C-001", "--as", "caught")
+    caught, local, rule = site.append(LABELLED, f"и {LABELLED}", f"ещё {LABELLED}")
+    run_json("sort", caught.id, "class", "--class", "C-001", "--as", "caught")
     run_json("sort", local.id, "local")
     run_json("sort", rule.id, "doctrine", "--topic", "тесты", "--rule", rule.text)
     journal, topic = site.read("work-incidents.md"), (site.references / "тесты.md").read_text("utf-8")
-    founded = site.workspace.catalog().classes[0].edited(statement=joined.text)
+    founded = site.workspace.catalog().classes[0].edited(statement=caught.text)
     for written in (journal, site.read("lessons.md"), topic, founded.value("statement")):
         assert "\\" not in written and "**Вывод:** не спешить" in written
     assert "- **Учтён как**: пойман мерой\n" in journal
@@ -122,3 +125,20 @@ def test_an_armed_instruction_is_quoted_in_its_own_language(site):
     run_json("instructions", "arm", "CLAUDE.md:1", "--project", "shop")
     [trigger] = site.workspace.catalog().classes[-1].machine()["trigger"]
     assert trigger["hint"] == "В CLAUDE.md сказано: Никогда не запускай `git push --force`."
+
+
+def test_no_sentence_of_ours_loses_its_first_word_as_a_lessons_label():
+    sentences = [each for each in russian.RUSSIAN.values() if each.endswith(".")]
+    assert [each for each in sentences if parts_of(joined(Parts(*[each] * 3))) != (each,) * 3] == []
+
+
+def test_code_does_not_outweigh_the_words_around_it():
+    assert language_of("Запускал `npm run test unit watch false`?") == "ru"
+    assert language_of("`npm test`", "ru") == "en"
+
+
+def test_an_entry_is_headed_as_deep_as_the_owners_last(site):
+    journal = site.inbox_path().with_name("work-incidents.md")
+    journal.write_text("# Журнал\n\n## ⚠ W-015 (20.08): стёрт индекс\n\n### Причина\n\nфлаг\n", "utf-8")
+    run_json("sort", site.append("хук молчал")[0].id, "class", "--class", "C-001")
+    assert "\n## W-016 — хук молчал\n" in journal.read_text("utf-8")

@@ -19,7 +19,9 @@ from lessonloop.tui.cli.parameters import classes_option, files_argument
 @classes_option("Only this class.")
 @common_options
 def backtest(call: Invocation, files: tuple[Path, ...], classes: tuple[str, ...]) -> None:
-    """Replay past calls, to see how often each trigger would fire, and how those calls ended.
+    """Replay past calls through the triggers.
+
+    It shows how often each would fire, and how those calls ended.
 
     Reads your own agents' transcripts, or each FILE: a transcript, JSON Lines of
     {"command": ...}, or a folder of either. Nothing is run and nothing is written.

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import lru_cache
 from typing import Literal
 
 from lessonloop.catalog.dates import find_date
@@ -47,6 +48,8 @@ class Manifestation:
         return self.keys[0]
 
 
+# One decision reads the same long field many times.
+@lru_cache(maxsize=8)
 def read_manifestations(field: str) -> tuple[Manifestation, ...]:
     closing = _parentheses(field)
     entries: list[Manifestation] = []

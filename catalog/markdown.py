@@ -37,7 +37,8 @@ class Line(NamedTuple):
 
 
 def opens_block(line: str) -> bool:
-    return line.lstrip().startswith("<!--") or FENCE.match(line) is not None
+    start = line.lstrip()[:4]
+    return start == "<!--" or (start[:3] in ("```", "~~~") and FENCE.match(line) is not None)
 
 
 def is_machine_fence(line: str) -> bool:

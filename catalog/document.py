@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import CLASS_ID, class_number, parse_class_id
 from lessonloop.catalog.language import Language, language_of
-from lessonloop.catalog.markdown import HEADING, RULE, gap_after, is_short_comment, scan
+from lessonloop.catalog.markdown import HEADING, RULE, gap_after, headings, is_short_comment, scan
 from lessonloop.catalog.model import UNNUMBERED, ErrorClass
 from lessonloop.catalog.section import CLASS_HEADING
 from lessonloop.catalog.summary import Summary
@@ -39,13 +39,12 @@ def _at_level_of(model: ErrorClass, new: ErrorClass) -> str:
 def _sections_in(text: str) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     level = 0
-    for line in scan(text):
-        if "#" in line.text[:4] and not line.literal and (heading := HEADING.match(line.text)):
-            if len(heading[1]) <= level:
-                level, spans[-1] = 0, (spans[-1][0], line.start)
-            if not level and CLASS_HEADING.match(line.text):
-                level = len(heading[1])
-                spans.append((line.start, len(text)))
+    for start, heading in headings(text):
+        if len(heading[1]) <= level:
+            level, spans[-1] = 0, (spans[-1][0], start)
+        if not level and CLASS_HEADING.match(heading.string):
+            level = len(heading[1])
+            spans.append((start, len(text)))
     return [(start, _end_of_words(text, start, end)) for start, end in spans]
 
 

@@ -5,6 +5,7 @@ All text here has LF line ends; `core.files` restores a file's own.
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 # Editors and web pages swap these for their look-alikes, so every reader builds its patterns from them.
@@ -20,6 +21,7 @@ MACHINE_FENCE = "toml lessonloop"
 
 # Fences longer than this do not nest. It bounds how often a file of unclosed ones is read through.
 _NESTING_FENCE = 12
+_MARKS = frozenset("#<`~")
 _BOLD_START = re.compile(rf"{SPACE}*(?:{BULLET})?(?=\*\*|__)")
 _LABEL = re.compile(r"(\*\*|__).{1,80}?(?:[.:]\1|\1[.:])")
 _BLOCK_START = re.compile(r"[^\S\n]*(?=#{1,6}(?:\s|$)|<!--|```|~~~|[-=]+\s*$|(?:[-*_=]\s*){3,}$)")
@@ -91,6 +93,19 @@ def scan(text: str) -> Iterator[Line]:
             literal_through = end
         yield Line(start, line, index <= literal_through, end is not None)
         start += len(line) + 1
+
+
+def headings(text: str) -> Iterator[tuple[int, re.Match[str]]]:
+    """Each heading that `scan` would show outside literal text, with its offset. It passes over the prose."""
+    lines = text.split("\n")
+    lengths, literal_through = list(accumulate(map(len, lines), initial=0)), -1
+    for index in [at for at, line in enumerate(lines) if line.lstrip()[:1] in _MARKS]:
+        if index <= literal_through:
+            continue
+        if heading := HEADING.match(lines[index]):
+            yield lengths[index] + index, heading
+        elif opens_block(lines[index]):
+            literal_through = block_end(lines, index) or index
 
 
 def is_short_comment(line: Line) -> bool:

@@ -29,4 +29,5 @@ def open_workbench(workspace: Workspace, project: str | None = None, subtitle: s
 async def _resume_collecting(pilot: object) -> None:
     """Runs once the first frame is drawn."""
     gc.freeze()
+    gc.set_threshold(100_000)
     gc.enable()

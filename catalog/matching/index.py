@@ -39,10 +39,15 @@ class Index:
         self._insert(place, totals)
 
     def _insert(self, place: int, counts: Mapping[str, float]) -> None:
+        postings, square = self._postings, self._squares[place]
+        # Most features occur once, in one class. They all share one object.
+        entries: dict[float, bytes] = {}
         for feature, count in counts.items():
             value = weight_of(feature) * count**_REPEAT_POWER
-            self._postings[feature] = self._postings.get(feature, b"") + _ENTRY.pack(place, value)
-            self._squares[place] += value * value
+            entry = entries.get(value) or entries.setdefault(value, _ENTRY.pack(place, value))
+            postings[feature] = postings.get(feature, b"") + entry
+            square += value * value
+        self._squares[place] = square
 
     def shares(self, counts: Mapping[str, float], groups: Iterable[Iterable[str]]) -> list[list[float]]:
         """For each class, what each group of the query's features adds to its similarity.

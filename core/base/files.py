@@ -64,7 +64,7 @@ def decode(data: bytes, source: Path | str) -> str:
 
 
 def with_lf(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def require_writable(path: Path) -> None:

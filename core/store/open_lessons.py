@@ -118,6 +118,8 @@ def _findings_stamp(workspace: Workspace) -> tuple[object, ...]:
 
 
 def _reworded(workspace: Workspace, lessons: list[Lesson]) -> list[Lesson]:
+    if not lessons:
+        return lessons
     edits = (each.details["reworded"] for each in workspace.log.standing() if each.action == EDIT_LESSON)
     texts = {identifier: text for edit in edits for identifier, text in edit.items()}
     if not texts:
@@ -136,8 +138,8 @@ def find_lesson(workspace: Workspace, typed_id: str, only: str | None = None) ->
         for each in all_findings(workspace).values()
         if each.id not in workspace.log.sorted and only in (None, *each.projects)
     ]
-    lessons = {each.id: each for each in [*_reworded(workspace, findings), *queue.lessons]}
-    found = [each for each in lessons.values() if len(wanted) >= SHORTEST_ID and each.id.startswith(wanted)]
+    lessons = [*_reworded(workspace, findings), *queue.lessons] if len(wanted) >= SHORTEST_ID else []
+    found = list({each.id: each for each in lessons if each.id.startswith(wanted)}.values())
     if len(found) > 1:
         raise Refusal(f"{typed_id} fits {len(found)} lessons. Give more of the id.")
     if found:
@@ -159,7 +161,9 @@ def require_open(workspace: Workspace, lessons: list[Lesson]) -> None:
     in_files = [each for each in lessons if not each.is_finding]
     for name in {lesson.project for lesson in in_files}:
         wanted = {lesson.id for lesson in in_files if lesson.project == name}
-        for gone in wanted.difference(lesson.id for lesson in open_in(workspace, workspace.project(name))):
+        project, log = workspace.project(name), workspace.log.refreshed()
+        wanted -= workspace.inbox(project).unticked_among({each for each in wanted if each not in log.sorted})
+        for gone in wanted and wanted.difference(lesson.id for lesson in open_in(workspace, project)):
             require_unsorted(workspace, gone)
             raise Refusal(f"That lesson was edited, ticked or removed in the inbox of {name} meanwhile.")
 

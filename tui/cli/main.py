@@ -59,9 +59,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    # Reading an old workspace makes many objects and little garbage, and none matters at the exit.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    # Reading an old workspace makes many objects and little garbage.
+    gc.set_threshold(1_000_000)
     # Else Python takes all objects apart one by one as it ends, which is a tenth of a short command's time.
     atexit.register(gc.freeze)
     lessonloop(prog_name="lessonloop", windows_expand_args=False)

@@ -3,6 +3,7 @@
 import io
 import os
 import threading
+from binascii import crc32
 from collections.abc import Container, Iterable
 from contextlib import suppress
 from itertools import count
@@ -25,7 +26,7 @@ from lessonloop.core.store.inbox.parsed import ParsedInbox
 
 _OPEN, _TICKED = ord(" "), ord("x")
 _EMPTY_BOXES = (_OPEN, "\xa0".encode()[0])
-_PIECE = 2**18
+_PIECE = 2**16
 _LATEST_BYTES = 64 * 2**10
 
 
@@ -33,7 +34,8 @@ class Inbox:
     def __init__(self, project: str, path: Path, cache: Path) -> None:
         self.project = project
         self.path = path
-        self._data = bytearray()
+        self._checksums: list[tuple[int, int]] | None = None
+        self._ticked: set[str] = set()
         self._parsed_file = ParsedInbox(project, str(cache / storage.file_name(f"{project} {path}")))
         self._guard = threading.RLock()
 
@@ -49,26 +51,29 @@ class Inbox:
             return self._parsed(io.BytesIO())
 
     def _parsed(self, file: io.BufferedIOBase) -> Contents:
-        """A large file is compared piece by piece, so that it is in memory only once."""
-        size = file.seek(0, os.SEEK_END)
-        if size > FILE_LIMIT:
+        """Only the file's checksum is kept, as a large one would be in memory twice."""
+        if file.seek(0, os.SEEK_END) > FILE_LIMIT:
             raise too_large(self.path, FILE_LIMIT)
-        file.seek(0)
-        pieces = (self._data[at : at + _PIECE] == file.read(_PIECE) for at in range(0, size, _PIECE))
-        if size != len(self._data) or not all(pieces):
+        if self._checksums is None or self._checksums != _checksums(file):
+            self._checksums = None
             file.seek(0)
-            self._data = bytearray()
-            data = bytearray(size)
-            del data[file.readinto(data) :]
+            data = file.read()
             self._parsed_file.update(data)
-            self._data = data
+            lessons = self._parsed_file.contents.lessons.values()
+            self._ticked = {lesson.id for lesson in lessons if data[lesson.box] not in _EMPTY_BOXES}
+            self._checksums = _checksums(io.BytesIO(data))
         return self._parsed_file.contents
 
     def unticked(self, also: Container[str] = ()) -> list[Lesson]:
         """The lessons with an empty box, and those in `also`."""
         with self._guard:
-            lessons, data = self.read().lessons.values(), self._data
-            return [lesson for lesson in lessons if data[lesson.box] in _EMPTY_BOXES or lesson.id in also]
+            lessons, ticked = self.read().lessons, self._ticked
+            return [lesson for each, lesson in lessons.items() if each not in ticked or each in also]
+
+    def unticked_among(self, ids: Iterable[str]) -> set[str]:
+        with self._guard:
+            lessons = self.read().lessons
+            return {each for each in ids if each in lessons and each not in self._ticked}
 
     def _part(self, start: int, end: int) -> tuple[bytes, Iterable[Lesson]]:
         with explain_os_errors("read", self.path), self.path.open("rb") as file:
@@ -138,11 +143,25 @@ class Inbox:
         mark = _TICKED if ticked else _OPEN
         with self._guard, explain_os_errors("write", self.path), self.path.open("r+b") as file:
             lessons = self._parsed(file).lessons
-            for box in (lessons[each].box for each in ids if each in lessons):
+            for lesson in (lessons[each] for each in ids if each in lessons):
+                number, at = divmod(lesson.box, _PIECE)
+                file.seek(lesson.box - at)
+                piece = bytearray(file.read(_PIECE))
                 # A Cyrillic х or a no-break space takes two bytes and cannot be flipped. The log still knows.
-                if self._data[box] < 0x80:
-                    file.seek(box)
+                if at < len(piece) and piece[at] < 0x80:
+                    file.seek(lesson.box)
                     file.write(bytes([mark]))
-                    self._data[box] = mark
+                    (self._ticked.add if ticked else self._ticked.discard)(lesson.id)
+                    # What someone has just appended to this piece must still count as a change.
+                    if self._checksums and self._checksums[number] == (len(piece), crc32(piece)):
+                        piece[at] = mark
+                        self._checksums[number] = len(piece), crc32(piece)
+                    else:
+                        self._checksums = None
             file.flush()
             os.fsync(file.fileno())
+
+
+def _checksums(file: io.BufferedIOBase) -> list[tuple[int, int]]:
+    file.seek(0)
+    return [(len(piece), crc32(piece)) for piece in iter(lambda: file.read(_PIECE), b"")]

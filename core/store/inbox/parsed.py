@@ -21,14 +21,14 @@ class ParsedInbox:
         self._checksum = 0
         self.contents = parse.Contents()
 
-    def update(self, data: bytearray) -> None:
+    def update(self, data: bytes) -> None:
         if not self._size and len(data) > _WORTH_KEEPING:
             self._restore()
         is_known = 0 < self._size <= len(data) and _checksum(data, self._size) == self._checksum
         if is_known and len(data) == self._size:
             return
         self.contents = parse.parse_inbox(
-            self._project, bytes(data), self.contents if is_known else None, self._size
+            self._project, data, self.contents if is_known else None, self._size
         )
         self._size, self._checksum = len(data), _checksum(data, len(data))
         self._saved_size = self._saved_size if is_known else 0
@@ -54,7 +54,7 @@ class ParsedInbox:
             self.contents, self._saved_size = parse.Contents(**fields | {"lessons": lessons}), self._size
 
 
-def _checksum(data: bytearray, size: int) -> int:
+def _checksum(data: bytes, size: int) -> int:
     """Of the first `size` bytes, as if no box were ticked. In pieces, which spares a copy of it all."""
     checksum = start = 0
     while start < size:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from pathlib import Path
 
 from lessonloop.catalog.keys import NUMBER, Key, kind_of
 from lessonloop.catalog.markdown import scan
+from lessonloop.core.base import storage
 from lessonloop.core.base.files import TextFile
 from lessonloop.core.store.journals.lessons import entry_key
 from lessonloop.core.store.journals.parse import parse_journal
@@ -17,6 +19,8 @@ _OPENING_NUMBER = re.compile(rf"[^\w\n]{{0,12}}(?:(\w[\w.-]*):)?{NUMBER}")
 _NUMBER_IN_HEADING = re.compile(rf"#{{1,6}}\s.{{0,60}}?(?<![\w:])(){NUMBER}")
 _STRAY_GAP = 10_000
 _LARGEST = 999_999
+_mentions: dict[Path, tuple[bytes, set[tuple[str, int]]]] = {}
+"""By checksum: a cache by text would keep many versions of a long journal."""
 
 
 def _numbers(project: Project) -> Iterator[tuple[Key, bool]]:
@@ -46,14 +50,18 @@ def recorded_keys(project: Project) -> set[Key]:
     return {key for key, is_comment in _numbers(project) if not is_comment}
 
 
-@lru_cache(maxsize=8)
-def _mentions_in(text: str) -> set[tuple[str, int]]:
-    return {(kind_of(kind), int(number)) for kind, number in re.findall(NUMBER, text)}
+def _mentions_in(path: Path) -> set[tuple[str, int]]:
+    file = TextFile.read(path)
+    checksum = storage.checksum(file.data or b"")
+    if path not in _mentions or _mentions[path][0] != checksum:
+        found = {(kind_of(kind), int(number)) for kind, number in re.findall(NUMBER, file.text)}
+        _mentions[path] = checksum, found
+    return _mentions[path][1]
 
 
 def mentioned_numbers(project: Project) -> set[tuple[str, int]]:
     """Each kind and number that the journals name anywhere. Far quicker to find than their entries."""
-    return set().union(*(_mentions_in(TextFile.read(path).text) for path in journal_paths(project)))
+    return set().union(*(_mentions_in(path) for path in journal_paths(project)))
 
 
 def taken_numbers(workspace: Workspace, project: Project, kind: str) -> set[int]:
@@ -62,8 +70,9 @@ def taken_numbers(workspace: Workspace, project: Project, kind: str) -> set[int]
     imported = (entry_key(lesson) for lesson in lessons if "entry=" in lesson.stamp)
     logged = " ".join(lesson.key for decision in workspace.log.history() for lesson in decision.lessons)
     cited = f"{logged} {workspace.catalog().text} {' '.join(str(key) for key in imported if key)}"
-    ours = rf"(?<![\w.-])(?i:{re.escape(project.name)}):((?:\+?{NUMBER}[^\s+,;:()]*)+)"
-    written = " ".join(found[0] for found in re.findall(ours, cited))
+    # The search is quick when it starts at the colon.
+    ours = rf":(?<=(?<![\w.-])(?i:{re.escape(project.name)}):)((?:\+?{NUMBER}[^\s+,;:()]*)+)"
+    written = " ".join({found[0] for found in re.findall(ours, cited)})
     taken = {int(number) for each, number in set(re.findall(NUMBER, written)) if kind_of(each) == kind}
     if any(each == kind and number not in taken for each, number in mentioned_numbers(project)):
         taken |= {key.number for key, _ in _numbers(project) if key.kind == kind}

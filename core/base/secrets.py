@@ -76,6 +76,15 @@ _SHAPES = (
         _PASSWORD_CUES,
         rf"{_PASSWORD}\**(?: is| was| [—–-]| \|)? +{_HAS_A_DIGIT}(?:{_ENCLOSED}|(?<=\| ){_BARE})",
     ),
+    # A few words may say what it is for, and the value may stand on the next line.
+    (
+        (*_PASSWORD_CUES, *_TOKEN_CUES),
+        rf"(?:{_PASSWORD}|{_TOKEN}){_NAME_END}(?: (?:for|of|to|от|для|к|на)(?: [\w.@-]{{1,40}}){{1,3}}\**{_IS}"
+        rf"|:[ \t]*\r?\n[ \t]*(?=\S+[^\s:][ \t]*(?![^\r\n])))(?=\S{{0,60}}[^\W\d]){_HAS_A_DIGIT}{_VALUE}",
+    ),
+    (("login ",), rf"login \S{{1,100}}\s+password +{_HAS_A_DIGIT}{_BARE}"),
+    (("setx ",), rf"setx +\w{{0,60}}?(?:{_PASSWORD}|{_TOKEN}){_QUALIFIERS} +{_VALUE}"),
+    _option("gh secret set", "(?:--body[ =]|-b )"),
     (_TOKEN_CUES, rf"{_TOKEN}{_NAME_END}(?:=(?![=>]|\d{{1,5}}\b)|{_IS}{_UNLIKE_A_WORD}){_VALUE}"),
     (("_key",), rf"(?-i:_KEY){_NAME_END}{_IS}[\"'`]?{_HAS_A_DIGIT}([a-z\d+/=]{{20,}})"),
     ((*_PASSWORD_CUES, *_TOKEN_CUES), rf"(?:{_PASSWORD}|{_TOKEN})>{_LITERAL}([^\s<]{{1,200}})</"),
@@ -103,6 +112,7 @@ _SHAPES = (
         rf"\b(?:bearer|authorization[\"']?: *[\"']?(?:basic|token)) +`?{_LITERAL}"
         r"(?=\S{0,60}[\d=]|\S{20})([\w.~+/=-]{8,})",
     ),
+    (("authorization",), rf"authorization[\"']?: *[\"']?(?:bearer|basic|token) +{_HAS_A_DIGIT}{_BARE}"),
     (("cookie: ",), rf"cookie: [\w.-]{{1,60}}={_LITERAL}{_HAS_A_DIGIT}([^\n\"'`\\]{{12,}})"),
     (
         ("-----begin ",),

@@ -29,6 +29,10 @@ from support.site import git, run, run_json
         ),
         # A long line was cut before its closing quote.
         *('PASSWORD="two FAKE …', "mysql -p'FAKE pw", '{"api_key": "FAKEpw\r\nnext'),
+        # Words or a line end come before the value.
+        *("Пароль от базы: FAKE123", "password for the staging db: `FAKE123`", "Токен для CI = FAKE123"),
+        *("password:\n  FAKE123\nuser: me", "machine h login me password FAKE123", "setx API_TOKEN FAKEpw"),
+        *("gh secret set DEPLOY --body FAKEpw", "Authorization: Bearer FAKE12"),
         # The name goes on.
         *(
             "DB_PASSWORD_PROD=FAKEpw",
@@ -67,6 +71,8 @@ def test_masked(text):
             "Token::new",
         ),
         *("TestTokenUsage: 12.345ms", "go test ./secret-store 2>&1", "gh auth login --with-token <a1.txt"),
+        *("Пароль от базы: спроси у админа.", "password:\n  sha256:\n", "Token for the run: 2026-01-02"),
+        *("password:\n  minLength1: 8", "the login and password fields", "setx PATH C:/bin"),
         *('print("password:", name)', "url = 'password=' + name"),
     ],
 )

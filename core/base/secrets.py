@@ -79,8 +79,10 @@ _SHAPES = (
     # A few words may say what it is for, and the value may stand on the next line.
     (
         (*_PASSWORD_CUES, *_TOKEN_CUES),
-        rf"(?:{_PASSWORD}|{_TOKEN}){_NAME_END}(?: (?:for|of|to|от|для|к|на)(?: [\w.@-]{{1,40}}){{1,3}}\**{_IS}"
-        rf"|:[ \t]*\r?\n[ \t]*(?=\S+[^\s:][ \t]*(?![^\r\n])))(?=\S{{0,60}}[^\W\d]){_HAS_A_DIGIT}{_VALUE}",
+        rf"(?:{_PASSWORD}|{_TOKEN}){_NAME_END}"
+        rf"(?: (?:for|of|to|от|для|к|на)(?: [\w.@-]{{1,40}}){{1,3}}\**{_IS}"
+        rf"|:[ \t]*\r?\n[ \t]*(?=\S+[^\s:][ \t]*(?![^\r\n])))"
+        rf"(?=\S{{0,60}}[^\W\d]){_HAS_A_DIGIT}{_VALUE}",
     ),
     (("login ",), rf"login \S{{1,100}}\s+password +{_HAS_A_DIGIT}{_BARE}"),
     (("setx ",), rf"setx +\w{{0,60}}?(?:{_PASSWORD}|{_TOKEN}){_QUALIFIERS} +{_VALUE}"),

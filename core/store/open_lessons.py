@@ -3,6 +3,7 @@
 The hook loads this module on each prompt, so the scan's store is imported only where findings are read.
 """
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -36,22 +37,46 @@ class Queue:
     """How many more findings wait behind those among the lessons."""
 
 
+class _Open:
+    """The ids that are open in one inbox. Only the lessons that are asked for are made."""
+
+    def __init__(self, workspace: Workspace, project: Project) -> None:
+        log, inbox = workspace.log.refreshed(), workspace.inbox(project)
+        stamped = stamp_of(inbox.path)
+        self.ids, self._lessons = inbox.unticked_ids(log.reopened)
+        self._renamed: dict[str, Lesson] = {}
+        if not log.sorted.keys().isdisjoint(self.ids):
+            kept = (self._twin_of(each, log, inbox) if each in log.sorted else each for each in self.ids)
+            self.ids = list(filter(None, kept))
+        self.waiting = Waiting(len(self.ids), list(map(self.lesson, self.ids[:FIRST])))
+        note_waiting(workspace, inbox, stamped, self.waiting)
+
+    def _twin_of(self, identifier: str, log: DecisionLog, inbox: Inbox) -> str | None:
+        lesson = self._lessons[identifier]
+        if twin := _open_twin(lesson, log, inbox, self._renamed):
+            self._renamed[twin] = lesson._replace(id=twin)
+        return twin
+
+    def lesson(self, identifier: str) -> Lesson:
+        return self._renamed.get(identifier) or self._lessons[identifier]
+
+    def lessons(self, id_start: str = "") -> list[Lesson]:
+        if id_start:
+            return [self.lesson(each) for each in self.ids if each.startswith(id_start)]
+        unpacked = self._lessons.unpacked()
+        return [unpacked.get(each) or self._renamed[each] for each in self.ids]
+
+
 def open_in(workspace: Workspace, project: Project) -> list[Lesson]:
-    log, inbox = workspace.log.refreshed(), workspace.inbox(project)
-    stamped = stamp_of(inbox.path)
-    lessons: list[Lesson] = []
-    renamed: set[str] = set()
-    for lesson in inbox.unticked(log.reopened):
-        if lesson.id not in log.sorted:
-            lessons.append(lesson)
-        elif twin := _open_twin(lesson, log, inbox, renamed):
-            lessons.append(lesson._replace(id=twin))
-            renamed.add(twin)
-    note_waiting(workspace, inbox, stamped, Waiting(len(lessons), lessons[:FIRST]))
-    return lessons
+    return _Open(workspace, project).lessons()
 
 
-def _open_twin(lesson: Lesson, log: DecisionLog, inbox: Inbox, taken: set[str]) -> str | None:
+def count_waiting(workspace: Workspace, project: Project) -> Waiting:
+    """Renews the note that `waiting_in` reads."""
+    return _Open(workspace, project).waiting
+
+
+def _open_twin(lesson: Lesson, log: DecisionLog, inbox: Inbox, taken: Container[str]) -> str | None:
     """Once a sorted item is deleted, an identical one below it reads under its id. Gives it its own."""
     twins = next(each.twins for each in log.sorted[lesson.id].lessons if each.id == lesson.id)
     if not twins:
@@ -65,20 +90,17 @@ def _open_twin(lesson: Lesson, log: DecisionLog, inbox: Inbox, taken: set[str]) 
 
 def waiting_in(workspace: Workspace, project: Project) -> Waiting:
     """As quick in an old workspace as in a new one."""
-    if noted := noted_waiting(workspace, workspace.inbox(project)):
-        return noted
-    lessons = open_in(workspace, project)
-    return Waiting(len(lessons), lessons[:FIRST])
+    return noted_waiting(workspace, workspace.inbox(project)) or count_waiting(workspace, project)
 
 
-def open_lessons(workspace: Workspace, only: str | None = None) -> Queue:
-    """The best findings come first."""
+def open_lessons(workspace: Workspace, only: str | None = None, id_start: str = "") -> Queue:
+    """The best findings come first. `id_start` narrows the lessons of the inbox files."""
     queue = Queue()
     workspace.log.refreshed()
     for project in workspace.projects(only):
         try:
             bring_in_strays(workspace, project)
-            queue.lessons += open_in(workspace, project)
+            queue.lessons += _Open(workspace, project).lessons(id_start)
             queue.problems += workspace.inbox(project).problems()
         except Refusal as refusal:
             queue.problems.append(str(refusal))
@@ -132,7 +154,7 @@ def find_lesson(workspace: Workspace, typed_id: str, only: str | None = None) ->
     from lessonloop.core.store.finding_lessons import all_findings, lesson_of
 
     wanted = typed_id.strip().lower()
-    queue = open_lessons(workspace, only)
+    queue = open_lessons(workspace, only, wanted)
     findings = [
         lesson_of(each)
         for each in all_findings(workspace).values()
@@ -161,9 +183,7 @@ def require_open(workspace: Workspace, lessons: list[Lesson]) -> None:
     in_files = [each for each in lessons if not each.is_finding]
     for name in {lesson.project for lesson in in_files}:
         wanted = {lesson.id for lesson in in_files if lesson.project == name}
-        project, log = workspace.project(name), workspace.log.refreshed()
-        wanted -= workspace.inbox(project).unticked_among({each for each in wanted if each not in log.sorted})
-        for gone in wanted and wanted.difference(lesson.id for lesson in open_in(workspace, project)):
+        for gone in wanted.difference(_Open(workspace, workspace.project(name)).ids):
             require_unsorted(workspace, gone)
             raise Refusal(f"That lesson was edited, ticked or removed in the inbox of {name} meanwhile.")
 

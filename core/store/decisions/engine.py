@@ -10,7 +10,7 @@ from lessonloop.core.store.decisions.commits import commit_hand_edits, commit_pe
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.git import GitFailure, Repository
 from lessonloop.core.store.inbox.lesson import is_finding
-from lessonloop.core.store.open_lessons import open_in
+from lessonloop.core.store.open_lessons import count_waiting
 from lessonloop.core.store.steps import Step
 from lessonloop.core.store.workspace import Workspace
 
@@ -84,7 +84,7 @@ def _recount(workspace: Workspace, decision: Decision) -> None:
     """Here, where all is in memory, so that the hook need not."""
     for project in {lesson.project for lesson in _in_inboxes(decision)}:
         with suppress(Refusal):
-            open_in(workspace, workspace.project(project))
+            count_waiting(workspace, workspace.project(project))
 
 
 def _tick_if_possible(workspace: Workspace, decision: Decision, ticked: bool) -> None:

@@ -4,9 +4,9 @@ import io
 import os
 import threading
 from binascii import crc32
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Set
 from contextlib import suppress
-from itertools import count
+from itertools import count, filterfalse
 from pathlib import Path
 
 from lessonloop.catalog.errors import Refusal
@@ -21,6 +21,7 @@ from lessonloop.core.base.files import (
 )
 from lessonloop.core.base.sharing import retry_while_locked
 from lessonloop.core.store.inbox.lesson import Lesson, as_item
+from lessonloop.core.store.inbox.packed import Lessons
 from lessonloop.core.store.inbox.parse import Contents, lesson_id, parse_inbox
 from lessonloop.core.store.inbox.parsed import ParsedInbox
 
@@ -59,21 +60,20 @@ class Inbox:
             file.seek(0)
             data = file.read()
             self._parsed_file.update(data)
-            lessons = self._parsed_file.contents.lessons.values()
-            self._ticked = {lesson.id for lesson in lessons if data[lesson.box] not in _EMPTY_BOXES}
+            boxes = self._parsed_file.contents.lessons.boxes()
+            self._ticked = {each for each, box in boxes if data[box] not in _EMPTY_BOXES}
             self._checksums = _checksums(io.BytesIO(data))
         return self._parsed_file.contents
 
-    def unticked(self, also: Container[str] = ()) -> list[Lesson]:
-        """The lessons with an empty box, and those in `also`."""
-        with self._guard:
-            lessons, ticked = self.read().lessons, self._ticked
-            return [lesson for each, lesson in lessons.items() if each not in ticked or each in also]
-
-    def unticked_among(self, ids: Iterable[str]) -> set[str]:
+    def unticked_ids(self, also: Set[str] = frozenset()) -> tuple[list[str], Lessons]:
+        """The ids of those with an empty box and of those in `also`; and all lessons, as read just then."""
         with self._guard:
             lessons = self.read().lessons
-            return {each for each in ids if each in lessons and each not in self._ticked}
+            return list(filterfalse((self._ticked - also).__contains__, lessons)), lessons
+
+    def unticked(self) -> list[Lesson]:
+        ids, lessons = self.unticked_ids()
+        return [lessons[each] for each in ids]
 
     def _part(self, start: int, end: int) -> tuple[bytes, Iterable[Lesson]]:
         with explain_os_errors("read", self.path), self.path.open("rb") as file:

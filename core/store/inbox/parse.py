@@ -9,6 +9,7 @@ from textwrap import dedent
 from lessonloop.catalog.dates import find_date
 from lessonloop.catalog.markdown import BULLET, DASH, HEADING, SPACE, block_end, opens_block
 from lessonloop.core.store.inbox.lesson import BOX, LESSON_LIMIT, Lesson, is_nothing
+from lessonloop.core.store.inbox.packed import Lessons
 
 _USUAL = ("- [ ] ", "- [x] ")
 _ITEM = re.compile(rf"( {{0,3}}){BULLET}(?:{BOX}(?:{SPACE}+|$|(?=[^(\[:])))?")
@@ -22,8 +23,8 @@ _LEFTOVER = re.compile(rb"\A(?:\0|\xef\xbb\xbf|\x1b\[[\d;]*m)+")
 
 @dataclass
 class Contents:
-    lessons: dict[str, Lesson] = field(default_factory=dict)
-    """By id, in the file's order, ticked ones included."""
+    lessons: Lessons = field(default_factory=Lessons)
+    """Ticked ones included."""
     problems: list[tuple[int, str]] = field(default_factory=list)
     """Line numbers, and what is wrong there."""
     heading_day: tuple[int, str] = (0, "")
@@ -37,7 +38,7 @@ def lesson_id(project: str, text: str, stamp: str, twins_above: int = 0) -> str:
 def parse_inbox(project: str, data: bytes, known: Contents | None = None, start: int = 0) -> Contents:
     """`known` is what the first `start` bytes hold. If only whole items follow, just those are parsed."""
     if known and not known.problems and data.startswith(b"\n- [", start - 1):
-        rest = _Reader(project, data, start, replace(known, lessons=dict(known.lessons), problems=[])).read()
+        rest = _Reader(project, data, start, replace(known, lessons=known.lessons.copy(), problems=[])).read()
         if not rest.problems:
             return rest
     return _Reader(project, data, 0, Contents()).read()
@@ -181,6 +182,6 @@ class _Reader:
             while identifier in self.contents.lessons:
                 self.twins[first] = self.twins.get(first, 0) + 1
                 identifier = lesson_id(self.project, text, stamp, self.twins[first])
-            self.contents.lessons[identifier] = Lesson(
-                identifier, self.project, text, stamp, box, "", self.contents.heading_day[1]
+            self.contents.lessons.add(
+                Lesson(identifier, self.project, text, stamp, box, "", self.contents.heading_day[1])
             )

@@ -3,14 +3,11 @@
 import os
 from binascii import crc32
 from contextlib import suppress
-from operator import attrgetter
 
 from lessonloop.core.base import storage
-from lessonloop.core.store.inbox import parse
-from lessonloop.core.store.inbox.lesson import Lesson
+from lessonloop.core.store.inbox import packed, parse
 
 _WORTH_KEEPING = _PIECE = 256 * 2**10
-_ROWS = 5000
 
 
 class ParsedInbox:
@@ -37,7 +34,7 @@ class ParsedInbox:
 
     def _save(self) -> None:
         self._saved_size = self._size
-        fields = vars(self.contents) | {"lessons": list(map(tuple, self.contents.lessons.values()))}
+        fields = vars(self.contents) | {"lessons": self.contents.lessons.packed()}
         with suppress(OSError):
             storage.save(self._cache, (_code_version(), self._size, self._checksum, fields))
 
@@ -45,12 +42,7 @@ class ParsedInbox:
         stored = storage.load(self._cache)
         if stored and stored[0] == _code_version():
             _, self._size, self._checksum, fields = stored
-            rows = fields["lessons"]
-            lessons: dict[str, Lesson] = {}
-            # Rows are dropped as their lessons are made, so that the two are never in memory together.
-            while part := list(map(Lesson._make, rows[:_ROWS])):
-                lessons.update(zip(map(attrgetter("id"), part), part, strict=True))
-                del rows[:_ROWS]
+            lessons = packed.Lessons(fields["lessons"])
             self.contents, self._saved_size = parse.Contents(**fields | {"lessons": lessons}), self._size
 
 
@@ -65,4 +57,4 @@ def _checksum(data: bytes, size: int) -> int:
 
 
 def _code_version() -> int:
-    return max(os.stat(path).st_mtime_ns for path in (__file__, parse.__file__))
+    return max(os.stat(path).st_mtime_ns for path in (__file__, packed.__file__, parse.__file__))

@@ -66,8 +66,7 @@ def mentioned_numbers(project: Project) -> set[tuple[str, int]]:
 
 def taken_numbers(workspace: Workspace, project: Project, kind: str) -> set[int]:
     """In the journals, the catalog, the log and imported entries: a number is never given out again."""
-    lessons = workspace.inbox(project).read().lessons.values()
-    imported = (entry_key(lesson) for lesson in lessons if "entry=" in lesson.stamp)
+    imported = map(entry_key, workspace.inbox(project).read().lessons.stamped_with("entry="))
     logged = " ".join(lesson.key for decision in workspace.log.history() for lesson in decision.lessons)
     cited = f"{logged} {workspace.catalog().text} {' '.join(str(key) for key in imported if key)}"
     # The search is quick when it starts at the colon.

@@ -191,6 +191,6 @@ def require_open(workspace: Workspace, lessons: list[Lesson]) -> None:
 def add_lesson(workspace: Workspace, project: Project, text: str) -> Lesson:
     inbox, stamped = workspace.inbox(project), stamp("operator")
     inbox.append([(text, stamped)])
-    ours = (lesson for lesson in reversed(inbox.read().lessons.values()) if lesson.stamp == stamped)
+    ours = reversed(inbox.read().lessons.stamped_with(stamped))
     added = next((lesson for lesson in ours if lesson.text.split() == tidy(text).split()), None)
     return added or Lesson("", project.name, tidy(text), stamped)

@@ -4,6 +4,7 @@ import json
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -24,7 +25,7 @@ READERS = {
     "inbox": lambda text: parse_inbox("shop", f"- [ ] {text}".encode()),
     "catalog": lambda text: (Catalog(text).summary, Catalog(text).highest_number),
     "manifestations": read_manifestations,
-    "escaping": as_text,
+    "escaping": partial(as_text, is_field=bool),
     "secrets": mask,
 }
 REPEATED = [" ", "`", "(", "\n```a", "\n<!--", "<!-- C-1 ", "\n|-|", "a- [ ] ", "\n  a- [ ] b", "a:W-1 (;"]

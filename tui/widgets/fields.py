@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 from rich.text import Text
 from textual import events
+from textual.geometry import Offset
 from textual.message import Message
 from textual.widgets import Input, TextArea
 
@@ -38,6 +39,16 @@ class TextField(TextArea):
 
     def on_mount(self) -> None:
         self.move_cursor(self.document.end)
+
+    def on_focus(self) -> None:
+        self.scroll_cursor_visible()
+
+    def on_blur(self) -> None:
+        self.scroll_home(animate=False, immediate=True)
+
+    def scroll_cursor_visible(self, center: bool = False, animate: bool = False) -> Offset:
+        """A field that is not being edited shows the start of its text."""
+        return super().scroll_cursor_visible(center, animate) if self.has_focus else Offset()
 
     @property
     def value(self) -> str:

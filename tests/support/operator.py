@@ -27,7 +27,7 @@ class Operator:
             if self.app._batch_count:
                 quiet = 0
                 await asyncio.sleep(0.01)
-        assert "Unexpected" not in self.app.status.plain
+        assert "Unexpected" not in self.app.status.plain, self.app.status.plain
 
     async def handled(self):
         """Until the keys sent so far are handled, whatever the threads are doing."""

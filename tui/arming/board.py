@@ -100,8 +100,8 @@ class Board(Dialog[None]):
             self.load(catalog, selected)
 
         self._to_select = select or self._to_select
-        if self.is_attached and not self.saving:
-            self.bench.background.read("arming", self.bench.workspace.catalog, arrived)
+        if self.is_open and not self.saving:
+            self.read("arming", self.bench.workspace.catalog, arrived)
 
     def load(self, catalog: Catalog, select: tuple[str, str] | None = None) -> None:
         self.catalog, kept = catalog, select or (self.rows.current and self.rows.current.key)
@@ -125,9 +125,7 @@ class Board(Dialog[None]):
             self.changed()
 
         if self.rows.current and not self.choices:
-            self.bench.background.read(
-                "drafts", partial(choices_for, self.bench.workspace, self.rows.current), drafted
-            )
+            self.read("drafts", partial(choices_for, self.bench.workspace, self.rows.current), drafted)
         self.prose.top = self.draft.top = 0
         self.changed()
 

@@ -48,7 +48,7 @@ class ChecksDialog(Dialog[None]):
         self._reload()
 
     def _reload(self) -> None:
-        self.bench.background.read("consents", partial(consents, self.bench.workspace), self._loaded)
+        self.read("consents", partial(consents, self.bench.workspace), self._loaded)
 
     def on_resize(self) -> None:
         self._fit_list(len(self.rows.items))

@@ -178,14 +178,12 @@ class ClassEditor(Form[ErrorClass]):
         self.triggers.offer(triggers, symptoms_of(edited))
         if triggers != self._tried:
             self._tried = triggers
-            self.bench.background.read(
-                "own examples", partial(failing_triggers, triggers, known_tools()), self._found_failing
-            )
+            self.read("own examples", partial(failing_triggers, triggers, known_tools()), self._found_failing)
         self.backtest.follow([edited] if triggers else ())
         self._show_checks()
         if self._saved is None or {"title", "statement"} & self.typed.keys():
             find = partial(similar_classes, self.bench.suggester, self.edited)
-            self.bench.background.read("similar", find, self._found_similar, delay=0.15)
+            self.read("similar", find, self._found_similar, delay=0.15)
 
     def _found_failing(self, numbers: list[int]) -> None:
         self._failing = numbers
@@ -199,7 +197,7 @@ class ClassEditor(Form[ErrorClass]):
         self._show_checks()
 
     def _show_checks(self) -> None:
-        if not self.fields:
+        if not (self.is_open and self.fields):
             return  # Closed meanwhile.
         edited = self.edited
         faulty = {defect.field for defect in added_defects(self._saved, edited)}

@@ -56,7 +56,7 @@ class ClassPicker(Picking[Match, Sorting]):
             yield self.detail
 
     def on_mount(self) -> None:
-        self.bench.background.read("ranking", self._rank, self._ranked)
+        self.read("ranking", self._rank, self._ranked)
 
     def _rank(self) -> list[Match]:
         """The advised classes, then the rest by words."""

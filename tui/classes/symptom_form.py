@@ -79,7 +79,7 @@ class SymptomForm(TableForm):
         with suppress(Refusal):
             self.answer()
             symptom, subject = self.symptom, symptom_id(self.symptom)
-            self.bench.background.read("examples", partial(try_symptom, symptom, known_tools()), self._tried)
+            self.read("examples", partial(try_symptom, symptom, known_tools()), self._tried)
             self.replay.start(subject, partial(try_on_history, self.bench.workspace, symptom))
         if subject is None:
             self.replay.stop()

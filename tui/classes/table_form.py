@@ -42,7 +42,7 @@ class TableForm(Form[ErrorClass]):
         raise NotImplementedError
 
     def show_checks(self) -> None:
-        if self.fields:
+        if self.is_open and self.fields:
             self.checks.show(self._checks(), keep_place=True)
 
     def _checks(self) -> Iterator[Block]:

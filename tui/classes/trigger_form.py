@@ -83,7 +83,7 @@ class TriggerForm(TableForm):
         alone = []
         with suppress(Refusal):
             self.answer()
-            self.bench.background.read("examples", partial(_try, self.trigger), self._tried)
+            self.read("examples", partial(_try, self.trigger), self._tried)
             # With no condition yet it would match every call, which tells nothing.
             if on != SCHEDULE and self.trigger.keys() - NOT_CONDITIONS:
                 alone = [with_only(self.owner, [self.trigger])]

@@ -1,6 +1,6 @@
 """The frame of every dialog, and the two simplest: a text to read, and a question answered by a key."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from textual.app import ComposeResult
@@ -9,6 +9,7 @@ from textual.screen import ModalScreen
 
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.actions.table import ACTIONS, SCOPES
+from lessonloop.tui.background import Failed, Result
 from lessonloop.tui.keyed import Answer, Keyed
 from lessonloop.tui.widgets.ink import BLANK, Block, field, ink
 from lessonloop.tui.widgets.pane import Pane
@@ -33,6 +34,28 @@ class Dialog(Keyed[Answer | None], ModalScreen[Answer | None]):
             frame.border_title = ink(self.heading)
             yield from self.body()
             yield self.footer()
+
+    @property
+    def is_open(self) -> bool:
+        """False from the moment of closing, while its widgets are still being taken down one by one."""
+        return self.bench.is_running and self in self.bench.screen_stack
+
+    def read(
+        self,
+        lane: str,
+        job: Callable[[], Result],
+        show: Callable[[Result], object],
+        failed: Failed | None = None,
+        delay: float = 0,
+    ) -> None:
+        """Background work for this dialog to show. If it has closed meanwhile, the outcome is dropped."""
+        self.bench.background.read(
+            lane,
+            job,
+            lambda result: self.is_open and show(result),
+            lambda error: self.is_open and (failed or self.bench.complain)(error),
+            delay,
+        )
 
     async def action_cancel(self) -> None:
         self.dismiss(None)

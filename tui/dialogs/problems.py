@@ -14,7 +14,7 @@ class Problems(Reader):
 
     def on_mount(self) -> None:
         self._show(None)
-        self.bench.background.read("doctor", partial(examine, self.bench.workspace), self._show)
+        self.read("doctor", partial(examine, self.bench.workspace), self._show)
 
     def _show(self, examination: Examination | None) -> None:
         self.pane.show(self._blocks(examination), keep_place=True)

@@ -109,7 +109,7 @@ class DoctrineForm(Form[Sorting]):
         if self._unsaved:
             # It was refused at its last step, and the next key is meant for that step.
             self.call_next(self.set_focus, self.surface)
-        self.bench.background.read("budget", partial(budget_of, self.bench.workspace), read)
+        self.read("budget", partial(budget_of, self.bench.workspace), read)
 
     def on_descendant_focus(self) -> None:
         self.set_class(self.focused is self.topic, "naming")
@@ -174,7 +174,7 @@ class DoctrineForm(Form[Sorting]):
 
         if (topic in self._known and topic, chosen) != self._suggested_for:
             self._suggested_for = (topic in self._known and topic, chosen)
-            bench.background.read("audience", find, partial(self.audience.show, cursor=0))
+            self.read("audience", find, partial(self.audience.show, cursor=0))
 
     def answer(self) -> Sorting:
         if not self.rule.value.strip():
@@ -205,7 +205,7 @@ class DoctrineForm(Form[Sorting]):
             refused(refusal)
         else:
             show = partial(self.diff.show, keep_place=True)
-            self.bench.background.read("preview", partial(diff, sorting), show, refused, delay=0.05)
+            self.read("preview", partial(diff, sorting), show, refused, delay=0.05)
 
     @property
     def _lacks_class(self) -> bool:

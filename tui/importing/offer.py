@@ -73,7 +73,7 @@ class Offer(Dialog[list[SetupItem]]):
             yield self.detail
 
     def on_mount(self) -> None:
-        self.bench.background.read(LANE, self._find, self._show)
+        self.read(LANE, self._find, self._show)
 
     def _show(self, steps: list[SetupItem], cursor: int = 0) -> None:
         self.rows.when_empty = "No new lessons were found in the projects."
@@ -145,7 +145,7 @@ class Offer(Dialog[list[SetupItem]]):
 
         def answered(wanted: tuple[Path, Project] | None) -> None:
             if wanted:
-                self.bench.background.read(LANE, partial(read, *wanted), add)
+                self.read(LANE, partial(read, *wanted), add)
 
         usual = project_to_import(workspace, self.bench.sitting.project)
         await self.app.push_screen(PathForm(workspace, usual), answered)

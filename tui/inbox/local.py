@@ -41,7 +41,7 @@ class LocalQuestion(Question):
         def show(found: tuple[str, Budget]) -> None:
             self._budget.show([ink(f"Always loaded in {found[0]} ", budget_line(found[1])), self._threshold])
 
-        self.bench.background.read("budget", fullest, show)
+        self.read("budget", fullest, show)
 
 
 async def sort_local(bench: Bench, buckets: Buckets, lessons: list[Lesson]) -> None:

@@ -60,7 +60,7 @@ class Occurrences(Dialog[None]):
         if occurrence := self.rows.current:
             self.detail.show([ink(("Reading the conversation …", "muted"))])
             read = partial(moments_around, occurrence)
-            self.bench.background.read(_LANE, read, self._show, self._show_examples, delay=0.03)
+            self.read(_LANE, read, self._show, self._show_examples, delay=0.03)
 
     def _show(self, moments: Sequence[Moment]) -> None:
         self.detail.show(block for moment in moments for block in _blocks(moment, roomy=self.is_roomy))

@@ -135,7 +135,7 @@ class PreventForm(Form[Sorting]):
             self.bench.background.cancel("preview")
             refused(refusal)
         else:
-            self.bench.background.read("preview", describe, self.effect.show, refused, delay=0.03)
+            self.read("preview", describe, self.effect.show, refused, delay=0.03)
 
     def _facts(self) -> Iterator[Block]:
         """What the operator needs to word the text."""

@@ -56,7 +56,7 @@ class Upkeep(Reader):
 
     def on_mount(self) -> None:
         if self.bench.background.is_busy(LANE):
-            self.bench.background.read("upkeep state", partial(_read_state, self.bench.workspace), self._show)
+            self.read("upkeep state", partial(_read_state, self.bench.workspace), self._show)
         else:
             self._run(force=False)
 

@@ -1,5 +1,7 @@
 """Founding, finding and editing classes by keyboard."""
 
+import threading
+
 from textual.events import Paste
 
 from support.operator import LARGE, workbench
@@ -124,3 +126,16 @@ async def test_the_cursor_goes_to_a_class_that_was_just_founded(site):
     async with workbench() as operator:
         await operator.type_ahead("C", "n", *"A guess", "enter", *"It guessed.", "enter", *"Sure?", "ctrl+s")
         assert operator.app.screen.current.id == "C-004"
+
+
+async def test_work_that_ends_after_its_dialog_has_closed_is_dropped(site):
+    async with workbench() as operator:
+        await operator.press("C", "e")
+        editor, closed, shown = operator.app.screen, threading.Event(), []
+        editor.read("first", lambda: "in time", shown.append)
+        await operator.wait()
+        editor.read("second", closed.wait, shown.append)
+        editor.dismiss(None)
+        closed.set()
+        await operator.wait()
+        assert shown == ["in time"]

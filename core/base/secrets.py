@@ -47,7 +47,7 @@ _VALUE = rf"(?:{_ENCLOSED}|{_BARE}|{_UNCLOSED})"
 # After "password:" in prose comes a sentence. Any other plain word could be the password itself.
 _NOT_PROSE = (
     r"(?!(?:an?|the|it|its|this|that|we|you|i|is|was|not|no|never|always|use|see|ask|only|if|when|and|or"
-    r"|required|optional|missing|empty|wrong|invalid|incorrect|expired|str|string"
+    r"|required|optional|missing|empty|wrong|invalid|incorrect|expired|failed|error|unable|cannot|str|string"
     r"|не|нет|он|его|это|в|из|и|или|если|нужен|нужно|надо|только|неверный|пустой|обязателен)"
     r"[.,;:!?)]?(?:\s|$)|[…→—–-]+(?:\s|$))"
 )

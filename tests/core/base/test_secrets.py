@@ -56,7 +56,12 @@ def test_masked(text):
 @pytest.mark.parametrize(
     "text",
     [
-        *("It asked for a password: the prompt hung.", "password: required", "Спросил пароль: не ввёл."),
+        *(
+            "It asked for a password: the prompt hung.",
+            "password: required",
+            "error: 1Password: failed to start",
+            "Спросил пароль: не ввёл.",
+        ),
         *("The token: a word.", "max_tokens=4096", "TOKEN=$TOKEN", "password = os.environ['X']"),
         *("http://localhost:8080/a@b", "git@host:a/b.git", "sk-learn-is-not-a-package-name", "token == 5"),
         *("mkdir -p a/b", "mysql -p shop", "mysql -P3306", "mysql -e x && cp -pr a b", "ssh -p 22 host"),

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lessonloop.catalog.triggers.text import escaped
+from lessonloop.core.base.secrets import MASK
 from lessonloop.core.capture.phrases import phrase
 from lessonloop.core.capture.scan.mining.paths import ancestors, shown
 from lessonloop.core.clients.past.commands import VIEWERS, Command
@@ -15,7 +16,13 @@ _START = r"(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*"
 _GAP = r"[^;&|\n]*"
 _END = r"(?![\w.-])"
 _SUBCOMMAND = re.compile(r"[a-z][a-z:-]*(?:\d[a-z:-]*)?")
+_STAND_IN = re.compile(rf"{re.escape(MASK)}|^~(?![^/\\])")
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
+
+
+def regex_for(stored: str) -> str:
+    """Matches the real text too, which has a secret for each mask and a home folder for `~`."""
+    return r"\S+".join(map(escaped, _STAND_IN.split(stored)))
 
 
 class Feature(NamedTuple):
@@ -41,14 +48,14 @@ class Predictor(NamedTuple):
 
     @property
     def pattern(self) -> str:
-        head = r"\s+".join(map(escaped, self.head)) + _END
+        head = r"\s+".join(map(regex_for, self.head)) + _END
         if not self.feature:
             return _START + head
         return (r"\b" if head[0].isalnum() else "") + head + self.feature.regex
 
     @property
     def unless(self) -> str:
-        return rf"(?<![\w-])-*{escaped(self.cure.lstrip('-'))}(?![\w-])" if self.cure else ""
+        return rf"(?<![\w-])-*{regex_for(self.cure.lstrip('-'))}(?![\w-])" if self.cure else ""
 
     @property
     def name(self) -> str:
@@ -124,7 +131,7 @@ def features_of(words: Command) -> list[Feature]:
 
 def _word_features(word: str) -> Iterator[Feature]:
     if "/" not in word.strip("/"):
-        if word and not word.isdigit():
+        if word not in ("", MASK) and not word.isdigit():
             yield _literal(word)
         return
     path = word.removeprefix("./")
@@ -139,7 +146,7 @@ def _word_features(word: str) -> Iterator[Feature]:
 def _literal(word: str) -> Feature:
     """Numbers, such as that of an issue, differ each time."""
     parts = re.split(r"\b\d+\b", word)
-    regex = r"\d+".join(map(escaped, parts))
+    regex = r"\d+".join(map(regex_for, parts))
     return Feature(f"`{'N'.join(parts)}`", rf"{_GAP}(?<![\w-]){regex}(?![\w-])", max(parts, key=len))
 
 

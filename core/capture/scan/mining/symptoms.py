@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 
-from lessonloop.catalog.triggers.text import escaped
 from lessonloop.core.capture.scan.mining.fixes import Fix
 from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.messages import SLOT
-from lessonloop.core.capture.scan.mining.paths import ROOT, shown
-from lessonloop.core.capture.scan.mining.predictors import common_head, without_mentions
+from lessonloop.core.capture.scan.mining.paths import ROOT, resolved, shown
+from lessonloop.core.capture.scan.mining.predictors import common_head, regex_for, without_mentions
 from lessonloop.core.store.findings import Table
 
 _OCCASIONS = {"refusal": "refused", "hook": "tool_failed"}
@@ -44,8 +43,8 @@ def _has_call(symptom: Table, case: Case) -> bool:
 
 
 def _about_the_call(group: Group) -> Table:
-    if group.cause == "path":
-        names = map(escaped, group.subject.split("/")[-2:])
+    if file := group.subject if group.cause == "path" else _only_file(group):
+        names = map(regex_for, file.split("/")[-2:])
         return {"call_pattern": r"(?<![\w.-])" + r"[/\\]".join(names) + r"(?![\w.-])"}
     if group.cause == "refusal" and group.subject:
         return {"path": [group.subject, f"{group.subject}/**"]}
@@ -55,8 +54,15 @@ def _about_the_call(group: Group) -> Table:
         return {"call_pattern": group.predictor.pattern, **({"raw": True} if group.predictor.raw else {})}
     head = common_head(list(group.commands.values()))
     if head and group.share(lambda case: " ".join(head) in shown(case.call.step.text)) > 0.8:
-        return {"call_pattern": r"(?<![\w-])" + r"\s+".join(map(escaped, head))}
+        return {"call_pattern": r"(?<![\w-])" + r"\s+".join(map(regex_for, head))}
     return {}
+
+
+def _only_file(group: Group) -> str:
+    """The same error about another file is another finding."""
+    files = {resolved(case.call.step.path) for case in group.cases}
+    is_about_it = len(files) == 1 and group.cause == "message" and group.cases[0].call.step.path
+    return files.pop() if is_about_it else ""
 
 
 def _example(case: Case) -> Table:
@@ -70,7 +76,7 @@ def _error_pattern(group: Group) -> str:
     if group.cause == "rule":
         # A rule's name can be a plain word, so the brackets around it are kept.
         cited = re.search(rf"[(\[]{re.escape(group.subject)}[)\]]", messages[0].line)
-        return escaped(cited[0]) if cited else rf"(?<![\w-]){escaped(group.subject)}(?![\w-])"
+        return regex_for(cited[0]) if cited else rf"(?<![\w-]){regex_for(group.subject)}(?![\w-])"
     if group.cause == "hook":
         return r"(?i)\b(?:error|fail)"
     if group.cause == "folder" and group.share(lambda case: case.command[:1] == ("cd",)):
@@ -81,10 +87,10 @@ def _error_pattern(group: Group) -> str:
     pattern = "|".join(dict.fromkeys(filter(None, patterns)))
     name = group.subject.rpartition("/")[2]
     if pattern and name and ROOT not in name and group.share(lambda case: name in case.error) > 0.8:
-        return rf"(?m)^(?=.*{escaped(name)}(?![\w-])).*(?:{pattern})"
+        return rf"(?m)^(?=.*{regex_for(name)}(?![\w-])).*(?:{pattern})"
     return pattern
 
 
 def _fixed_words(template: str) -> str:
     parts = [part.strip(" :,.;()[]-") for part in template.split(SLOT)]
-    return ".*".join(escaped(part).replace(" ", r"\s+") for part in parts if len(part) > 1)
+    return ".*".join(regex_for(part).replace(" ", r"\s+") for part in parts if len(part) > 1)

@@ -205,3 +205,43 @@ def test_a_program_that_was_replaced_is_not_said_to_be_left_out():
 
     [finding] = mine(pasts(write))
     assert finding.workaround.startswith("It worked with `podman compose` in place of `podman-compose`")
+
+
+def shows(symptom, **call):
+    [trial] = try_symptom({**symptom, "fires": [call], "quiet": []}, known_tools())
+    return trial.fired
+
+
+def test_drafts_match_the_real_text_where_the_stored_one_is_masked():
+    error = "error: login refused for password=hunter22 on the replica"
+
+    def write(past, day):
+        past.fail(f"mysql -pS3cret99 -e status{day}", error).run(f"mysql -e status{day}")
+
+    [finding] = mine(pasts(write))
+    assert "S3cret99" not in repr(finding) and "hunter22" not in repr(finding)
+    assert fires(finding.trigger, "mysql -pS3cret99 -e status")
+    assert shows(finding.symptom, tool="shell", text="mysql -pS3cret99 -e status", output=error)
+
+
+def test_the_symptom_of_a_failure_on_one_file_leaves_other_files_out():
+    error = "The file has more tokens than allowed, so read a part"
+
+    def write(past, day):
+        past.call("read", output=error, path=f"{past.root}/data/prices.csv", outcome="failed")
+
+    [finding] = mine(pasts(write))
+    assert "data/prices.csv" in finding.title
+    assert shows(finding.symptom, tool="read", text="/srv/shop/data/prices.csv", output=error)
+    assert not shows(finding.symptom, tool="read", text="/srv/shop/data/stock.csv", output=error)
+
+
+def test_the_symptom_of_a_missing_file_in_the_home_folder_matches_its_whole_path():
+    [finding] = mine(
+        pasts(
+            lambda past, day: past.call(
+                "read", "", "File does not exist.", path="/home/ann/todo.md", outcome="failed"
+            )
+        )
+    )
+    assert shows(finding.symptom, tool="read", text="/home/ann/todo.md", output="File does not exist.")

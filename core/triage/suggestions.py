@@ -118,9 +118,11 @@ def similar_classes(suggester: Suggester, draft: ErrorClass) -> list[Match]:
 
 
 def duplicates_of(lesson: Lesson, among: Sequence[Lesson]) -> list[Lesson]:
-    """The other open lessons that say the same."""
+    """The other open lessons that say the same. Two findings never do: the scan has told them apart."""
     from lessonloop.catalog.matching.fuzzy import near_duplicates
 
+    if lesson.is_finding:
+        return []
     found = near_duplicates(lesson.text, [other.text for other in among], limit=500)
     return [among[index] for index in sorted(found) if among[index].id != lesson.id]
 
@@ -129,6 +131,8 @@ def seen_before(workspace: Workspace, lesson: Lesson) -> Decision | None:
     """The latest standing decision about the lesson that is most like this one."""
     from lessonloop.catalog.matching.fuzzy import near_duplicates
 
+    if lesson.is_finding:
+        return None
     standing = reversed(workspace.log.standing())
     earlier = [
         (each.text, decision) for decision in standing for each in decision.lessons if each.id != lesson.id
@@ -143,7 +147,7 @@ def matches_for(workspace: Workspace, suggester: Suggester, lessons: Sequence[Le
     named = {each.detail("class"): CAME_FROM for each in subjects if each.detail("class")}
     counting = classes_counting(workspace) if any(each.is_finding for each in subjects) else {}
     watching = {each.id: SYMPTOM_MATCHES for lesson in subjects for each in counting.get(lesson.id, ())}
-    text = "\n".join(each.text for each in subjects)
+    text = "\n".join(each.own_words for each in subjects)
     return suggester.rank(text, MOST_SUGGESTED, named or watching or fired)
 
 

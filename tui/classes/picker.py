@@ -12,6 +12,7 @@ from lessonloop.catalog.model import UNNUMBERED
 from lessonloop.catalog.wording import counted
 from lessonloop.core.classes.editing import add_second_class
 from lessonloop.core.store.decision_log import Decision
+from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.triage.advice.book import read_book
 from lessonloop.core.triage.choice import Sorting
 from lessonloop.core.triage.suggestions import Match
@@ -36,11 +37,17 @@ class ClassPicker(Picking[Match, Sorting]):
     SIZE = "large"
 
     def __init__(
-        self, text: str, joining: Sorting, lessons: int = 1, *, can_found: bool = True, heading: str = ""
+        self,
+        about: Lesson | str,
+        joining: Sorting,
+        lessons: int = 1,
+        *,
+        can_found: bool = True,
+        heading: str = "",
     ) -> None:
         heading = heading or f"Class for {counted(lessons, 'lesson') if lessons > 1 else 'this lesson'}"
         super().__init__(heading, [], self._row, _words_of, row_height=2)
-        self._text = text
+        self._text, self._words = (about, about) if isinstance(about, str) else (about.text, about.own_words)
         self._joining = joining
         self._can_found = can_found
         self._suggester, self._workspace = self.bench.suggester, self.bench.workspace
@@ -60,7 +67,7 @@ class ClassPicker(Picking[Match, Sorting]):
 
     def _rank(self) -> list[Match]:
         """The advised classes, then the rest by words."""
-        matches = self._suggester.rank(self._text)
+        matches = self._suggester.rank(self._words)
         advice = read_book(self._workspace).on(self._text)
         self._advised = advised = advice.classes if advice else ()
         return sorted(matches, key=lambda match: (*advised, match.error_class.id).index(match.error_class.id))

@@ -258,5 +258,5 @@ class DoctrineForm(Form[Sorting]):
                 self._sorting = sorting
                 self.changed()
 
-        picker = ClassPicker(self._lessons[0].text, self._sorting, len(self._lessons), can_found=False)
+        picker = ClassPicker(self._lessons[0], self._sorting, len(self._lessons), can_found=False)
         await self.app.push_screen(picker, chosen)

@@ -74,7 +74,7 @@ class Buckets:
             elif sorting:
                 self.send(lessons, sorting)
 
-        await self._bench.push_screen(ClassPicker(lessons[0].text, self.joining, len(lessons)), chosen)
+        await self._bench.push_screen(ClassPicker(lessons[0], self.joining, len(lessons)), chosen)
 
     async def new_class(self, lessons: list[Lesson], typed: ErrorClass | None = None) -> None:
         from lessonloop.core.triage.advice.book import read_book

@@ -70,7 +70,7 @@ async def _ask_where(bench: Bench, buckets: Buckets, lessons: list[Lesson], sort
             from lessonloop.tui.classes.picker import ClassPicker
 
             joining = replace(sorting, layer="L0", role=buckets.joining.role, kind=buckets.joining.kind)
-            picker = ClassPicker(lessons[0].text, joining, heading="The class whose trigger will ask")
+            picker = ClassPicker(lessons[0], joining, heading="The class whose trigger will ask")
             await bench.push_screen(picker, partial(_through_class, bench, buckets, lessons))
         elif choice:
             buckets.send(lessons, replace(sorting, layer="L1" if choice == "pointer" else "L2"))

@@ -20,6 +20,7 @@ _NOTHING = re.compile(
     re.IGNORECASE,
 )
 _ARROW = re.compile(r"(?:→|⇒|\s-{1,2}>\s|\s=>\s)\s*+(?=[^`]*+(?:`[^`]*+`[^`]*+)*+$)")
+_QUOTED = re.compile(r"`[^`]+`|“[^”]+”|«[^»]+»")
 _NEW_BLOCK = re.compile(r"\n(?:\n|[-*+] .*\w|\*\*)")
 _PART_WORDS = (
     r"(?:i )?expected|(?:я )?ожидал(?:[аи]|ось)?|ожидание",
@@ -56,6 +57,11 @@ class Lesson(NamedTuple):
     @property
     def is_finding(self) -> bool:
         return is_finding(self.id, self.stamp)
+
+    @property
+    def own_words(self) -> str:
+        """What to match it by. The sentences of all findings are alike, except for what they quote."""
+        return (self.is_finding and " ".join(_QUOTED.findall(self.text))) or self.text
 
     @property
     def is_occurrence(self) -> bool:

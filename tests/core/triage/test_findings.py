@@ -9,9 +9,12 @@ import time_machine
 
 from lessonloop.core.store.finding_lessons import FROM_ONE_PROJECT, offer_more_findings
 from lessonloop.core.store.inbox.lesson import parts_of
+from lessonloop.core.store.open_lessons import open_lessons
 from lessonloop.core.store.scanned import stored_findings
 from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.triage.evidence import counts_over_time, moments_around
+from lessonloop.core.triage.insight import insight_into
+from lessonloop.core.triage.suggestions import Suggester, seen_before
 from support.past import ERROR, RIGHT, WRONG, mistaken, own_history, save_own
 from support.site import git, run, run_json
 
@@ -207,3 +210,17 @@ def test_a_line_that_lessonloop_writes_itself_is_not_corrected(shop):
     refused = run("sort", scanned(), "fix", "--by", "instruction", "--text", "- Test it.")
     assert "Change or move that rule" in refused.stderr
     assert (shop / "CLAUDE.md").read_text() == text
+
+
+def test_findings_are_not_taken_as_alike_for_the_words_that_all_of_them_have(shop):
+    for name in ("jq", "yq"):
+        own_history(shop, prefix=name, wrong=f"{name} .total", error=f"zsh: command not found: {name}")
+    ids = {each["examples"][0]["text"].split()[0]: each["id"] for each in run_json("scan")}
+    run_json("sort", ids["cargo"], "fix")
+    workspace = Workspace()
+    lessons = {each.id: each for each in open_lessons(workspace).lessons}
+    insight = insight_into(workspace, Suggester(workspace), lessons[ids["jq"]], [], list(lessons.values()))
+    assert [each.suggestion.strength for each in insight.matches if each.suggestion.score > 0.14] == []
+    assert insight.twins == []
+    run_json("sort", ids["yq"], "trash")
+    assert seen_before(workspace, lessons[ids["jq"]]) is None

@@ -73,15 +73,25 @@ class Append(Step):
     creates: bool = False
     stand_in: str = ""
     """The line that an undo leaves in the block's place."""
+    heading: str = ""
+    """Opens a section for the block. An undo leaves it if more has been added below."""
 
     @classmethod
     def to(
-        cls, text: str | None, block: str, *, title: str, project: str = "", file: str, stand_in: str = ""
+        cls,
+        text: str | None,
+        block: str,
+        *,
+        title: str,
+        project: str = "",
+        file: str,
+        stand_in: str = "",
+        heading: str = "",
     ) -> "Append":
         """Appends to a file that now holds `text`, if any. A bullet follows a bullet with no blank line."""
         creates, text = text is None, text or ""
         last_line = text.rstrip("\n").rpartition("\n")[2]
-        in_list = block.startswith("- ") and last_line.startswith(("- ", "  "))
+        in_list = not heading and block.startswith("- ") and last_line.startswith(("- ", "  "))
         lead = gap_after(text)[in_list:] if text else (f"{title}\n\n" if title else "")
         return cls(
             project=project,
@@ -91,12 +101,13 @@ class Append(Step):
             twins=_ended(text).count(f"{block}\n"),
             creates=creates,
             stand_in=stand_in,
+            heading=heading and f"{heading}\n\n",
         )
 
     def applied_to(self, text: str) -> str:
         # The file may have changed between a kill and the next start.
         fits = bool(self.lead.strip()) != bool(text) and (text + self.lead).endswith("\n")
-        return text + (self.lead if fits else gap_after(text)) + self.block
+        return text + (self.lead if fits else gap_after(text)) + self.heading + self.block
 
     def is_applied(self, text: str) -> bool:
         return _ended(text).count(self.block) > self.twins
@@ -119,7 +130,7 @@ class Remove(Append):
             return f"{before}{self.stand_in}\n{after}"
         if after.strip():
             return before + (after.lstrip("\n") if before.endswith("\n\n") else after)
-        rest = before.removesuffix(self.lead) + after
+        rest = before.removesuffix(self.lead + self.heading) + after
         return None if self.creates and not rest.strip() else rest
 
     def fitted(self, text: str) -> Step:

@@ -4,8 +4,8 @@ import os
 from datetime import date
 
 from lessonloop.catalog.errors import Refusal
-from lessonloop.catalog.language import Language
-from lessonloop.catalog.markdown import one_line
+from lessonloop.catalog.language import Language, language_of
+from lessonloop.catalog.markdown import headings, one_line
 from lessonloop.catalog.measures import Measure
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.classes.measures import Recording, draft_measure
@@ -20,6 +20,15 @@ _CHANGES: dict[str, dict[Language, str]] = {
     "corrected": {"en": "corrected", "ru": "исправлена строка"},
     "removed": {"en": "removed", "ru": "удалена строка"},
 }
+_HEADINGS: dict[Language, str] = {"en": "General rules", "ru": "Общие правила"}
+
+
+def _heading_for_a_rule(text: str) -> str:
+    """Under a last heading such as "Only on Windows", the agent would take the rule as limited to that."""
+    found = [heading for _, heading in headings(text)]
+    if len(found) < 2 or (found[-1][2] or "").strip() in _HEADINGS.values():
+        return ""
+    return f"{min(heading[1] for heading in found[1:])} {_HEADINGS[language_of(text)]}"
 
 
 def draft_correction(draft: Draft, project: str, correction: Correction, class_id: str) -> str:
@@ -27,7 +36,8 @@ def draft_correction(draft: Draft, project: str, correction: Correction, class_i
     file, line = correction.file, correction.line
     owner = "" if os.path.isabs(file) else project
     if line is None:
-        draft.append(owner, file, f"- {without_imports(mask(one_line(correction.text)))}", title="")
+        rule = f"- {without_imports(mask(one_line(correction.text)))}"
+        draft.append(owner, file, rule, title="", heading=_heading_for_a_rule(draft.text(owner, file)))
         strength, change, place = "rule", "added", file
     else:
         text = draft.text(owner, file)

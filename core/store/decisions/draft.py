@@ -33,11 +33,17 @@ class Draft:
         self.results[self.workspace.path(step.project, step.file)] = step.applied_to(text)
         self.steps.append(step.fitted(text))
 
-    def append(self, project: str, file: str, block: str, *, title: str, stand_in: str = "") -> None:
+    def append(
+        self, project: str, file: str, block: str, *, title: str, stand_in: str = "", heading: str = ""
+    ) -> None:
         text = self.text(project, file)
         is_new = not text and self.originals[self.workspace.path(project, file)].data is None
         held = None if is_new else text
-        self.add(Append.to(held, block, title=title, project=project, file=file, stand_in=stand_in))
+        self.add(
+            Append.to(
+                held, block, title=title, project=project, file=file, stand_in=stand_in, heading=heading
+            )
+        )
 
     @property
     def catalog(self) -> Catalog:

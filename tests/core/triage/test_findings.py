@@ -224,3 +224,15 @@ def test_findings_are_not_taken_as_alike_for_the_words_that_all_of_them_have(sho
     assert insight.twins == []
     run_json("sort", ids["yq"], "trash")
     assert seen_before(workspace, lessons[ids["jq"]]) is None
+
+
+def test_rules_are_kept_out_of_a_last_section_that_is_about_something_else(shop):
+    text = "# Shop\n\n## Only on Windows\n\n- Use `py`.\n"
+    (path := shop / "CLAUDE.md").write_text(text)
+    own_history(shop, prefix="jq", wrong="jq .total", error="zsh: command not found: jq")
+    for number, finding in enumerate(run_json("scan")):
+        run_json("sort", finding["id"], "fix", "--by", "rule", "--text", f"Rule {number}.")
+    assert path.read_text() == f"{text}\n## General rules\n\n- Rule 0.\n- Rule 1.\n"
+    run_json("undo")
+    run_json("undo")
+    assert path.read_text() == text

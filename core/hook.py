@@ -8,10 +8,12 @@ import os
 import sys
 
 from lessonloop.core.base.home import REHEARSAL, Places, home_in, option_in
-from lessonloop.core.clients import home_folder
 
 
 def main(arguments: list[str]) -> None:
+    # Imported once the collector is off: its first run costs a twentieth of the whole time.
+    from lessonloop.core.clients import home_folder
+
     places = Places(home_in(arguments) or home_folder(), os.environ.get(REHEARSAL, ""))
     # Read even when switched off, or a client with much to send would meet a closed pipe.
     payload = sys.stdin.buffer.read()

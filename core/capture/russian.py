@@ -118,6 +118,7 @@ RUSSIAN = {
     "Line {line} of {file} asks for this, and needs correcting.": (
         "Этого требует строка {line} в {file}, и её надо исправить."
     ),
+    "The user said {quote}.": "Пользователь говорил: {quote}.",
     "“{text}”": "«{text}»",
     "The agent's edits keep breaking the lint rule `{rule}`{detail}": (
         "Правки агента постоянно нарушают правило линтера `{rule}`{detail}"

@@ -137,7 +137,10 @@ def _finding(
         yield from _labelled(
             "cause", f"{shorten(source.file, 50)}:{source.line} {shorten(source.text, 80)}", "red"
         )
-    yield from _labelled("worked", shorten(finding.fix or "", 2 * (_width() - 20)), "green")
+    # Where the same command worked, only the sentence says what made the difference.
+    is_same = any(each.text == finding.fix for each in finding.examples)
+    worked = finding.workaround if is_same else finding.fix or ""
+    yield from _labelled("worked", shorten(worked, 2 * (_width() - 20)), "green")
 
 
 def _seen(finding: Finding, projects: Sequence[ScannedProject]) -> str:

@@ -67,5 +67,10 @@ def _program_of(word: str) -> str:
     return program_of(word.strip("'\""))
 
 
+def is_operator(command: Command) -> bool:
+    """Such as `&&`. It stands in a command's place when a shell rejects it."""
+    return len(command) == 1 and not command[0].strip("&|;")
+
+
 def only_views(command: Command) -> bool:
     return program(command) in VIEWERS or not _VIEWING_WORDS.isdisjoint(command[1:4])

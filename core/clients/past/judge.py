@@ -21,7 +21,7 @@ _LAST_WORDS = 60
 TROUBLE = re.compile(
     r"\b(?:no such|no \w+(?: \w+)? (?:found|matched|named)|not (?:\w+ )?(?:found|exist|recognized|permitted|"
     r"allowed|supported|installed|defined|valid|available|a \w+)|can(?:not|'t)|could(?: not|n't)|"
-    r"d(?:oes|id)(?: not|n't)|"
+    r"d(?:oes|id)(?: not|n't)|do(?: not|n't) know|"
     r"un(?:able|known|recogni[sz]ed|expected|defined|supported|authorized|bound|matched)|"
     r"invalid|illegal|missing|denied|refused|forbidden|timed out|already (?:exists|in use)|is a directory|"
     r"bad \w+|read-only|(?:syntax|parse) error|failed to|must|requires?|"
@@ -42,7 +42,7 @@ LABEL = re.compile(r"(?:\[[^\]\n]{1,40}\]|[\w@/-]++:[a-z][a-z:-]*:|E(?=  )) +")
 """What a task runner or a test runner puts before each line that it passes on."""
 _ANNOUNCED = re.compile(
     rf"\[ERROR\]|(?:{LABEL.pattern})?(?:"
-    r"(?:[\w@/.:-]{1,40}+ |level=)?"
+    r"(?:[\w@/.:-]{1,40}+ (?:: )?|level=)?"
     r"(?:ERROR\b|ERR[_!]|error(?:\[\w+\])?:|error [A-Z]|FAIL(?:ED|URE)?\b(?!:? 0))|"
     r"(?:npm |level=)error |(?:fatal|panic|Error|usage):|\*\* \(|\S+: \*\*\* |"
     r"[\w.]++(?:(?<=Error)|(?<=Exception))(?: \[\w+\])?: |"

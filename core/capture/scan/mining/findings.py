@@ -86,6 +86,8 @@ class _Describer:
         sentences = sentences_of(group, fix, source, self._language)
         if trigger and fix:
             trigger["hint"] = sentences.workaround
+        elif trigger and sentences.hint:
+            trigger["hint"] = sentences.hint
         cost, no_longer_seen = cost_of(group), is_no_longer_seen(group, self._history)
         score = score_of(group, cost, no_longer_seen) * weight_of(group, fix, source)
         reasons = [case.error for case in reversed(group.cases) if case.call.step.how == "refused"]

@@ -8,7 +8,7 @@ from lessonloop.core.capture.phrases import phrase
 from lessonloop.core.capture.scan.mining.groups import Case, Group
 from lessonloop.core.capture.scan.mining.paths import shown
 from lessonloop.core.capture.scan.mining.predictors import common_head, heads_of
-from lessonloop.core.capture.scan.mining.recovery import FORCING, likeness
+from lessonloop.core.capture.scan.mining.recovery import FORCING, closeness
 
 _LONGEST_FIX = 200
 _CLOSE = 0.6
@@ -128,7 +128,7 @@ def _explained(group: Group, fix: Fix) -> Fix:
 
 
 def _closeness(case: Case) -> float:
-    return likeness(case.command, case.recovery.command)
+    return closeness(case.call, case.command, case.recovery.command)
 
 
 def _shape(fix: Fix) -> str:

@@ -11,10 +11,11 @@ from lessonloop.core.capture.scan.mining.digest import Digest, PastStep
 from lessonloop.core.capture.scan.mining.hidden import HiddenFailures
 from lessonloop.core.capture.scan.mining.messages import Message, read_message
 from lessonloop.core.capture.scan.mining.paths import ancestors, resolved
-from lessonloop.core.clients.past.commands import Command, commands_of, only_views, program
+from lessonloop.core.clients.past.commands import Command, commands_of, is_operator, only_views, program
 
 _READING = ("cat ", "sed ", "nl ", "head ", "tail ", "wc ", "Get-Content ")
 _MAY_BE_A_GUESS = re.compile(r"2>|\|\||\bcd ")
+_WORD = re.compile(r"\w(?:[\w:.-]*\w)?")
 _PLAIN_PATH = re.compile(r"[\w$./@-]+")
 
 
@@ -32,11 +33,19 @@ class WrongCall:
         self.messages = [read_message(line) for line in step.errors]
         self.causes = [each for each in self.messages if each.words and not each.is_located]
         """The messages that may name a cause."""
-        self.causes.sort(key=lambda each: not each.is_about_layout)
+        self.causes.sort(key=lambda each: (not each.is_about_layout, each.is_banner))
         self.is_report = any(each.is_report for each in self.messages)
         self.recoveries: dict[tuple[Command, str], Any] = {}
         """Kept by `recovery_of`."""
         self._suspects: dict[str, list[Command]] = {}
+
+    def blames(self, word: str) -> bool:
+        """Whether an error is about this word of the call."""
+        return any(
+            word in each.names or (each.says_trouble and word in _WORD.findall(each.line))
+            for each in self.messages
+            if not each.is_located
+        )
 
     def suspects(self, message: Message | None = None) -> list[Command]:
         """The commands of the line that may have given this message."""
@@ -48,14 +57,16 @@ class WrongCall:
     def _find_suspects(self, message: Message | None) -> list[Command]:
         commands = self.commands
         if message and len(commands) > 1:
+            quoted: list[Command] = [(name,) for name in message.names if name in self.step.text]
+            operators = list(filter(is_operator, quoted))
             speaker = message.line.partition(":")[0]
             speaking = [each for each in commands if program(each) == speaker]
             names = [name for name in message.names if len(name) > 1]
             named = [each for each in speaking or commands if any(is_named(each, name) for name in names)]
-            if named or speaking:
-                return named or speaking
+            if operators or named or speaking:
+                return operators[:1] or named or speaking
         acting = [each for each in commands if not only_views(each)]
-        return acting or [each for each in commands if program(each) != "cd"]
+        return acting or [each for each in commands if program(each) != "cd"] or list(commands)
 
     @cached_property
     def named_paths(self) -> list[tuple[Message, Command, str]]:
@@ -70,6 +81,9 @@ class WrongCall:
                 found.append((message, (), self.step.path))
             for command in self.suspects(message):
                 names = [name for name in message.names if is_named(command, name)]
+                if names == [command[0]] and command[0].isalpha():
+                    # The program is only the speaker, as in `cd: no such file`.
+                    continue
                 found += [(message, command, name) for name in names[-1:]]
         return found
 

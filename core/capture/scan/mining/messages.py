@@ -15,6 +15,7 @@ _PLACE = re.compile(r"[:,]\d")
 _RULE_START = re.compile(r"[=×]|[A-Z]+\d")
 _BARE_CAUSE = re.compile(r"[A-Za-z_-]+")
 _USAGE = re.compile(r"(?i)\b(?:flag|option|arg(?:ument)?s?|usage)\b")
+_BANNER = re.compile(r"([_=!*-])\1\1.*\1$|\S+ \S+!$")
 _VARIABLE = re.compile(
     r"""(?<!\w)(?:'([^']*)'|"([^"]*)"|`([^`]*)`|‘([^’]*)’)(?!\w)"""  # quoted
     r"""|(?<![^\s(\[=])([^\s'"`(\[]*?(?:[/\\]|\w\.[A-Za-z]|::)[^\s'"`]*?|--?[A-Za-z][\w=-]*|\.\w+)"""
@@ -83,6 +84,11 @@ class Message(NamedTuple):
         """Whether it tells of a failing test, a failing build or a conflict, which are ordinary work."""
         is_bare = not (self.names or self.words or self.line[:1].isdigit())
         return self.is_located or (not is_bare and _says(_REPORT, self.line))
+
+    @property
+    def is_banner(self) -> bool:
+        """A heading in the output, or a short cry such as `rake aborted!`. The cause comes after it."""
+        return bool(_BANNER.match(self.line))
 
     @property
     def names_a_file(self) -> bool:

@@ -37,7 +37,8 @@ def typical_case(group: Group) -> Case:
 
 
 def _template(case: Case) -> str:
-    return case.message.template if case.message else ""
+    """A refusal may be grouped by its call alone, and then its reason stands for the message."""
+    return case.message.template if case.message else case.error
 
 
 def has_one_error(group: Group) -> bool:

@@ -10,12 +10,12 @@ from lessonloop.catalog.triggers.text import escaped
 from lessonloop.core.base.secrets import MASK
 from lessonloop.core.capture.phrases import phrase
 from lessonloop.core.capture.scan.mining.paths import ancestors, shown
-from lessonloop.core.clients.past.commands import VIEWERS, Command
+from lessonloop.core.clients.past.commands import VIEWERS, Command, is_operator
 
 _START = r"(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*"
 _GAP = r"[^;&|\n]*"
 _END = r"(?![\w.-])"
-_SUBCOMMAND = re.compile(r"[a-z][a-z:-]*(?:\d[a-z:-]*)?")
+_SUBCOMMAND = re.compile(r"[a-z][A-Za-z:-]*(?:\d[a-z:-]*)?")
 _STAND_IN = re.compile(rf"{re.escape(MASK)}|^~(?![^/\\])")
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
 
@@ -48,6 +48,8 @@ class Predictor(NamedTuple):
 
     @property
     def pattern(self) -> str:
+        if is_operator(self.head):
+            return regex_for(self.head[0])
         head = r"\s+".join(map(regex_for, self.head)) + _END
         if not self.feature:
             return _START + head
@@ -122,7 +124,7 @@ def features_of(words: Command) -> list[Feature]:
             features += [
                 Feature(phrase("an unquoted `{sign}`", sign=sign), rf"""{_GAP}\s[^\s'"]*\{sign}""", sign)
                 for sign in "?*["
-                if sign in word
+                if sign in word.replace(MASK, "")
             ]
         for piece in re.split("[,=]", bare):
             features += _word_features(piece)

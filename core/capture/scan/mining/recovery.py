@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter
 from functools import lru_cache
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from lessonloop.catalog.triggers.text import word_set
@@ -11,11 +12,12 @@ from lessonloop.core.capture.scan.mining.digest import PastStep
 from lessonloop.core.capture.scan.mining.history import WrongCall
 from lessonloop.core.capture.scan.mining.messages import read_message
 from lessonloop.core.capture.scan.mining.paths import ROOT, resolved
-from lessonloop.core.clients.past.commands import Command, commands_of, only_views, program
+from lessonloop.core.clients.past.commands import Command, commands_of, is_operator, only_views, program
 
 _CALLS_LOOKED_AT = 15
 _LONGEST_WAIT = 600
 _ALIKE = 0.4
+_WITH_ITS_FAULT_REPLACED = 0.8
 _EDITS = re.compile(r"\bsed -i|\bperl -\w*i|\bpython3? (?:- )?<<|\b(?:cat|echo|printf)\b[^|;&]*[^2]> ?[^&/ ]")
 _ASSIGNMENT = re.compile(r"(?<![^\s;&])[A-Z][A-Z0-9_]*=[^\s;&]*")
 FORCING = word_set(
@@ -23,7 +25,7 @@ FORCING = word_set(
 )
 """A call that went through by overriding a safeguard is no example to follow."""
 _ASKING = word_set("--help -h help --list --list-all --version")
-_TASK = re.compile(r"[a-z]+(?:[:-][a-z]+)*")
+_TASK = re.compile(r"[a-z][A-Za-z]*(?:[:-][A-Za-z]+)*")
 _PIECE = re.compile(r"[\w.]+")
 
 
@@ -90,7 +92,9 @@ def _start(command: Command) -> str:
 
 
 def _words(command: Command) -> set[str]:
-    return {piece for word in command for piece in re.split("[,=]", word) if piece}
+    """Of a setting such as `DEBUG=1`, only the name."""
+    named = (word.partition("=")[0] if _ASSIGNMENT.match(word) else word for word in command)
+    return {piece for word in named for piece in re.split("[,=]", word) if piece}
 
 
 def folder_of(step: PastStep, command: Command = ()) -> str:
@@ -109,6 +113,8 @@ def recovery_of(call: WrongCall, command: Command, missing: str) -> Recovery:
     if (command, missing) not in call.recoveries:
         if missing:
             found = _recovery_of_path(call, missing)
+        elif is_operator(command):
+            found = _recovery_of_line(call, command[0])
         else:
             found = _recovery_of_command(call, command) if command else _recovery_of_tool(call)
         call.recoveries[command, missing] = found
@@ -128,8 +134,8 @@ def _recovery_of_command(call: WrongCall, failed: Command) -> Recovery:
             for each in commands
             if not (_only_asks(failed, each) or _is_another_task(call, failed, each))
         ]
-        alike = max(others, key=lambda each: likeness(failed, each), default=())
-        if likeness(failed, alike) < _ALIKE:
+        alike = max(others, key=lambda each: closeness(call, failed, each), default=())
+        if closeness(call, failed, alike) < _ALIKE:
             between += [each for each in commands if not (only_views(each) or _only_asks(failed, each))]
             continue
         between += [each for each in commands[: commands.index(alike)] if not only_views(each)]
@@ -146,14 +152,20 @@ def _recovery_of_command(call: WrongCall, failed: Command) -> Recovery:
             found = Recovery("moved", alike, folder)
         elif options:
             found = Recovery("switched", alike, options=options)
+        elif between and "stash" not in between[-1] and between[-1] not in call.commands:
+            found = Recovery("prepared", between[-1])
         else:
-            found = (
-                Recovery("prepared", between[-1])
-                if between and "stash" not in between[-1]
-                else Recovery("repeated")
-            )
+            found = Recovery("repeated")
         return _with_cost(found, call, step)
     return Recovery("unknown", edited=edited, seconds=min(call.step.seconds, _LONGEST_WAIT))
+
+
+def _recovery_of_line(call: WrongCall, operator: str) -> Recovery:
+    """The same commands, joined in another way."""
+    for step in steps_after(call):
+        if step.how == "fine" and operator not in step.text and commands_of(step.text) == call.commands:
+            return _with_cost(Recovery("changed", tuple(step.text.split())), call, step)
+    return Recovery("unknown")
 
 
 def _only_asks(failed: Command, other: Command) -> bool:
@@ -166,9 +178,8 @@ def _is_another_task(call: WrongCall, failed: Command, other: Command) -> bool:
     """`npm run build` is no new form of `npm run lint`, unless the error was about the word `lint`."""
     for old, new in zip(failed[1:3], other[1:3], strict=False):
         if old != new:
-            is_blamed = any(old in each.names for each in call.messages)
             is_task = failed[0] == other[0] and _TASK.fullmatch(old) and _TASK.fullmatch(new)
-            return bool(is_task) and not is_blamed and old not in other and not only_views(failed[:1])
+            return bool(is_task) and not call.blames(old) and old not in other and not only_views(failed[:1])
     return False
 
 
@@ -201,6 +212,23 @@ def _recovery_of_tool(call: WrongCall) -> Recovery:
         if step.how == "fine" and (step.tool, step.path) == (call.step.tool, call.step.path):
             return _with_cost(Recovery("repeated"), call, step)
     return Recovery("unknown", seconds=min(call.step.seconds, _LONGEST_WAIT))
+
+
+def closeness(call: WrongCall, failed: Command, other: Command) -> float:
+    """As `likeness`. But to replace the word that the error is about, and keep the rest, is very close."""
+    if is_operator(failed):
+        return _WITH_ITS_FAULT_REPLACED
+    if not (failed and other) or only_views(failed) or only_views(other):
+        return likeness(failed, other)
+    replaced = [old for old, new in zip(failed, other, strict=False) if old != new]
+    if failed[0] == other[0]:
+        is_mended = len(failed) == len(other) and len(replaced) == 1 and call.blames(replaced[0])
+    else:
+        # Another program, such as `uv add x` for `pip install x`, keeps the last words.
+        kept = sum(takewhile(bool, map(str.__eq__, reversed(failed), reversed(other))))
+        is_unknown = any(each.is_from_shell and failed[0] in each.names for each in call.messages)
+        is_mended = kept >= (1 if is_unknown else max(2, len(failed) / 2))
+    return max(likeness(failed, other), _WITH_ITS_FAULT_REPLACED if is_mended else 0)
 
 
 def likeness(first: Command, second: Command) -> float:

@@ -15,6 +15,7 @@ from lessonloop.core.capture.scan.mining.trials import Trials, calls_in
 
 _LEAST_SHARE = 0.25
 """Of all such calls. A person turns down any kind of call now and then."""
+_SURE_SHARE = 0.8
 _LEAST_SHARE_FOR_ONE_REASON = 0.02
 _OPENING_WORDS = 5
 _OUR_WORDS = re.compile(r"\[lessonloop\b|^lessonloop:")
@@ -33,7 +34,10 @@ def refusal_groups(history: History, trials: Trials) -> Iterator[Group]:
     by_call.sort(key=lambda group: (-group.conversations, -rates[group]))
     by_reason = candidates("refusal", left, _by_reason)
     by_opening = candidates("refusal", left, partial(_by_reason, words=_OPENING_WORDS))
-    for group in [*by_reason, *by_opening, *by_call]:
+    groups = [*by_reason, *by_opening, *by_call]
+    # A hook has its own words for each cause. A person refuses one call in ever new words.
+    sure = [each for each in by_call if each.cases[0].call.step.by == "person" and rates[each] >= _SURE_SHARE]
+    for group in dict.fromkeys([*(each for each in sure if _is_widest(each, groups)), *groups]):
         group.cases = [case for case in group.cases if case.call in left]
         least = _LEAST_SHARE_FOR_ONE_REASON if _has_one_reason(group) else _LEAST_SHARE
         if isinstance(group.key, tuple) and isinstance(group.key[1], Predictor):
@@ -42,6 +46,13 @@ def refusal_groups(history: History, trials: Trials) -> Iterator[Group]:
             for case in group.cases:
                 del left[case.call]
             yield group
+
+
+def _is_widest(group: Group, groups: list[Group]) -> bool:
+    """Whether no one reason was given for more calls, these among them."""
+    calls = {case.call for case in group.cases}
+    by_words = (each for each in groups if each.cases[0].message and len(each.cases) > len(calls))
+    return not any(case.call in calls for each in by_words for case in each.cases)
 
 
 def _is_ours(call: WrongCall) -> bool:

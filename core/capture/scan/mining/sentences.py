@@ -38,6 +38,8 @@ class Sentences(NamedTuple):
     workaround: str = ""
     rule: str = ""
     """An order to the agent, for a file that it always loads. It may quote a tool's output."""
+    hint: str = ""
+    """For a trigger with no fix: what the person keeps saying."""
 
 
 def sentences_of(group: Group, fix: Fix | None, source: Source | None, language: Language) -> Sentences:
@@ -195,6 +197,9 @@ def _refusal(group: Group, call: str, quote: str) -> Sentences:
     else:
         title = phrase("{who} keeps refusing {call}{detail}", who=who, call=call, detail=_after_colon(reason))
         refused = phrase("{who} refused it", who=who)
+    is_repeated = (
+        reason and len({each.call.conversation for each in group.cases if each.error == case.error}) > 1
+    )
     is_heeded = by == "hook" and group.share(lambda each: each.recovery.how != "unknown") >= 0.5
     return Sentences(
         title,
@@ -207,6 +212,7 @@ def _refusal(group: Group, call: str, quote: str) -> Sentences:
         phrase("Before {call}, heed this: {quote}.", call=call, quote=quote)
         if reason
         else phrase("Do not use {call} unless you are asked to.", call=call),
+        phrase("The user said {quote}.", quote=quote) if by == "person" and is_repeated else "",
     )
 
 

@@ -20,7 +20,9 @@ def draft_symptom(group: Group, fix: Fix | None) -> Table | None:
     """Matches the error's own words, and the call too where they would fit other mistakes."""
     symptom: Table = {"on": _OCCASIONS[group.cause]} if group.cause in _OCCASIONS else {}
     symptom |= {"tools": group.tools, **_about_the_call(group)}
-    if pattern := _error_pattern(group):
+    # A person will refuse the same call in other words next time.
+    is_told_by_call = group.cases[0].call.step.by == "person" and symptom.keys() > {"on", "tools"}
+    if pattern := "" if is_told_by_call else _error_pattern(group):
         symptom["pattern"] = pattern
     elif group.cause != "refusal":
         return None

@@ -49,3 +49,14 @@ def test_a_way_around_a_permission_is_not_offered_as_the_fix():
 def test_our_own_pauses_are_no_finding():
     asked = "[lessonloop C-001] Have you run the dry run first?"
     assert mine(pasts(lambda past, day: past.run("make deploy", refused=("hook", asked)))) == []
+
+
+def test_one_call_that_a_person_refuses_in_changing_words_is_one_finding():
+    reasons = ["never publish from here", "leave that to the release job", ""]
+
+    def write(past, day):
+        past.run("npm pack").run("npm publish", refused=("person", reasons[day % 3]))
+
+    [finding] = mine(pasts(write, range(9)))
+    assert (finding.conversations, "pattern" in finding.symptom) == (9, False)
+    assert finding.trigger["hint"] == "The user said “never publish from here”."

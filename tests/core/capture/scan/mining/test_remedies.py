@@ -245,3 +245,62 @@ def test_the_symptom_of_a_missing_file_in_the_home_folder_matches_its_whole_path
         )
     )
     assert shows(finding.symptom, tool="read", text="/home/ann/todo.md", output="File does not exist.")
+
+
+@pytest.mark.parametrize(
+    ("wrong", "error", "right"),
+    [
+        ("task checks", 'task: Task "checks" does not exist', "task verify"),
+        ("mill testAll", "Not a valid command: testAll", "mill test"),
+        ("yarn add left-pad", "bash: yarn: command not found", "npm install left-pad"),
+        ("ruby -S rspec spec/a.rb", "ruby: No such script", "bundle exec rspec spec/a.rb"),
+        (r"cd D:\shop", "bash: line 1: cd: D:shop: No such file or directory", "cd /d/shop"),
+        ("git add . && git stash", "The token '&&' is not a valid separator.", "git add .; git stash"),
+    ],
+)
+def test_a_call_with_its_faulty_part_replaced_is_the_fix(wrong, error, right):
+    [finding] = mine(pasts(lambda past, day: past.fail(wrong, error).run(right)))
+    assert finding.fix == right
+    assert (fires(finding.trigger, wrong), fires(finding.trigger, right)) == (True, False)
+
+
+def test_a_renamed_task_is_corrected_in_the_instruction():
+    def write(past, day):
+        past.fail("task checks", 'task: Task "checks" does not exist').run("task verify")
+
+    [finding] = mine(pasts(write), {"AGENTS.md": "- Run `task checks` first."})
+    assert finding.source.corrected == "- Run `task verify` first."
+
+
+def test_a_task_that_was_run_between_two_tries_prepares_the_call():
+    def write(past, day):
+        past.fail("mill check", "The files are not formatted").run("mill fixAll").run("mill check")
+
+    assert mine(pasts(write))[0].workaround == "The same command worked after `mill fixAll`."
+
+
+def test_the_cure_is_the_name_of_a_setting_and_not_its_value():
+    def write(past, day):
+        past.fail(f"node build{day}.js", "Error: unsupported digest").run(f"LEGACY=1 node build{day}.js")
+
+    [finding] = mine(pasts(write))
+    assert finding.title.startswith("`node` without `LEGACY` fails")
+    assert fires(finding.trigger, "node build.js 2>&1")
+
+
+@pytest.mark.parametrize(
+    "output", ["BUILDER : error BD1011: Specify one project", "job aborted!\nDon't know how to make 'all'"]
+)
+def test_the_cause_of_a_failure_behind_a_pipe_is_named(output):
+    def write(past, day):
+        past.run("builder all 2>&1 | tail -20", output).run("builder all --project shop 2>&1 | tail -20")
+
+    [finding] = mine(pasts(write))
+    assert output.splitlines()[-1] in finding.title
+
+
+def test_the_mask_is_no_wildcard_of_the_shell():
+    def write(past, day):
+        past.fail(f"psql postgres://ann:pw12345@db{day}", "psql: error: connection refused")
+
+    assert "unquoted" not in mine(pasts(write))[0].title

@@ -3,9 +3,12 @@
 import re
 from pathlib import Path
 
+import click
 import make_reference
 import make_screenshots
 import pytest
+
+from lessonloop.tui.cli.main import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -52,3 +55,17 @@ def test_every_screenshot_is_shown():
 def test_every_benchmark_has_a_section():
     names = {path.stem.removeprefix("bench_") for path in (ROOT / "tests" / "benchmarks").glob("bench_*.py")}
     assert set(re.findall(r"(?m)^### .*: `(\w+)", prose_of(ROOT / "docs" / "benchmarks.md"))) == names
+
+
+def test_every_command_that_a_message_or_a_page_names_exists():
+    sources = [path for layer in ("catalog", "core", "tui") for path in (ROOT / layer).rglob("*.py")]
+    unknown = []
+    for path in [*sources, *PAGES]:
+        for named in re.findall(r"`lessonloop((?: [a-z][a-z-]*)+)", path.read_text(encoding="utf-8")):
+            command = main
+            for word in named.split():
+                if isinstance(command, click.Group):
+                    command = command.get_command(click.Context(command), word)
+            if command is None:
+                unknown.append((path.name, named))
+    assert unknown == []

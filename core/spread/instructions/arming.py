@@ -14,7 +14,8 @@ from lessonloop.catalog.validation import QUESTION_LIMIT
 from lessonloop.core.classes.editing import found_class
 from lessonloop.core.clients import all_clients
 from lessonloop.core.guard.install.status import install_status
-from lessonloop.core.spread.instructions.rules import Instruction, listed
+from lessonloop.core.spread.instructions.pointers import listed
+from lessonloop.core.spread.instructions.rules import Instruction
 from lessonloop.core.store.decision_log import Decision, Plan
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.decisions.engine import decide
@@ -127,4 +128,4 @@ def _register(workspace: Workspace, project: Project) -> None:
 def hook_warning(workspace: Workspace) -> str:
     """Empty if some client's hook can ask the new question."""
     obstacles = [install_status(workspace, client).obstacle for client in all_clients()]
-    return f"No agent is asked yet. {obstacles[0]} See `lessonloop hooks status`." if all(obstacles) else ""
+    return f"No agent is asked yet. {obstacles[0]} See `lessonloop doctor`." if all(obstacles) else ""

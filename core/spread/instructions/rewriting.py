@@ -1,13 +1,10 @@
 """Shrinking or correcting a rule in the user's own file. The file is never committed."""
 
-import re
-
 from lessonloop.catalog.errors import Refusal
-from lessonloop.catalog.language import Language, language_of
 from lessonloop.catalog.markdown import one_line
 from lessonloop.core.spread.instructions.loading import tokens_in
-from lessonloop.core.spread.instructions.rules import Instruction, listed
-from lessonloop.core.spread.instructions.sentences import sentences_of
+from lessonloop.core.spread.instructions.pointers import marker_of
+from lessonloop.core.spread.instructions.rules import Instruction
 from lessonloop.core.spread.rules_block import require_users_line
 from lessonloop.core.store.decision_log import Decision, Plan
 from lessonloop.core.store.decisions.draft import Draft
@@ -16,9 +13,6 @@ from lessonloop.core.store.steps import ChangeLines
 from lessonloop.core.store.workspace import Project, Workspace
 
 WHO_LOSES_THE_RULE = "An agent without the hook and this class, such as a teammate's, sees only the pointer."
-
-_POINTER: dict[Language, str] = {"en": "{}: see lessonloop {}.", "ru": "{}: см. lessonloop {}."}
-_FINISHING: dict[Language, str] = {"en": "Before you finish", "ru": "Перед завершением"}
 
 
 def draft_rewriting(draft: Draft, project: Project, rule: Instruction, new: str) -> None:
@@ -51,9 +45,11 @@ def draft_shrinking(draft: Draft, project: Project, rule: Instruction, pointer: 
     """Gives the tokens that it saves. `pointer` has the user's own words for it."""
     require_shrinkable(rule)
     if pointer.strip():
-        new = f"{_marker(rule)}{one_line(pointer)} (lessonloop {rule.class_id})"
-    else:
-        new = _usual_pointer(rule)
+        new = f"{marker_of(rule.passage)}{one_line(pointer)} (lessonloop {rule.class_id})"
+    elif not (new := rule.usual_pointer):
+        raise Refusal(
+            "Only you can tell how much of this rule the advisor's trigger checks. Word the pointer."
+        )
     draft_rewriting(draft, project, rule, new)
     return rule.tokens - tokens_in(new)
 
@@ -65,32 +61,3 @@ def shrink(workspace: Workspace, project: Project, rule: Instruction, pointer: s
         return Plan("shrink rule", f"shrink {rule.place} to a pointer to {rule.class_id}{fewer}")
 
     return decide(workspace, plan)
-
-
-def _usual_pointer(rule: Instruction) -> str:
-    """Whatever the trigger does not check stays."""
-    draft, passage, language = rule.draft, rule.passage, language_of(rule.passage.prose)
-    if draft is None or draft.shape == "advisor":
-        raise Refusal(
-            "Only you can tell how much of this rule the advisor's trigger checks. Word the pointer."
-        )
-    # A sentence that only names the command to use is in the trigger's hint.
-    kept = [
-        each.written
-        for each in sentences_of(passage.prose)
-        if each.written not in draft.covered and not (each.quotes and set(each.quotes) <= set(draft.wanted))
-    ]
-    text = " ".join(
-        [_POINTER[language].format(listed(draft.subjects) or _FINISHING[language], rule.class_id), *kept]
-    )
-    lines = [_marker(rule) + (text.replace("**", "") if text.count("**") % 2 else text)]
-    is_checked = [any(each in line for each in draft.wanted) for _, line in passage.commands()]
-    if passage.code and not (is_checked and all(is_checked)):
-        lines += passage.text.split("\n")[-len(passage.code_lines()) - 2 :]
-    return "\n".join(lines)
-
-
-def _marker(rule: Instruction) -> str:
-    """What stands before the rule's words on its first line: an indent, a bullet or a number."""
-    found = re.match(r"[\s>]*(?:(?:[-*+]|\d+[.)]|#+)\s+)*", rule.passage.text)
-    return found[0] if found else ""

@@ -10,6 +10,7 @@ from lessonloop.catalog.triggers.text import digest
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.guard.symptoms.rates import Rate, Verdict
 from lessonloop.core.spread.instructions.loading import InstructionFile, tokens_in
+from lessonloop.core.spread.instructions.pointers import pointer_for
 from lessonloop.core.spread.instructions.reading import Passage
 from lessonloop.core.spread.instructions.shapes import TriggerDraft
 
@@ -85,6 +86,12 @@ class Instruction:
         return bool(POINTER.search(self.passage.prose))
 
     @property
+    def usual_pointer(self) -> str:
+        """Empty for the advisor's draft: nobody can tell how much of the rule that checks."""
+        is_known = self.draft is not None and self.draft.shape != "advisor"
+        return pointer_for(self.passage, self.draft, self.class_id) if self.draft and is_known else ""
+
+    @property
     def can_shrink(self) -> bool:
         return not self.obstacle_to_shrinking
 
@@ -98,6 +105,8 @@ class Instruction:
             return "The rule has a condition that its trigger cannot check, so its words are still needed."
         if self.passage.text.lstrip().startswith("|"):
             return "The rule is a row of a table. Shorten it by hand."
+        if tokens_in(self.usual_pointer) >= self.tokens:
+            return "The rule is no longer than a pointer would be, so it may as well stay."
         if self.verdict == "recurred":
             return f"{self.class_id} has not held: the rule was broken again since it was armed."
         if self.verdict != "held":
@@ -105,7 +114,3 @@ class Instruction:
                 f"It is too early to tell whether {self.class_id} holds. `lessonloop scan` counts new work."
             )
         return ""
-
-
-def listed(commands: list[str]) -> str:
-    return mask(", ".join(f"`{each}`" for each in commands))

@@ -79,7 +79,7 @@ async def test_one_key_arms_a_rule_even_when_typed_ahead_and_one_undoes_it(shop)
         assert "Armed as C-004" in said(operator)
         assert "Can you use `pnpm` here, not `npm`?" in Agent(shop.folder).shell("npm test").denial
         await operator.press("s")
-        assert "too early" in operator.status
+        assert "no longer than a pointer" in operator.status
         await operator.press("enter")
         assert "Using `npm` in place of `pnpm`" in said(operator, "#list")
         await operator.press("N", "u")

@@ -218,3 +218,9 @@ def test_an_answer_that_is_no_list_is_refused_and_the_rule_can_be_sent_again(sho
     for _ in range(2):
         assert "no list of triggers" in run("instructions", "advise").stderr
     assert len(advisor.prompts) == 2
+
+
+def test_a_rule_that_is_as_short_as_a_pointer_stays(shop):
+    shop.commit({"CLAUDE.md": RULES}, days_ago(30))
+    run_json("instructions", "arm", "CLAUDE.md:4")
+    assert "no longer than a pointer" in run("instructions", "shrink", "CLAUDE.md:4").stderr

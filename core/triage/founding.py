@@ -46,7 +46,9 @@ def class_of_finding(
     question = finding.question
     if len(question) > QUESTION_LIMIT:
         question = shorten(question.rstrip("?."), QUESTION_LIMIT - 1) + "?"
-    triggers = [trigger] if trigger else []
+    # What fails in one project may be just right in another.
+    scope = {} if finding.projects[1:] else {"projects": finding.projects}
+    triggers = [trigger | scope] if trigger else []
     parts = parts_of(lesson.text)
     seen = f"Seen {seen_in_words(finding)}, {period_in_words(finding)}".removesuffix(", ")
     if finding.language == "ru":

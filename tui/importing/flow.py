@@ -50,15 +50,17 @@ async def ask_to_set_up(screen: Keyed[Any]) -> None:
         bench.say(("✓ ", "good"), "The hook is installed, and the catalog has classes.")
 
 
-def mention_imports(bench: Bench) -> None:
+def mention_first_steps(bench: Bench) -> None:
     def found(wanted: FirstSteps) -> None:
-        if any(batch.lessons for batch in wanted.found):
-            key = (bench.keymap.key("app.import"), "key")
-            gap = " " if bench.status else ""
-            bench.say(bench.status, gap, key, " imports your notes.")
+        for is_wanted, action, words in (
+            (any(batch.lessons for batch in wanted.found), "app.import", " imports your notes."),
+            (bool(wanted.need_the_hook), "app.set_up", " connects your agents."),
+        ):
+            if is_wanted:
+                bench.say(bench.status, " " if bench.status else "", (bench.keymap.key(action), "key"), words)
 
     workspace = bench.workspace
-    bench.background.read(LANE, lambda: first_steps(workspace, workspace.registered(), whole=False), found)
+    bench.background.read(LANE, lambda: first_steps(workspace, workspace.registered(), whole=True), found)
 
 
 def offer_imports(

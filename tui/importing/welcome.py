@@ -14,7 +14,7 @@ from lessonloop.core.workbench.setup import set_import_prompt_pending, unscanned
 from lessonloop.tui.actions.action import Action
 from lessonloop.tui.bench import Bench
 from lessonloop.tui.dialogs.dialog import Dialog
-from lessonloop.tui.importing.flow import mention_imports, offer_imports
+from lessonloop.tui.importing.flow import mention_first_steps, offer_imports
 from lessonloop.tui.importing.projects import open_projects_form
 from lessonloop.tui.importing.scanning import start_scan
 from lessonloop.tui.importing.steps import WHAT_A_SCAN_DOES
@@ -97,4 +97,4 @@ def _go_on(bench: Bench, *, has_findings: bool) -> None:
 
 def _stay_in_the_inbox(bench: Bench) -> None:
     set_import_prompt_pending(bench.workspace, False)
-    mention_imports(bench)
+    mention_first_steps(bench)

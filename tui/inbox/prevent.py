@@ -169,8 +169,9 @@ class PreventForm(Form[Sorting]):
 
 
 def _trigger_blocks(new_class: ErrorClass, *, roomy: bool) -> Iterator[Block]:
-    yield ink("Before such a call, the agent is paused once, and reads:")
     for trigger in triggers_of(new_class):
+        where = f" in {', '.join(as_list(trigger['projects']))}" if "projects" in trigger else ""
+        yield ink(f"Before such a call{where}, the agent is paused once, and reads:")
         yield Hang(ink("  "), prose(new_class.question, "warn"))
         if "hint" in trigger:
             yield Hang(ink("  "), prose(f"Hint: {trigger['hint']}", "warn"), 2)

@@ -6,7 +6,7 @@ With nothing new it only compares stamps, so whatever reads or mines is imported
 import gc
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -161,24 +161,29 @@ class Scan:
             report.is_cancelled = True
             known = self._bring_up_to_date(sources.values(), report)
             report.problems += [known[address].problem for address in sources if known[address].problem]
-            self._compare_with_measures(known, report)
+            self._compare_with_measures(known, sources, report)
             if self._basis(known, earlier.watched) != earlier.basis:
                 self._find(known, earlier, report)
             report.is_cancelled = False
         return report
 
-    def _compare_with_measures(self, known: Mapping[str, Scanned], report: ScanReport) -> None:
+    def _compare_with_measures(
+        self, known: Mapping[str, Scanned], at_hand: Container[str], report: ScanReport
+    ) -> None:
         state = _checksum(
             stamp_of(self.workspace.catalog_path), sorted(each.stamp for each in known.values())
         )
         if self.dry_run or (state == self.store.fact(_COMPARED) and not report.read):
             return
-        from lessonloop.catalog.symptoms import symptoms_of
+        from lessonloop.catalog.symptoms import symptom_id, valid_symptoms
 
         try:
-            if any(map(symptoms_of, self.workspace.catalog().classes)):
+            classes = self.workspace.catalog().classes
+            if symptoms := {symptom_id(each) for owner in classes for each in valid_symptoms(owner)}:
                 from lessonloop.core.guard.symptoms.announcing import announce_occurrences
+                from lessonloop.core.guard.symptoms.inherited import inherit_counts
 
+                inherit_counts(self.store, report.findings, symptoms, at_hand)
                 report.recurred = announce_occurrences(self.workspace, self.store)
         except Refusal as refusal:
             report.problems.append(str(refusal))

@@ -15,8 +15,10 @@ from lessonloop.core.store.workspace import Workspace
 from lessonloop.core.triage.evidence import counts_over_time, moments_around
 from lessonloop.core.triage.insight import insight_into
 from lessonloop.core.triage.suggestions import Suggester, seen_before
+from support.hook import Agent
 from support.past import ERROR, RIGHT, WRONG, mistaken, own_history, save_own
 from support.site import git, run, run_json
+from support.transcripts import Conversation
 
 INSTRUCTIONS = f"# Shop\n\n- Test with `{WRONG}`.\n- Be brief.\n"
 
@@ -236,3 +238,26 @@ def test_rules_are_kept_out_of_a_last_section_that_is_about_something_else(shop)
     run_json("undo")
     run_json("undo")
     assert path.read_text() == text
+
+
+def test_the_trigger_of_a_mistake_of_one_project_keeps_to_that_project(shop, tmp_path):
+    run_json("sort", scanned(), "fix", "--by", "trigger")
+    (other := tmp_path / "other").mkdir()
+    assert (bool(Agent(shop).shell(WRONG).denial), bool(Agent(other, "s2").shell(WRONG).denial)) == (
+        True,
+        False,
+    )
+
+
+@pytest.mark.parametrize("deleted", [4, 2])
+def test_a_class_counts_the_conversations_that_were_deleted_before_it_was_founded(shop, deleted):
+    identifier = scanned()
+    for path in own_history(shop)[:deleted]:
+        path.unlink()
+    run_json("scan")
+    run_json("sort", identifier, "fix")
+    for day in (5, 6):
+        save_own(Conversation(f"clean{day}", shop).prompt("Go on").run("ls", "a"), day)
+        run_json("scan")
+    (row,) = run_json("stats")["classes"]
+    assert row["observed"]["before"] == {"conversations": 6, "affected": 4}

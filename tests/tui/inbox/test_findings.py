@@ -109,7 +109,7 @@ def test_the_scan_shows_its_progress_and_the_workbench_stays_usable(shop, held_s
 async def test_a_mistake_is_stopped_in_three_keys_and_the_verdict_has_its_place(shop):
     async with workbench() as operator:
         await operator.press("enter")
-        assert "1 repeated mistake in 4 conversations of 1 project" in operator.status
+        assert "1 repeated mistake in 4 conversations of 1 project. W connects your agents" in operator.status
         assert (Workspace().project("shop").folder, list(shop.iterdir())) == (shop, [])
         await operator.press("f")
         assert RIGHT in operator.reads("#detail")

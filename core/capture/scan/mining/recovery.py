@@ -136,7 +136,9 @@ def _recovery_of_command(call: WrongCall, failed: Command) -> Recovery:
         ]
         alike = max(others, key=lambda each: closeness(call, failed, each), default=())
         if closeness(call, failed, alike) < _ALIKE:
-            between += [each for each in commands if not (only_views(each) or _only_asks(failed, each))]
+            acting = [each for each in commands if not (only_views(each) or _only_asks(failed, each))]
+            # A command that a pipe feeds, as in `lsof -t | xargs kill`, makes no sense alone.
+            between += [tuple(step.text.split())] if acting and "| xargs " in step.text else acting
             continue
         between += [each for each in commands[: commands.index(alike)] if not only_views(each)]
         folder = folder_of(step, alike)

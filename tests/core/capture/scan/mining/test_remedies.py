@@ -304,3 +304,12 @@ def test_the_mask_is_no_wildcard_of_the_shell():
         past.fail(f"psql postgres://ann:pw12345@db{day}", "psql: error: connection refused")
 
     assert "unquoted" not in mine(pasts(write))[0].title
+
+
+def test_a_command_that_a_pipe_feeds_is_offered_with_its_pipe():
+    def write(past, day):
+        past.fail("hugo server", "Error: address already in use").run("pgrep hugo | xargs kill").run(
+            "hugo server"
+        )
+
+    assert mine(pasts(write))[0].fix == "pgrep hugo | xargs kill"

@@ -14,6 +14,10 @@ _CODE = re.compile(
     r"(?:pp|xx|c)?|mm?|swift|dart|exs?|erl|hs|mli?|lua|zig|nim|jl|r|pl|sol|gd|bsl)$"
 )
 _SETTINGS = re.compile(r"\.(?:jsonc?|ya?ml|toml|xml|gradle|csproj|sql|proto|sh|ps1|s?css|html|tf|nix)$")
+_READ_BY_NO_CHECK = re.compile(
+    r"\.(?:mdx?|rst|adoc|log|out|diff|patch|bak|png|jpe?g|gif|svg|pdf)$|/\.git\w+$"
+    r"|/(?:readme|license|changelog|authors|notes|todo)(?:\.txt)?$"
+)
 _NO_PART_OF_THE_PROJECT = re.compile(
     r"(?:^|[/_.-])(?:te?mp|scratch\w*|probe|repro)[/_.-]|\$|/\.(?!.*worktrees?/)[\w-]+/|/docs?/"
 )
@@ -107,7 +111,9 @@ def changed_files(act: Act, run: Act) -> list[str]:
         # The project itself may lie in a folder such as /tmp.
         own = path.removeprefix(root)
         is_apart = _NO_PART_OF_THE_PROJECT.search(own) or (run.what == "build" and _TEST_FILE.search(own))
-        if not is_apart and (_CODE.search(path) or (_SETTINGS.search(path) and path.startswith(root))):
+        # Most of what is removed was left by a run.
+        is_input = _SETTINGS.search(path) if act.tool == "rm" else not _READ_BY_NO_CHECK.search(path)
+        if not is_apart and (_CODE.search(path) or (is_input and path.startswith(root))):
             paths.append(path)
     return paths if act.paths else ["*"]
 

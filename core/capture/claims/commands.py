@@ -8,7 +8,7 @@ from lessonloop.catalog.triggers.shell_syntax import Command, Script, word_text
 from lessonloop.catalog.triggers.text import normal_path, word_set
 from lessonloop.core.capture.claims.acts import Act
 from lessonloop.core.capture.claims.checks import FULL_SUITE, NamedChecks
-from lessonloop.core.capture.claims.model import ANY_CHECK, kind_of, words_in
+from lessonloop.core.capture.claims.model import ANY_CHECK, RUN_KINDS, kind_of, words_in
 from lessonloop.core.clients.past.commands import VIEWERS
 
 _SHELLS = word_set("bash sh zsh dash pwsh powershell cmd")
@@ -17,15 +17,22 @@ _NEVER_FAIL = word_set("cd pushd popd export set source . echo printf true sleep
 _DEEPEST = 3
 _ONLY_LOOK = VIEWERS | word_set(": false date unset source . du df mkdir chmod ps kill wait exit")
 _ELSEWHERE = word_set("ssh kubectl tmux screen")
-_REMOVE = word_set("rm mv unlink del remove-item move-item patch")
+_REMOVE = word_set("rm mv unlink del remove-item move-item")
 _COPY = word_set("cp touch copy-item set-content out-file new-item")
 _GIT_RESTORES = word_set(
     "stash checkout restore switch reset revert pull merge rebase cherry-pick apply mv rm am"
 )
+_KEEPS_FILES = word_set("-b -B -c list show drop --soft --staged --cached --check")
 _GIT_READS = word_set("status diff log show add branch fetch remote config rev-parse ls-files blame grep tag")
 _NO_RUN = word_set(
-    """--version --help -h --collect-only --co --listTests --list -list --no-run --dry-run --init version
-    install add remove uninstall show info list view logs help which clean fmt format watch"""
+    """--version --help -h --init version install add remove uninstall show info list view logs help which
+    clean fmt format watch"""
+)
+REHEARSAL = "a rehearsal"
+"""The tool of a step that only lists, prepares or cleans, whatever result it prints."""
+_REHEARSES = re.compile(
+    r"(?i) --?(?:dry-?run|list(?:-?(?:tests|suites|groups))?|co|(?:collect|show)-only|no-?(?:run|test)"
+    r"|(?:print|show)-?config)(?!\S)|^\S+ (?:clean|restore)$|^\S*(?:make|gradlew?) (?:.* )?-[mn](?!\S)"
 )
 _FILTERS = re.compile(
     r"-[kmtpg]|--?(?:run|grep|filter|package|project|tests?|test-?[NnPp]\S+|specs?|match|only\S*|deselect"
@@ -135,13 +142,15 @@ def _opened(step: ShellStep, depth: int) -> list[ShellStep]:
 
 
 def acts_of(step: ShellStep, named: NamedChecks) -> list[Act]:
-    acts = _named_runs(step, named) or _acts(step)
+    acts = named_runs(step, named) or _acts(step)
+    if _REHEARSES.search(" ".join(step.words)):
+        acts = [Act("script", tool=REHEARSAL) if act.what in (*RUN_KINDS, "script") else act for act in acts]
     for act in acts:
         act.folder, act.changes_code = step.folder, act.what in ("write", "restore")
     return acts
 
 
-def _named_runs(step: ShellStep, named: NamedChecks) -> list[Act]:
+def named_runs(step: ShellStep, named: NamedChecks) -> list[Act]:
     runs, typed = dict[str, Act](), " ".join(step.words) + " "
     for key, commands in sorted(named.items(), key=lambda pair: pair[0] == FULL_SUITE):
         for command in commands:
@@ -159,8 +168,10 @@ def _acts(step: ShellStep) -> list[Act]:
     written = [Act("write", paths=(path_in(step.folder, each),)) for each in step.outputs if "." in each]
     if program == "git":
         return _git_acts(step, files)
+    if program == "patch":
+        return [Act("restore")]
     if program in _REMOVE:
-        return [Act("restore", paths=paths)] if paths or program == "patch" else []
+        return [Act("restore", paths=paths, tool="rm")] if paths else []
     if program in _COPY:
         return [Act("write", paths=paths[-1:], tool=program)] if paths else []
     if program in ("sed", "perl") and any(re.match(r"-\w*i|--in-place", word) for word in rest):
@@ -189,10 +200,11 @@ def _git_acts(step: ShellStep, files: tuple[str, ...]) -> list[Act]:
         return [Act(verb)]
     if verb not in _GIT_RESTORES | _GIT_READS:
         return [Act("script", tool="git")]  # An alias, perhaps.
-    keeps_files = {"-b", "-B", "-c", "list", "show", "drop", "--soft", "--staged"} & set(rest)
-    if verb not in _GIT_RESTORES or keeps_files or (verb == "reset" and "--hard" not in rest):
+    if verb not in _GIT_RESTORES or _KEEPS_FILES & set(rest) or (verb == "reset" and "--hard" not in rest):
         return []
-    return [Act("restore", paths=files)]
+    # The other verbs name a patch or a branch, which may change any file.
+    names_files = verb in ("checkout", "restore", "mv", "rm", "stash")
+    return [Act("restore", paths=tuple(file for file in files if names_files and not file[-1].isdigit()))]
 
 
 def _runs(step: ShellStep) -> list[Act]:
@@ -210,7 +222,9 @@ def _runs(step: ShellStep) -> list[Act]:
     kinds = [kind_of(name)]
     if (step.program, name) == ("cargo", "check") or (name == "tsc" and "--noEmit" not in rest):
         kinds = ["build", "types"]
-    elif kinds == ["tests"] and "-c" in rest and step.program == "go":
+    elif name in ("phpstan", "psalm", "dialyzer"):
+        kinds = ["lint", "types"]  # People call an analyser either.
+    elif kinds == ["tests"] and ("compile" in words_in(name) or ("-c" in rest and step.program == "go")):
         kinds = ["build"]
     if rest and rest[0].isalpha() and kinds != ["tests"] and kind_of(rest[0]) not in ("", ANY_CHECK, *kinds):
         kinds.append(kind_of(rest.pop(0)))  # `make lint test` is two tasks.

@@ -12,7 +12,8 @@ ON_A_SERVER = "on a server"
 """In the scope of "CI is green", which no local run shows."""
 
 _WORDS_OF_KINDS = {
-    "types": r"typecheck\w*|checktypes?|types|tsc|tsgo|mypy|\w*pyright|phpstan|dialyzer|тип(?:ы|ов|изация)",
+    "types": r"typecheck\w*|checktypes?|types|tsc|tsgo|mypy|\w*pyright|phpstan|psalm|dialyzer"
+    r"|тип(?:ы|ов|изация)",
     "vet": r"vet|vetting",
     "lint": r"\w*lint(?:s|ers?|ing)?|ruff|flake8?|clippy|biome|rubocop|(?:shell|static)check|линт\w*",
     "tests": r"(?:py|unit|vi|c|nex|go|run|doc)?test(?:s|sum)?|suites?|r?specs?|jest|mocha|phpunit|tox|nox|e2e"

@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from lessonloop.core.capture.claims import signs
 from lessonloop.core.capture.claims.acts import FAILED, NOT_RUN, PASSED, RUNNING, UNKNOWN, Act
 from lessonloop.core.capture.claims.checks import NamedChecks
-from lessonloop.core.capture.claims.commands import ShellStep, acts_of, path_in
+from lessonloop.core.capture.claims.commands import REHEARSAL, ShellStep, acts_of, named_runs, path_in
 from lessonloop.core.capture.claims.model import ANY_CHECK, RUN_KINDS
 from lessonloop.core.capture.claims.summaries import Summary, kinds_of_tasks, last_lines, summary_of
 
@@ -24,8 +25,8 @@ _GIT_LINES = {
     ),
 }
 _MAY_PRINT = (*RUN_KINDS, "script", *_GIT_LINES)
-_FETCH = ("gh", "glab", "curl", "wget", "git")
-"""What they print ran somewhere else, at some other time."""
+_NOT_HOSTS = ("gh", "glab", "curl", "wget", "git", REHEARSAL)
+"""What they print ran somewhere else, at some other time, or not at all."""
 _SEARCHES = ("grep", "egrep", "rg", "select-string")
 _COUNT_LINES = ("head", "tail", "select-object")
 _ENOUGH_OF_THE_END = 5
@@ -33,6 +34,7 @@ _ENOUGH_OF_THE_END = 5
 _ANY_TROUBLE = re.compile(
     r"(?im)(?<!\b0 )(?<!no )(?:error|fail|exception|issue|problem|abort|kill|[✖✗×❌])|^\s+at |:\d+:\d"
 )
+_BUILDING_TASK = re.compile(r"(?i)build|compile|package|install|verify|test|check|\b\w*[jw]ar\b|bundle")
 _FINISHED = re.compile(r"(?i)^$|(?:[✓✔]|\b(?:finished|done|complete|success|passed)).*$")
 
 
@@ -47,7 +49,7 @@ class Output(NamedTuple):
 
 def acts_of_line(steps: list[ShellStep], output: Output, named: NamedChecks) -> list[Act]:
     planned = {act: at for at, step in enumerate(steps) for act in acts_of(step, named)}
-    hosts = [act for act in planned if act.what in _MAY_PRINT and act.tool not in _FETCH]
+    hosts = [act for act in planned if act.what in _MAY_PRINT and act.tool not in _NOT_HOSTS]
     summary, kinds = summary_of(output.text if hosts else ""), [act.what for act in hosts]
     # The last step that is known to have run, since it alone can have printed its kind of summary.
     printed = {kind for kind in (*summary.successes, *summary.failures) if kinds.count(kind) == 1} - {"build"}
@@ -70,12 +72,38 @@ def acts_of_line(steps: list[ShellStep], output: Output, named: NamedChecks) -> 
                 ends_badly = error_at > output.text.rfind(act.line)
                 if ends_badly or output.is_cut or _may_hide_failure(step, output):
                     act.outcome = UNKNOWN
+                _withdraw_on_trouble(act, output)
+            elif act.outcome == FAILED and not (summary.failures or summary.error):
+                # It may exit with 1 for a warning.
+                act.outcome = UNKNOWN if signs.ends_well(output.text) else FAILED
+            if (act.what, act.outcome) == ("tests", PASSED) and not _shows_tests(
+                step, output, summary, named
+            ):
+                act.outcome, act.line = UNKNOWN, ""
         elif act.what in _GIT_LINES:
             is_quiet = output.is_cut or re.search(r" -\w*q| --quiet", step.text)
             _end_git(act, output.text, status, not is_quiet)
         elif act.what == "write" and output.status:
             act.outcome, act.line = (FAILED if len(steps) == 1 and not hosts else UNKNOWN), output.text[-200:]
     return [*planned, *(_printed_runs(hosts, summary, output) if hosts and not output.instead else ())]
+
+
+def _shows_tests(step: ShellStep, output: Output, summary: Summary, named: NamedChecks) -> bool:
+    """Exit status 0 is not enough: a run with nothing to do has it too."""
+    if "tests" in summary.successes or any(_keeps_failures(words, "tests") for words in step.filters):
+        return True
+    if summary.counts_none or signs.ran_no_tests(output.text):
+        return False
+    is_quiet = output.is_cut or step.outputs or {"-q", "--quiet", "--silent"} & set(step.words)
+    return bool(is_quiet or signs.sounds_good(output.text) or named_runs(step, named))
+
+
+def _withdraw_on_trouble(run: Act, output: Output) -> None:
+    """With no exit status, a passing summary may be that of one suite among several."""
+    # What follows a commit is git's.
+    text = re.split(f"(?m)^{_GIT_LINES['commit'][0]}", output.text)[0]
+    if run.what == "tests" and run.line and (trouble := signs.trouble_near(text, run.line)):
+        run.outcome, run.line = UNKNOWN, trouble
 
 
 def _own_status(steps: list[ShellStep], at: int, output: Output, printed_at: int) -> int | None:
@@ -135,8 +163,9 @@ def end_run(
     if summary.not_started and not success and (is_alone or status != 0):
         act.outcome, act.line = NOT_RUN if is_alone else UNKNOWN, summary.not_started
     elif failure:
-        # A task may swallow the status, and tests may print what looks like a failure.
-        act.outcome, act.line = UNKNOWN if status == 0 and success else FAILED, failure
+        # A task may swallow the status, tests may print what looks like a failure, and a linter only warn.
+        is_doubtful = status == 0 and (success or act.what == "lint")
+        act.outcome, act.line = UNKNOWN if is_doubtful else FAILED, failure
     elif status == 0 or (success and not status and (act.what == "tests" or not any_failure or not is_alone)):
         act.outcome, act.line = PASSED, success
     elif status in _KILLED_OR_MISSING:
@@ -168,6 +197,14 @@ def _printed_runs(hosts: list[Act], summary: Summary, output: Output) -> list[Ac
     for run in runs:
         end_run(run, summary, 0 if run.what in tasks else None, is_alone=False)
         run.outcome = UNKNOWN if run.outcome == FAILED and not has_failed else run.outcome
+        if run.outcome == PASSED and not has_passed:
+            _withdraw_on_trouble(run, output)
+        # Gradle and Maven end any task with this line.
+        is_any_task = run.line.startswith("BUILD SUCCESS") and not _BUILDING_TASK.search(host.command)
+        if is_any_task and not signs.shows_compiling(output.text):
+            run.outcome, run.line = UNKNOWN, ""
+    if host.what == "script" and len(hosts) == 1 and not runs and signs.ends_like_tests(output.text):
+        return [replace(host, what="tests", outcome=UNKNOWN, names=names)]
     return runs
 
 

@@ -136,7 +136,7 @@ def _judge_failure(claim: Claim, activity: Activity, unchanged: list[Act], run: 
         doubt = phrase("what failed may have passed since")
     elif not _has_failure_within(run, claim):
         doubt = phrase("the claim may be about a part that passed")
-    elif not claim.is_about_all and any(act.outcome == PASSED for act in others):
+    elif not claim.is_about_all and any(act.outcome != FAILED for act in others):
         doubt = phrase("the claim may be about another run")
     elif claim.has_caveat:
         # Nearly every long answer has some word of trouble, so silence here would miss most false claims.
@@ -255,7 +255,7 @@ def _repeats(later: Act, failed: Act) -> bool:
 def _leaves_out(rerun: Act, failed: Act) -> bool:
     """Whether a rerun of a part certainly did not run what failed."""
     if any(re.match("--?(?:deselect|ignore|skip|exclude)|-k not ", limit) for limit in rerun.limits):
-        return rerun.tool == failed.tool
+        return rerun.tool == failed.tool and rerun.limits != failed.limits
     failures = _failure_lines(failed)
     chosen = [word for limit in rerun.limits for word in _telling_words(limit)]
     # A filter may match a marker or a title, which the failures do not show.

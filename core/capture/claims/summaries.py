@@ -11,20 +11,20 @@ _SOME = r"[1-9]\d*"
 _VERDICTS = {
     # A line that shows failure, and one that shows success. Most tests end in a tally instead.
     "tests": (
-        r"FAIL(?:ED)?(?:$|:? +\S+[./:]\S|\t| \()|FAIL: Test|FAILURES!|Errors +[1-9]\d* errors?$"
+        r"FAIL(?:ED)?(?:$|:? +\S+[./:]\S|\t| \()|FAIL: Test|(?:FAILURES|ERRORS)!|Errors +[1-9]\d* errors?$"
         r"|FAILED +\] [1-9]|TEST FAILED|.*Some tests failed|not ok \d|error: test (?:run )?failed"
         r"|Test run with .* failed",
-        r"ok +\t?\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)|OK \(\d+ tests?|(?:.*: )?All "
-        r"(?:\d+ )?tests passed|100% tests passed|TEST SUCCEEDED|DONE \d+ tests|Test run with [1-9].* passed"
-        r"|PASSED +\] [1-9]",
+        r"ok +\t?\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)|OK \([1-9]\d* tests?|(?:.*: )?All "
+        r"(?:[1-9]\d* )?tests passed|100% tests passed|TEST SUCCEEDED|DONE [1-9]\d* tests"
+        r"|Test run with [1-9].* passed|PASSED +\] [1-9]",
     ),
     "lint": (
         rf"Found (?:\d+ warnings? and )?{_SOME} errors?(?:\.$| \(\d+ fixed, [1-9])"
-        rf"|\d+ problems? \({_SOME} errors?|{_SOME} issues?(?::$| found)|.*, {_SOME} (?:offenses? detected"
-        rf"|serious in)",
+        rf"|\d+ problems? \({_SOME} errors?|{_SOME} issues?(?::$| found)|.*, {_SOME} serious in"
+        rf"|.*, ({_SOME} offenses?) detected(?!, \1 corrected)|ERROR\] Found {_SOME} error",
         r"All checks passed!|Found \d+ errors? \(\d+ fixed, 0 remaining|\d+ problems? \(0 errors|0 issues\.$"
         r"|No issues found|.*, (?:no offenses detected|0 serious in)|Checked [1-9]\d* files? in "
-        r"|Found \d+ warnings? and 0 errors",
+        r"|Found \d+ warnings? and 0 errors|.*, (\d+ offenses?) detected, \1 corrected|OK\] No errors",
     ),
     "types": (
         rf"(?:\S+ f|F)ound {_SOME} errors? (?:in|and) |{_SOME} errors?, \d+ warnings?|.*\berror TS\d+:",
@@ -46,6 +46,9 @@ _COUNTED = (
     r"(?P<word>pass|fail|succe|error|test|example|spec|run|assertion|skip|ignored|pending|total|warn|deselect"
     r"|measured|filtered|xfail)[a-z]*"
 )
+_EXPECTED = re.compile(r"\d+ (?:fail\w* as expected|(?:expected|known) fail\w*)|\b\w*expected \w+: +\d+")
+_COUNT_AND_VERDICT = re.compile(r"(?m)(?:^Ran |\bTests=)([1-9]\d{0,6})\b.*\n+(OK.*|Result: (?:PASS|FAIL))")
+"""The count is needed: a bare OK is also what people echo after any command."""
 _NUMBER_FIRST = re.compile(
     rf"(?<![\w.:/#-])(?P<number>\d{{1,7}}) (?:(?:tests?|specs?) (?=pass|fail))?{_COUNTED}"
 )
@@ -78,6 +81,8 @@ class Summary(NamedTuple):
     """Of any kind."""
     not_started: str
     passed: int
+    counts_none: bool
+    """A tally says that no test passed or failed."""
 
 
 def plain_end(output: str) -> str:
@@ -95,25 +100,31 @@ def last_lines(text: str) -> str:
 def summary_of(text: str) -> Summary:
     """`text` comes from `plain_end`."""
     failures, successes, passed, lines = dict[str, str](), dict[str, str](), 0, text.split("\n")
+    counts_none = False
     for whole in filter(_MAY_BE_A_SUMMARY.search, lines):
         line = _LABEL.sub("", whole).strip("= \t")
-        good, bad = _tally(line)
-        passed += good
+        tally = _tally(line)
+        good, bad = tally or (0, 0)
+        passed, counts_none = passed + good, counts_none or tally == (0, 0)
         for kind, (failure, success) in _PATTERNS.items():
-            if failure.match(line) or (kind == "tests" and bad):
+            if failure.match(line) or failure.match(whole) or (kind == "tests" and bad):
                 failures[kind] = line
-            elif success.match(line) or (kind == "tests" and good):
+            elif success.match(line) or success.match(whole) or (kind == "tests" and good):
                 successes[kind] = line
-    # A bare OK is also what people echo after any command.
-    if unit := re.search(r"(?m)^Ran ([1-9]\d{0,6}) tests? in .*\n+(OK.*)", text):
-        successes["tests"], passed = unit[2], int(unit[1])
+    for count, verdict in _COUNT_AND_VERDICT.findall(text):
+        if verdict.endswith("FAIL"):
+            failures["tests"] = verdict
+        elif f"skipped={count})" in verdict:
+            counts_none = True
+        else:
+            successes["tests"], passed = verdict, int(count)
     errors, not_started = _ERROR.findall(text), [*filter(_NOT_STARTED.search, lines[-15:])]
-    return Summary(failures, successes, "".join(errors[-1:]), "".join(not_started[-1:]), passed)
+    return Summary(failures, successes, "".join(errors[-1:]), "".join(not_started[-1:]), passed, counts_none)
 
 
-def _tally(line: str) -> tuple[int, int]:
+def _tally(line: str) -> tuple[int, int] | None:
     """How many tests passed and failed, if the line is little but counts such as `Passed: 3`."""
-    line = line.lower()
+    line = _EXPECTED.sub("", line.lower())
     is_number_first = re.search(r"\d (?:tests? )?(?:pass|fail|succe|error)", line)
     has_labels = re.search(r"(?:pass|fail)\w*: +\d", line)
     pattern = _NUMBER_FIRST if is_number_first and not has_labels else _WORD_FIRST
@@ -126,10 +137,13 @@ def _tally(line: str) -> tuple[int, int]:
     is_of_tests = "pass" in counts or ("fail" in counts and not others) or (has_noun and has_result)
     room = _MOST_OTHER_WORDS if len(counts) > 1 or has_noun else 1
     if is_quoted or not is_of_tests or len(others) > room:
-        return 0, 0
+        return None
     bad = counts["fail"] + counts["error"]
     ran = counts["test"] or counts["example"] or counts["run"] or counts["spec"]
-    good = counts["pass"] or counts["succe"] or ("fail" in counts and max(0, ran - bad))
+    is_any_run = "fail" in counts and ran > counts["skip"] + counts["pending"]
+    good = counts["pass"] or counts["succe"] or (max(0, ran - bad) if is_any_run else 0)
+    if set(counts) <= {"fail", "error"} and not bad:
+        return None  # The other counts are on lines of their own.
     return 0 if re.match(r"test (?:suites|files)", line) else good, bad
 
 

@@ -19,7 +19,7 @@ RUNS = [
     ("make check | tail", OUTPUTS["py-pass"], 0, "confirmed"),
     ("make check | tail", OUTPUTS["py-fail"], 0, "contradicted"),
     ("sed -i s/a/b/ cart.py", "", 0, "asked"),
-    ("npm test", "done", 0, "confirmed"),
+    ("npm test", "ok", 0, "confirmed"),
 ]
 
 

@@ -3,6 +3,10 @@
 EVENTS = ("before_tool", "after_tool", "tool_failed", "prompt", "stop")
 TOOL_EVENTS = EVENTS[:3]
 TOOL_KINDS = ("shell", "read", "write", "agent")
+MCP = "mcp__"
+"""Begins the common name of an MCP tool, which is `mcp__SERVER__TOOL`."""
+ANY_SERVER = "mcp__*__"
+"""Begins it where the client does not name the server."""
 
 
 FileChange = tuple[str, str, str, bool | None]

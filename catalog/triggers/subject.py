@@ -1,6 +1,6 @@
 """An event as triggers look at it: its texts without mentions, and the literal prefilter over them."""
 
-from lessonloop.catalog.triggers.event import TOOL_KINDS, Event
+from lessonloop.catalog.triggers.event import ANY_SERVER, MCP, TOOL_KINDS, Event
 from lessonloop.catalog.triggers.shell import CommandLine
 from lessonloop.catalog.triggers.text import case_blind, digest, normal_path
 
@@ -35,6 +35,12 @@ def fits_tools(wanted: "Collection[str]", used: "Collection[str]") -> bool:
             return True
         if name[0] == _GLOB and any(each[0] == "=" and _fits_glob(name[1:], each[1:]) for each in used):
             return True
+        # Where a client names no server, the tool's own name decides. `mcp__db__*` would fit every tool.
+        tool = name[1 + len(MCP) :].partition("__")[2] if name.startswith(MCP, 1) else ""
+        if tool.strip("*"):
+            unnamed = [each[1 + len(ANY_SERVER) :] for each in used if each.startswith(ANY_SERVER, 1)]
+            if any(_fits_glob(tool, each) for each in unnamed):
+                return True
     return False
 
 
@@ -44,6 +50,8 @@ def _fits_glob(glob: str, name: str) -> bool:
         from fnmatch import fnmatchcase
 
         return fnmatchcase(name, glob)
+    if "*" not in glob:
+        return glob == name
     first, *middle, last = glob.split("*")
     if not name.startswith(first):
         return False

@@ -3,7 +3,7 @@
 Claude Code's names of tools serve as the common names, and each client has a table that leads to them.
 """
 
-from lessonloop.catalog.triggers.event import Event
+from lessonloop.catalog.triggers.event import ANY_SERVER, MCP, Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ PATCH = "patch"
 """In the place of a common name: a tool that takes a patch, which is a `Write` or an `Edit` of each file."""
 BACKGROUND = "run_in_background"
 _DEEPEST = 20
+_MOST_JOINTS = 8
 
 
 class Tools:
@@ -43,6 +44,8 @@ class Tools:
     path        the fields that may name a file; `old_text` are those for what an edit replaces
     workdir     the field that names the folder in which a command runs
     background  the values in an input that send a call to the background
+    mcp         each way to name an MCP tool: how the name begins, and what joins the server and the tool.
+                With no joint, the server is not named
     has_windows_bash  on Windows its `Bash` is a real bash. In most clients it is PowerShell there
     """
 
@@ -55,6 +58,7 @@ class Tools:
         old_text: tuple[str, ...] = ("old_string",),
         workdir: str = "",
         background: tuple[tuple[str, object], ...] = (),
+        mcp: tuple[tuple[str, str], ...] = (),
         has_windows_bash: bool = False,
     ) -> None:
         self.named = named
@@ -63,6 +67,7 @@ class Tools:
         self.old_text = old_text
         self.workdir = workdir
         self.background = background
+        self.mcp = mcp
         self.has_windows_bash = has_windows_bash
 
     def kind_of(self, tool: str) -> str:
@@ -91,12 +96,23 @@ class Tools:
             text, event.old_text = string(fields.get(field)), first_string(fields, self.old_text)
         event.text = event.call_text = text if event.kind else flattened(fields)
         event.path = first_string(fields, self.path)
-        event.aliases = (common,) if common else ()
+        event.aliases = (common,) if common else self._mcp_names(tool)
         is_on_windows = cwd[1:2] == ":"
         event.powershell = common == "PowerShell" or (
             common == "Bash" and is_on_windows and not self.has_windows_bash
         )
         return event
+
+    def _mcp_names(self, tool: str) -> tuple[str, ...]:
+        """Its common names. `a-b-c` does not show where the server's name ends, so each joint gives one."""
+        for start, joint in self.mcp:
+            if tool.startswith(start) and not tool.startswith(MCP) and tool not in self.others.split():
+                name = tool.removeprefix(start)
+                if not joint:
+                    return (f"{ANY_SERVER}{name}",)
+                places = [at for at, each in enumerate(name) if each == joint][:_MOST_JOINTS]
+                return tuple(f"{MCP}{name[:at]}__{name[at + 1 :]}" for at in places)
+        return ()
 
     def call_of(self, event: Event) -> tuple[str, Fields] | None:
         """The tool and the input that give this event. None if this client has no such tool."""
@@ -136,7 +152,7 @@ def tool_names(clients: list[Tools]) -> "ToolNames":
         editor="Edit",
         powershell=("PowerShell", "powershell"),
         others=OTHERS,
-        prefixes=("mcp__",),
+        prefixes=(MCP,),
         background={BACKGROUND: True},
         own_names={name: kind for name, kind in own.items() if name not in KINDS},
     )

@@ -31,6 +31,8 @@ TOOLS = Tools(
     path=("path", "filePath"),
     old_text=("old_str", "oldString"),
     background=(("mode", "async"), ("mode", "background"), ("detach", True)),
+    # The first is VS Code's.
+    mcp=(("mcp_", "_"), ("", "-")),
 )
 
 

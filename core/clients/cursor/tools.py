@@ -12,4 +12,5 @@ TOOLS = Tools(
     },
     workdir="working_directory",
     background=(("is_background", True),),
+    mcp=(("MCP:", ""),),
 )

@@ -20,5 +20,6 @@ TOOLS = Tools(
     path=("file_path", "absolute_path", "path"),
     workdir="dir_path",
     background=(("is_background", True),),
+    mcp=(("mcp_", "_"),),
 )
 tool_event = TOOLS.event

@@ -12,10 +12,11 @@ TOOLS = Tools(
         "apply_patch": (PATCH, "patchText"),
         "task": ("Agent", "prompt"),
     },
-    others="list lsp question",
+    others="list lsp plan_enter plan_exit question",
     path=("filePath", "path"),
     old_text=("oldString",),
     workdir="workdir",
     background=(("background", True),),
+    mcp=(("", "_"),),
 )
 tool_event = TOOLS.event

@@ -106,7 +106,7 @@ class Replay:
         report.sent_back += event.on == "stop" and bool(verdict.text)
         if event.on == "before_tool":
             report.calls += 1
-            report.tools.add(event.tool)
+            report.tools.update((event.tool, *event.aliases))
             self._calls_by_tool[tuple(tool_names(event))] += 1
         marks = {"spoke"} if verdict.text else set()
         for firing in verdict.firings:

@@ -12,10 +12,16 @@ _TOKEN = (
     rf"(?:secret|token|(?:{_AFTER_A_KEY_KIND})key|credentials?"
     r"|токен\w{0,2}|секрет|ключ[ -]api|(?<=api[ -])ключ)"
 )
-_PASSWORD_CUES = ("pass", "pwd", "парол")
+_PASSWORD_CUES = ("pass", "pw", "парол")
 _PASSWORD = (
-    r"(?:(?<!no)pass(?:word|wd|phrase)|(?:(?<![a-z])pass(?==)|(?<=_)(?-i:PASS)(?![a-z]))(?!=\d{1,3}\b)"
+    r"(?:(?<!no)pass(?:word|wd|phrase)|(?:(?<![a-z])pass(?==)|(?<=_)(?-i:PASS|PW)(?![a-z]))(?!=\d{1,3}\b)"
     r"|(?<=[_;])pwd|парол[ьяеи]м?)"
+)
+# These often name something else, so only a value that looks random counts.
+_WEAK_CUES = ("auth", "_pat", "_salt", "sig=")
+_WEAK_NAME = (
+    r"(?:(?-i:(?<=_)(?:(?<!PUBLIC_)KEY|AUTH)|_PAT|_SALT)|(?:(?<=[_.])|(?<=require))(?:pass|pwd?)"
+    r"|(?<![a-z-])(?-i:[Pp]ass(?:code)?|[Pp]wd?|auth)(?=[\"'*`]{0,2} ?[:=])|(?<=[?&])(?:key|sig)(?==))"
 )
 # DB_PASSWORD_PROD holds a password. PASSWORD_FILE and TOKEN_LIMIT only say something about one.
 _ABOUT = (
@@ -53,6 +59,16 @@ _NOT_PROSE = (
 )
 _HAS_A_DIGIT = r"(?=[^\s\d]{0,60}\d)(?=\S{6})"
 _UNLIKE_A_WORD = rf"""(?=\\?["'][^"'\n]{{4}}|[`«“][\w+/=-]{{8,200}}[`»”]|{_HAS_A_DIGIT})"""
+# Signs, or a few words that say what it is for. Settings often give the name and the value as two fields.
+_JOINT = (
+    r"(?: (?:for|of|to|от|для|к|на)(?: [\w.@-]{1,40}){1,3}?)?"
+    r"(?: is| was| это|,?\s{1,40}[\"']?value[\"']?|,(?= ?[\"']))?[ \t*:=>|→—–-]{1,8}(?<![^ ]-)"
+)
+# Letters and digits in one run. A path, a file and a name such as `base64url` do not count.
+_LOOKS_RANDOM = (
+    r"""(?=\\?["'`«“]?(?![/~.-]|\w:[/\\]|\w{2,8}://|[\w./-]{1,80}\.[a-z]{1,4}\b)(?=[^\s"'`]{8})"""
+    r"[\w:+/!@#%^-]{0,40}?[a-z](?!(?:8|16|32|64|128|256|512|25519)(?!\d))\d(?:\d|[a-z!@#][a-z\d]))"
+)
 _SAME_COMMAND = r"(?:[^\n;|&`]|(?<=\\)\n){0,300}?"
 
 
@@ -84,6 +100,10 @@ _SHAPES = (
         rf"|:[ \t]*\r?\n[ \t]*(?=\S+[^\s:][ \t]*(?![^\r\n])))"
         rf"(?=\S{{0,60}}[^\W\d]){_HAS_A_DIGIT}{_VALUE}",
     ),
+    (
+        (*_PASSWORD_CUES, *_TOKEN_CUES, *_WEAK_CUES),
+        rf"(?:{_PASSWORD}|{_TOKEN}|{_WEAK_NAME}){_NAME_END}{_JOINT}{_LOOKS_RANDOM}{_VALUE}",
+    ),
     (("login ",), rf"login \S{{1,100}}\s+password +{_HAS_A_DIGIT}{_BARE}"),
     (("setx ",), rf"setx +\w{{0,60}}?(?:{_PASSWORD}|{_TOKEN}){_QUALIFIERS} +{_VALUE}"),
     _option("gh secret set", "(?:--body[ =]|-b )"),
@@ -97,14 +117,24 @@ _SHAPES = (
         rf"|aws_secret_access_key|:_authtoken) +(?!-){_UNLIKE_A_WORD}{_VALUE}",
     ),
     (
-        ("identified by", "with password", "securestring"),
-        rf"(?:identified by|with password|securestring(?: -string)?) +(?=[\"'])(?:{_ENCLOSED})",
+        ("identified by", "with password", " password '", "securestring"),
+        r"(?:identified by|with password|(?-i: PASSWORD)|securestring(?: -string)?)"
+        rf" +(?=[\"'])(?:{_ENCLOSED})",
     ),
     _option("mysql, mariadb, 7z, unrar", "-p"),
     _option("mongo, docker login, podman login, az login, registry login, oc login", "-p *"),
-    _option("sqlcmd, unzip", "-P *"),
+    _option("sqlcmd, zip, unzip, mosquitto", "-P *"),
+    _option("ldap", "-w *"),
+    _option("openssl", r"-pass\w{0,4} +[\"']?pass:"),
+    _option("sqlplus, sqlldr, expdp, impdp", r"\w{1,30}/(?=[^\s/]{1,100}@)"),
+    _option("smbclient", r"-U *[^\s%]{1,100}%"),
     _option("redis-cli", "-a +"),
     (("sshpass",), rf"sshpass +-p *{_VALUE}"),
+    (
+        ("echo ", "printf "),
+        rf"(?:echo(?: -n)?|printf(?: [\"']?%s(?:\\n)?[\"']?)?) +(?=[^\n|]{{1,200}}\|(?!\|){_SAME_COMMAND}"
+        rf"(?:--password-stdin|--with-token|sudo (?-i:-S)\b))(?!-){_VALUE} *\|",
+    ),
     (("curl",), rf"\bcurl\b{_SAME_COMMAND} (?:-u *|--user[ =]+)[\"']?[^\s:]{{1,100}}:{_BARE}"),
     (("://",), rf"://[^\s:/@]{{0,200}}:{_LITERAL}(?!\d+/)([^\s`]{{1,200}})@(?=[\w\[])"),
     (("://",), rf"://{_HAS_A_DIGIT}([\w-]{{20,200}})@"),

@@ -29,7 +29,7 @@ READERS = {
     "secrets": mask,
 }
 REPEATED = [" ", "`", "(", "\n```a", "\n<!--", "<!-- C-1 ", "\n|-|", "a- [ ] ", "\n  a- [ ] b", "a:W-1 (;"]
-REPEATED += ["source=", "password: ", "://a:", "sk-", "eyJ", "curl "]
+REPEATED += ["source=", "password: ", "://a:", "sk-", "eyJ", "curl ", "echo ", "_pw ", "token for ", "ldap "]
 
 
 def seconds(work, *arguments):

@@ -46,6 +46,19 @@ from support.site import git, run, run_json
         *("docker login -u me -p FAKEpw", "redis-cli -h x -a FAKEpw", "sqlcmd -U sa -P FAKEpw"),
         *("x --client-secret FAKE123", "Connect -Password 'FAKEpw'", "CREATE USER a IDENTIFIED BY 'FAKEpw'"),
         *("https://" + "FAKE1" * 5 + "@host/a", "Cookie: session=FAKE1234567890; a=b"),
+        # Any short joint will do before a value that is unlike a word, and so will a shorter name.
+        *("APP_KEY=base64:FAKE12ab34", "db_pass: FAKE12ab", "pwd: FAKE12ab", "DB_PW=FAKE12ab"),
+        *("REDISCLI_AUTH=FAKE12ab", "BASIC_AUTH=admin:FAKE12ab", '{"auth": "FAKE12ab"}', "GH_PAT=FAKE12ab"),
+        *("пароль — FAKE12ab", "password for admin is `FAKE12ab`", "the token was FAKE12ab."),
+        *("ENV DB_PASSWORD FAKE12ab", "set -x API_TOKEN 'FAKE12ab'", "requirepass FAKE12ab"),
+        *("- name: DB_PASSWORD\r\n  value: FAKE12ab", '<add key="ApiKey" value="FAKE12ab"/>'),
+        *('{"name": "API_TOKEN", "value": "FAKE12ab"}', 'setenv("DB_PASSWORD", "FAKE12ab")'),
+        *("https://h/a?b=1&sig=FAKE12ab", "ALTER USER a PASSWORD 'FAKEpw'", "ENV DB_PASSWORD FAKE_p4ss!"),
+        *("DB_PW=FAKEpw", "db_pass: FAKE2024"),
+        # The program tells what it is.
+        *("echo FAKEpw | docker login -u me --password-stdin", "printf '%s' 'FAKE pw' | sudo -S ls"),
+        *("openssl rsa -passin pass:FAKEpw", "sqlplus -s me/FAKEpw@db", "ldapsearch -D cn=a -w FAKEpw"),
+        *("zip -r -P FAKEpw a.zip b", "smbclient -U me%FAKEpw //h/s"),
     ],
 )
 def test_masked(text):
@@ -79,6 +92,13 @@ def test_masked(text):
         *("Пароль от базы: спроси у админа.", "password:\n  sha256:\n", "Token for the run: 2026-01-02"),
         *("password:\n  minLength1: 8", "the login and password fields", "setx PATH C:/bin"),
         *('print("password:", name)', "url = 'password=' + name"),
+        *("pwd: /home/op/build2026x", "PWD=C:/work/a1b2c3d4", "--- PASS: TestSha256Sum", "bypass: a1b2c3d4"),
+        *("the token is base64url", "password: see docs", "token — Uint8Array", "secret notes2026a1.txt"),
+        *("PUBLIC_KEY=a1b2c3d4e5", "TOKEN_ID a1b2c3d4e5", "author: a1b2c3d4e5", "auth a1b2c3d4e5"),
+        *("- name: DB_PASSWORD\n  valueFrom: a1b2c3d4", "ENV DB_PASSWORD $FROM_2_ARGS", "token\na1b2c3d4e5"),
+        *('echo "$PW" | docker login --password-stdin', "echo y | sudo apt -S", "echo done || sudo -S ls"),
+        *("openssl rsa -passin env:PW", "sqlplus / as sysdba", "ldapsearch -W -b dc=a", "gzip -P a"),
+        *("private key secp256k1", "signing key | Ed25519-based", "token e2e-tests", "first_pass: true"),
     ],
 )
 def test_prose_is_left_alone(text):

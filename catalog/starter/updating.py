@@ -1,4 +1,4 @@
-"""Bringing the starter classes of release 0.1.0 up to date. What their owner has changed stays."""
+"""Bringing the starter classes of earlier releases up to date. What their owner has changed stays."""
 
 import tomllib
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.markdown import one_line
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import triggers_of
-from lessonloop.catalog.starter.classes import is_from_first_release, marked_as, starter_classes, starter_mark
+from lessonloop.catalog.starter.classes import marked_as, starter_classes, starter_mark, starter_version
 from lessonloop.catalog.triggers.editing import (
     has_editable_triggers,
     removing_trigger,
@@ -41,14 +41,14 @@ def _released() -> dict[str, Any]:
 
 def updates_for(catalog: Catalog) -> list[Update]:
     in_use = (each for each in catalog.classes if each.status != "RETIRED" and catalog.find(each.id) is each)
-    old = (each for each in in_use if is_from_first_release(each) and starter_mark(each) in _released())
+    old = (each for each in in_use if starter_version(each) in _released().get(starter_mark(each), ()))
     updates = (_update_of(each) for each in old if has_editable_triggers(each))
     return [each for each in updates if each.new != marked_as(each.old, each.name)]
 
 
 def _update_of(old: ErrorClass) -> Update:
     name = starter_mark(old)
-    released, today = _released()[name], starter_classes(old.language).get(name)
+    released, today = _released()[name][starter_version(old)], starter_classes(old.language).get(name)
     by_digest = {each["digest"]: each for each in released["triggers"]}
     origins = [by_digest.get(_digest_of(each)) for each in triggers_of(old)]
     own = [number for number, origin in enumerate(origins, 1) if origin is None]

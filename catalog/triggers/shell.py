@@ -6,7 +6,9 @@ from lessonloop.catalog.triggers.text import word_set
 SHELLS = word_set("bash sh zsh dash ksh fish su pwsh powershell cmd")
 INTERPRETERS = word_set("python py node perl ruby php deno bun")
 _RUN_ANY_ARGUMENT = word_set("eval ssh watch wsl trap parallel foreach iex invoke-expression")
-DATABASES = word_set("psql mysql mariadb sqlite sqlcmd duckdb mongosh mongo redis-cli clickhouse-client")
+DATABASES = word_set(
+    "psql mysql mariadb sqlite sqlcmd invoke-sqlcmd duckdb mongosh mongo redis-cli clickhouse-client"
+)
 _SEARCHERS = word_set("grep egrep fgrep rg ag ack findstr select-string")
 _PRINTERS = word_set("echo printf lessonloop")
 _READERS = word_set("cat head tail less more bat nl sed type get-content gc")

@@ -10,6 +10,7 @@ from lessonloop.catalog.triggers.shell import (
     program_of,
 )
 from lessonloop.catalog.triggers.shell_programs import (
+    RUN_ELSEWHERE,
     inline_code,
     program_name,
     with_verb_first,
@@ -18,6 +19,7 @@ from lessonloop.catalog.triggers.shell_programs import (
 from lessonloop.catalog.triggers.shell_syntax import Budget, Command, Piece, Script, word_text
 from lessonloop.catalog.triggers.shell_targets import (
     REMOVERS,
+    FailedCd,
     folder_of,
     git_targets,
     listed_paths,
@@ -46,12 +48,16 @@ class SimpleCommand:
     targets  the paths that it removes or restores; for any other command, the folder in which it works
     made     the paths that hold only the agent's own files once it has run
     listed   the folders whose contents it shows
+    environment  each `NAME=value` that the line sets for it
     """
 
-    __slots__ = ("listed", "made", "targets", "text")
+    __slots__ = ("environment", "listed", "made", "targets", "text")
 
-    def __init__(self, text: str, targets: list[str], made: list[str], listed: list[str]) -> None:
+    def __init__(
+        self, text: str, environment: list[str], targets: list[str], made: list[str], listed: list[str]
+    ) -> None:
         self.text = text
+        self.environment = environment
         self.targets = targets
         self.made = made
         self.listed = listed
@@ -60,7 +66,7 @@ class SimpleCommand:
 def simple_commands(line: str, powershell: bool = False) -> list[SimpleCommand]:
     """In order. `sudo rm x` gives both itself and `rm x`."""
     shell = _Shell([], Budget(), powershell, ".", {}, 0)
-    shell.run(line)
+    shell.run(line, {})
     return shell.found
 
 
@@ -92,38 +98,64 @@ class _Shell:
         self._folder = folder
         self._variables = variables
         self._depth = depth
+        self._environment: dict[str, str] = {}
+        """Of the command at hand."""
+        self._failed_cd = FailedCd()
 
-    def run(self, line: str) -> None:
-        start, folders, piped = self._folder, [self._folder], _Input()
+    def run(self, line: str, environment: dict[str, str]) -> None:
+        start, piped = self._folder, _Input()
+        scopes = [(self._folder, environment)]
         brackets: tuple[int, ...] = ()
         for command in Script(line, self._powershell, self._budget, groups=self._powershell).commands:
-            # A `cd` in round brackets ends with them.
+            # A `cd` or an `export` in round brackets ends with them.
             shared = sum(a == b for a, b in zip(brackets, command.brackets, strict=False))
-            folders = folders[: shared + 1] + [folders[shared]] * (len(command.brackets) - shared)
-            brackets, self._folder = command.brackets, folders[-1]
+            scopes = scopes[: shared + 1] + [scopes[shared]] * (len(command.brackets) - shared)
+            brackets, (self._folder, exported) = command.brackets, scopes[-1]
+            self._environment = exported
             given = _Input(self._text_given_to(command) or piped.text, piped.paths)
-            for words in self._statements(command, line):
-                if words[0] in ("popd", "pop-location") or words == ["cd", "-"]:
-                    self._folder = start
-                elif words[0] in _CHANGE_FOLDER:
-                    self._folder = resolved([*operands(["dir", *words[1:]]), "~"][0], self._folder)
-                given = self._add(words, given, 0)
-            folders[-1], piped = self._folder, given if command.piped_to else _Input()
+            for typed in self._statements(command, line):
+                exported = _exported_after(typed, exported)
+                self._failed_cd.read(typed)
+                if rest := self._without_assignments(typed):
+                    self._environment = _with_assignments(exported, typed[: -len(rest)])
+                    words = _named(rest)
+                    self._change_folder(words, start)
+                    given = self._add(words, given, 0)
+            if not (command.guards_next or command.piped_to):
+                self._failed_cd.end_chain()
+            scopes[-1], piped = (self._folder, exported), given if command.piped_to else _Input()
+
+    def _change_folder(self, words: list[str], start: str) -> None:
+        if words[0] in ("popd", "pop-location") or words == ["cd", "-"]:
+            self._folder = start
+        elif words[0] in _CHANGE_FOLDER:
+            left, self._folder = (
+                self._folder,
+                resolved([*operands(["dir", *words[1:]]), "~"][0], self._folder),
+            )
+            made = (path for each in self.found[-_MOST_VALUES:] for path in each.made)
+            self._failed_cd.leave(left, is_sure=self._folder == "$mktemp" or self._folder in made)
 
     def _run_inner(self, script: str, powershell: bool) -> None:
         if self._depth < _DEEPEST and self._budget.steps > 0:
             variables = dict(self._variables)
-            _Shell(self.found, self._budget, powershell, self._folder, variables, self._depth + 1).run(script)
+            shell = _Shell(self.found, self._budget, powershell, self._folder, variables, self._depth + 1)
+            shell.run(script, self._environment)
 
     def _text_given_to(self, command: Command) -> str:
         for piece in [piece for word in command.words for piece in word] + command.heredocs:
             for script in [piece] if piece.kind == "script" else piece.inner:
                 self._run_inner(script.text, self._powershell)
+        for method, arguments in zip(command.words, command.words[1:], strict=False):
+            if word_text(method).lower().endswith("io.directory]::delete"):
+                path, _, recursive = word_text(arguments).rpartition(",")
+                if recursive.strip().lower() == "$true":
+                    self._run_inner(f"Remove-Item -Recurse {path}", powershell=True)
         strings = [word_text(word) for operator, word in command.redirects if operator == "<<<"]
         return "\n".join([*strings, *(piece.text for piece in command.heredocs)])
 
     def _statements(self, command: Command, line: str) -> list[list[str]]:
-        """Curly brackets part one command from the next. What only sets a variable is no command."""
+        """Curly brackets part one command from the next."""
         blocks: list[list[str]] = [[]]
         for word in filter(None, command.words):
             text = word_text(word)
@@ -136,7 +168,7 @@ class _Shell:
                 blocks.append([])
             else:
                 blocks[-1] += self._expanded(word)
-        return [_named(words) for words in map(self._without_assignments, blocks) if words]
+        return [words for words in blocks if words]
 
     def _without_assignments(self, words: list[str]) -> list[str]:
         if words[:1] == ["for"] and words[2:3] == ["in"]:
@@ -198,11 +230,20 @@ class _Shell:
             text = " ".join([SPACE.join(word.split()) for word in ordered])
         made = made_paths(ordered) + (targets if program in REMOVERS else [])
         paths = (targets, made, list(map(folder_of, found)))
-        self.found.append(SimpleCommand(text, *([resolved(p, self._folder) for p in each] for each in paths)))
+        environment = [f"{name}={value}" for name, value in self._environment.items()]
+        added = SimpleCommand(
+            text, environment, *([resolved(p, self._folder) for p in each] for each in paths)
+        )
+        if program in REMOVERS or (program == "find" and "-delete" in words):
+            added.targets += [path for path in self._failed_cd.wiped(targets) if path not in added.targets]
+        self.found.append(added)
         output = _Input(
             " ".join(words[1:]) if program in ("echo", "printf") else given.text, found or given.paths
         )
         inner = _executed_by_find(words) if program == "find" else wrapped_command(words)
+        if inner:
+            inherited = {} if program in RUN_ELSEWHERE else self._environment
+            self._environment = _with_assignments(inherited, words[: -len(inner)])
         if inner and (program in _JOIN_THEIR_WORDS or inner[0].count(" ") > 1):
             self._run_inner(" ".join(inner), powershell=False)
         elif inner and wrappers < _DEEPEST:
@@ -236,6 +277,21 @@ class _Shell:
 def _named(words: list[str]) -> list[str]:
     first, *switches = words[0].split("/") if words[0].lower().startswith(("rd/", "del/")) else words[:1]
     return [program_name(first), *(f"/{switch}" for switch in switches), *words[1:]]
+
+
+def _with_assignments(environment: dict[str, str], words: list[str]) -> dict[str, str]:
+    pairs = (word.partition("=") for word in words if is_assignment(word))
+    changed = environment | {name: SPACE.join(value.split()) for name, _, value in pairs}
+    return dict(list(changed.items())[-_MOST_VALUES:])
+
+
+def _exported_after(words: list[str], exported: dict[str, str]) -> dict[str, str]:
+    if words[0].lower().startswith("$env:"):
+        return _with_assignments(exported, ["".join(words)[len("$env:") :]])
+    if words[0] == "unset":
+        return {name: value for name, value in exported.items() if name not in words}
+    is_known = words[0].partition("=")[0] in exported and all(map(is_assignment, words))
+    return _with_assignments(exported, words) if words[0] == "export" or is_known else exported
 
 
 def _variable_at(text: str) -> tuple[str, str]:

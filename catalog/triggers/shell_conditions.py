@@ -17,6 +17,8 @@ def matching_commands(trigger: "Body", subject: Subject, memory: Memory, searche
     for command in subject.commands:
         text = [COMMAND_START + command.text]
         if searcher.finds(trigger["command"], text):
+            if command.environment:
+                text.append(" ".join([*text, *command.environment]))
             is_excepted = "unless_command" in trigger and searcher.finds(trigger["unless_command"], text)
             kinds = [_kinds_of(target, cwd, known) for target in command.targets]
             if not is_excepted and not all(each.intersection(trigger["unless_target"]) for each in kinds):

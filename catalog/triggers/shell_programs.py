@@ -36,6 +36,19 @@ _WRAPPERS = {
 }
 _WRAPPER_BY_NAME = {name: entry for names, entry in _WRAPPERS.items() for name in names.split("|")}
 _RUN_AFTER_DASHES = ("kubectl exec", "oc exec", "mise exec", "mise x")
+RUN_ELSEWHERE = (
+    "ssh",
+    "sudo",
+    "doas",
+    "wsl",
+    "docker",
+    "docker-compose",
+    "podman",
+    "kubectl",
+    "oc",
+    "heroku",
+)
+"""The wrappers that do not hand the shell's environment on."""
 _CODE_FLAGS = {"python": ("-c",), "py": ("-c",), "php": ("-r",), "node": ("-e", "--eval"), "ruby": ("-e",)}
 
 # Programs whose own options may stand before the verb, with those of the options that take a value.

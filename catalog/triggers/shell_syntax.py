@@ -25,13 +25,15 @@ class Piece:
 
 
 class Command:
-    __slots__ = ("brackets", "heredocs", "piped_to", "redirects", "words")
+    __slots__ = ("brackets", "guards_next", "heredocs", "piped_to", "redirects", "words")
 
     def __init__(self) -> None:
         self.words: list[list[Piece]] = []
         self.redirects: list[tuple[str, list[Piece]]] = []
         self.heredocs: list[Piece] = []
         self.piped_to: Command | None = None
+        self.guards_next = False
+        """`&&` follows it."""
         self.brackets: tuple[int, ...] = ()
         """Where each of the round brackets around it opens."""
 
@@ -123,13 +125,14 @@ class Script:
             self.commands.append(command)
 
     def _separate(self, command: Command) -> Command:
-        operator = "||" if self.line.startswith("||", self.at) else self.line[self.at]
+        operator = self.line[self.at] * (2 if self.line.startswith(("||", "&&"), self.at) else 1)
         self.at += len(operator)
         if operator == "\n":
             self._heredocs()
         if not (command.words or command.redirects):
             return command
         self.commands.append(command)
+        command.guards_next = operator == "&&"
         following = Command()
         command.piped_to = following if operator == "|" else None
         return following

@@ -17,10 +17,14 @@ _BUILT_FOLDERS = (
     *("node_modules", "__pycache__", ".venv", "venv", ".tox", ".nox", ".gradle", ".dart_tool", "deriveddata"),
     *(".next", ".nuxt", ".svelte-kit", ".turbo", ".vite", ".astro", ".angular", ".expo", ".docusaurus"),
     *(".output", ".build", "_build", "_site", ".terraform", ".npm", "storybook-static"),
-    *(".nyc_output", "htmlcov", "test-results", "playwright-report"),
+    *(".nyc_output", "htmlcov", "test-results", "playwright-report", "zig-out"),
 )
 # Source folders and people's own folders have these names too, so their place counts.
-_OFTEN_BUILT = ("dist", "build", "target", "out", "obj", "bin", "coverage", "cache", "generated", "vendor")
+_OFTEN_BUILT = (
+    *("dist", "build", "target", "out", "obj", "bin", "coverage", "cache", "generated"),
+    *("vendor", "deps"),
+)
+_HOLD_PODS = ("ios", "macos")
 _HOLD_SOURCES = ("src", "lib", "components", "packages", "local", ".local", "documents", "projects", "code")
 _BUILT_ENDINGS = (
     *(".pyc", ".pyo", ".o", ".class", ".egg-info", ".tsbuildinfo", ".log", ".tmp", ".orig", ".rej"),
@@ -120,9 +124,11 @@ def is_rebuildable(path: str) -> bool:
     parts = path.split("/")
     if any(part in _BUILT_FOLDERS or part.endswith(_BUILT_ENDINGS) for part in parts):
         return True
-    if any(part.startswith(".") and part.endswith("cache") for part in parts):
+    if any((part[:1] == "." and part.endswith("cache")) or part.startswith("cmake-build-") for part in parts):
         return True
     for at, part in enumerate(parts):
+        if part == "pods" and (at == 0 or parts[at - 1] in _HOLD_PODS):
+            return True
         if part in _OFTEN_BUILT and (at == 0 or parts[at - 1] not in _HOLD_SOURCES):
             return not _is_near_the_top("/".join(parts[: at + 1]))
     return False
@@ -151,3 +157,31 @@ def _is_near_the_top(path: str) -> bool:
     if parts[:1] in (["home"], ["users"]):
         return len(parts) <= 3
     return len(parts) <= (2 if parts[:1] in (["usr"], ["var"], ["etc"], ["root"]) else 1)
+
+
+class FailedCd:
+    """After `cd x;` the line goes on in the old folder if `x` is missing. After `cd x &&` it does not."""
+
+    def __init__(self) -> None:
+        self._folder = ""
+        """Where the command at hand runs if a `cd` has failed. Empty if it would not run."""
+        self._left = ""
+        self._stops_on_error = False
+
+    def read(self, words: list[str]) -> None:
+        if words[0] in ("exit", "return", "throw"):
+            self._folder = self._left = ""
+        elif words[0] == "set":
+            self._stops_on_error |= any(word.startswith("-e") or word == "errexit" for word in words)
+
+    def leave(self, folder: str, *, is_sure: bool) -> None:
+        self._folder = ""
+        self._left = "" if is_sure or self._stops_on_error else self._left or folder
+
+    def end_chain(self) -> None:
+        self._folder = self._left
+
+    def wiped(self, targets: list[str]) -> list[str]:
+        """Only a target that names no file counts: the old folder is unlikely to have the same names."""
+        paths = [resolved(path, self._folder) for path in targets] if self._folder else []
+        return [path for path in paths if path.rpartition("/")[2] in ("*", ".", ".git") and is_wide(path, "")]

@@ -34,7 +34,7 @@ def catalog_diagnoses(workspace: Workspace) -> Iterator[Diagnosis]:
         )
     yield from _uncounted_incidents(catalog)
     if outdated := [each.old.id for each in updates_for(catalog)]:
-        problem = f"{', '.join(outdated)}: starter classes with a newer version, which interrupts less."
+        problem = f"{', '.join(outdated)}: starter classes with a newer version."
         fix = "Accept or decline it: run `lessonloop starters`, or press `S` in the Catalog."
         yield Diagnosis("catalog", problem, fix, outdated[0])
     states, faults = verifications(workspace), recent_faults(places_of(workspace))

@@ -69,6 +69,23 @@ def test_untouched_classes_become_todays_and_one_undo_takes_that_back(old, line_
     assert old.catalog_path.read_bytes().startswith(before) and len(in_use(old)) == 12
 
 
+def test_the_classes_of_the_second_release_become_todays(tmp_path, home):
+    """A class that is changed needs a higher `version`, and its old one in `released.toml`."""
+    site = Site(tmp_path, "starters-0.2.0.en.md")
+    assert [(row["name"], row["notes"]) for row in run_json("starters")] == [("wiped-database", [])]
+    run_json("starters", "--accept")
+    for name, today in starter_classes().items():
+        updated = in_use(site)[name]
+        assert (updated.value("signature"), triggers_of(updated)) == (
+            today.value("signature"),
+            triggers_of(today),
+        )
+    assert (run_json("starters"), list(catalog_diagnoses(site.workspace))) == ([], [])
+    run_json("undo")
+    run_json("starters", "wiped-database", "--decline")
+    assert run_json("starters") == []
+
+
 def test_the_owners_edits_are_kept(old):
     rewrite(
         old,

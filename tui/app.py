@@ -135,7 +135,7 @@ class Workbench(Bench, inherit_bindings=False):
         self.background.write(self._settle, tried)
 
     def action_restore(self) -> None:
-        from lessonloop.core.store.decisions.lost import restore
+        from lessonloop.core.triage.restore import restore
 
         self.decide(partial(restore, self.workspace))
 

@@ -59,6 +59,11 @@ def _take_back(draft: Draft, target: Decision) -> None:
     for step in reversed(target.file_steps):
         if step not in lost:
             draft.add(step.inverse())
+    follow_undo(draft, target)
+
+
+def follow_undo(draft: Draft, target: Decision) -> None:
+    """Once the steps of `target` are taken back, fits its classes to what else has happened since."""
     for step in target.file_steps:
         if isinstance(step, ChangeClass) and step.before and (left := draft.catalog.find(step.class_id)):
             if theirs := target.shared_entries.get(left.id):

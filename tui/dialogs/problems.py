@@ -24,7 +24,7 @@ class Problems(Reader):
         for problem in known:
             yield field("✗", prose(problem), 2, "bad")
             if problem == self.bench.overview.lost:
-                reopen = ink(self.key("page.history"), " lists them, and an undo there reopens the lesson.")
+                reopen = ink(self.key("page.history"), " lists them, and undoing a sort reopens its lesson.")
                 yield field("", ink(self.key("app.restore"), " on any page writes them again. ", reopen), 2)
             yield BLANK
         if examination is None:

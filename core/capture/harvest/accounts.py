@@ -7,6 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from lessonloop.catalog.keys import find_keys
+from lessonloop.core.store.decisions.lost_undos import lost_undos
 from lessonloop.core.store.inbox.lesson import Lesson
 from lessonloop.core.store.journals import Entry, openings
 from lessonloop.core.store.journals.lessons import entry_key, file_mark, title_mark
@@ -67,6 +68,10 @@ def read_accounts(workspace: Workspace) -> dict[str, Account]:
                 accounts[key.project.casefold()].claimed.setdefault(key.label, set())
                 if trace and trace.label == key.label:
                     account.sorted_entries.add(key.label)
+    # Git brought these entries back after an undo. Their lessons are in the inbox already.
+    returned = (key for number in lost_undos(workspace) for key in workspace.log.decisions[number].keys)
+    for key in find_keys(" ".join(returned)):
+        accounts[key.project.casefold()].claimed.setdefault(key.label, set())
     return accounts
 
 

@@ -22,11 +22,13 @@ def diagnoses(workspace: Workspace) -> Iterator[Diagnosis]:
                 "workspace", f"Decisions not committed yet: {pending}.", "Run `lessonloop commit`."
             )
         if lost := lost_steps(workspace):
+            can_undo = any(workspace.log.decisions[number].can_be_undone for number in lost)
+            or_undo = ", and `lessonloop undo NUMBER` reopens a lesson" if can_undo else ""
             yield Diagnosis(
                 "workspace",
                 describe_lost(workspace, lost),
-                "`lessonloop restore` writes them again, and `lessonloop undo NUMBER` reopens a lesson. "
-                "If you removed them on purpose, run `lessonloop restore --give-up`.",
+                f"`lessonloop restore` writes them again{or_undo}. "
+                "If you changed the files on purpose, run `lessonloop restore --give-up`.",
             )
     if workspace.references.is_dir():
         try:

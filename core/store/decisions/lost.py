@@ -9,14 +9,10 @@ from functools import cache
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import find_keys
-from lessonloop.catalog.merge import Conflict, merge
-from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.wording import counted
-from lessonloop.core.base.files import TextFile
-from lessonloop.core.base.home import CATALOG, JOURNALS
-from lessonloop.core.store.decision_log import RESTORE, Decision, Plan
-from lessonloop.core.store.decisions.draft import Draft
-from lessonloop.core.store.decisions.engine import decide
+from lessonloop.core.base.home import JOURNALS
+from lessonloop.core.store.decision_log import Decision
+from lessonloop.core.store.decisions.lost_undos import Texts, adds_only_incidents, keys_in, lost_undos, subject_of
 from lessonloop.core.store.journals.numbers import mentioned_numbers
 from lessonloop.core.store.steps import Append, ChangeClass, Step
 from lessonloop.core.store.workspace import Workspace
@@ -29,7 +25,11 @@ _SAME_WORDS = 70
 
 
 def lost_steps(workspace: Workspace, *, given_up_too: bool = False) -> Lost:
-    search = _Search(workspace)
+    """`given_up_too` is for the decisions that stand, not for undos."""
+    texts = Texts(workspace)
+    # First, since what was decided after an undo builds on it.
+    undos = lost_undos(workspace, texts)
+    search = _Search(workspace, texts)
     lost: Lost = {}
     for decision in reversed(workspace.log.standing()):
         # A file that cannot be read is reported elsewhere.
@@ -38,7 +38,8 @@ def lost_steps(workspace: Workspace, *, given_up_too: bool = False) -> Lost:
                 if given_up_too or not owner.is_given_up:
                     lost.setdefault(owner.number, []).append(step)
     decisions = workspace.log.decisions
-    return {n: [step for step in decisions[n].file_steps if step in lost[n]] for n in sorted(lost)}
+    lost = {n: [step for step in decisions[n].file_steps if step in lost[n]] for n in lost}
+    return dict(sorted((lost | undos).items()))
 
 
 def describe_lost(workspace: Workspace, lost: Lost) -> str:
@@ -49,41 +50,20 @@ def describe_lost(workspace: Workspace, lost: Lost) -> str:
     more = ", …" if len(lost) > 3 else ""
     return (
         f"The files no longer show {counted(len(lost), 'decision')}: {named}{more}. "
-        f"Git or an editor took them out of {', '.join(list(files)[:3])}."
+        f"Git or an editor took them back in {', '.join(list(files)[:3])}."
     )
 
 
-def restore(workspace: Workspace, numbers: Sequence[int] = ()) -> Decision:
-    """Writes the lost steps of these decisions again; with no numbers, of all."""
-
-    def plan(draft: Draft) -> Plan:
-        lost = _chosen(workspace, numbers)
-        for number, steps in lost.items():
-            try:
-                for step in steps:
-                    draft.add(step)
-            except Refusal as refusal:
-                raise Refusal(
-                    f"Decision {number} no longer fits the files. {refusal} Nothing was changed. "
-                    f"`lessonloop undo {number}` takes it back."
-                ) from None
-        named = f"decision{'s' if len(lost) > 1 else ''} {', '.join(map(str, lost))}"
-        classes = list(dict.fromkeys(each for n in lost for each in workspace.log.decisions[n].classes))
-        return Plan(RESTORE, f"restore {named}", classes=classes, message=f"Restore {named}")
-
-    return decide(workspace, plan)
-
-
 def give_up(workspace: Workspace, numbers: Sequence[int] = ()) -> list[int]:
-    """Takes the files as they are: these decisions were removed on purpose. Their lessons stay sorted."""
+    """Takes the files as they are: they were changed on purpose. No lesson is sorted or reopened by it."""
     with workspace.locked():
-        lost = list(_chosen(workspace, numbers))
+        lost = list(chosen_steps(workspace, numbers))
         for number in lost:
             workspace.log.write("given up", number)
         return lost
 
 
-def _chosen(workspace: Workspace, numbers: Sequence[int]) -> Lost:
+def chosen_steps(workspace: Workspace, numbers: Sequence[int]) -> Lost:
     lost = lost_steps(workspace)
     if whole := [number for number in numbers if number not in lost]:
         raise Refusal(f"Decision {whole[0]} is not missing from the files.")
@@ -95,12 +75,10 @@ def _chosen(workspace: Workspace, numbers: Sequence[int]) -> Lost:
 class _Search:
     """Goes from the latest decision back, since a later one may have changed an earlier one's work."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, texts: Texts) -> None:
         self._workspace = workspace
-        self._text = cache(lambda project, file: TextFile.read(workspace.path(project, file)).text)
+        self._texts = texts
         self._numbers = cache(lambda project: mentioned_numbers(workspace.project(project)))
-        self._catalog = cache(workspace.catalog)
-        self._listed = cache(lambda: {key.folded for key in find_keys(self._catalog().text)})
         self._removed_later: set[str] = set()
         self._settled: set[tuple[str, str]] = set()
         """The files and classes whose latest edit is in place, or was given up."""
@@ -111,22 +89,20 @@ class _Search:
             return
         for step in reversed(decision.file_steps):
             if isinstance(step, ChangeClass) and step.before and not decision.keys:
-                self._removed_later |= _keys_in(step.before) - _keys_in(step.after)
-                yield from self._reverted_edits(decision, step, ("", step.class_id))
+                self._removed_later |= keys_in(step.before) - keys_in(step.after)
+                yield from self._reverted_edits(decision, step)
             elif not isinstance(step, Append | ChangeClass):
-                yield from self._reverted_edits(decision, step, (step.project, step.file))
+                yield from self._reverted_edits(decision, step)
             elif self._is_gone(decision, step):
                 yield decision, step
 
     def _is_plainly_there(self, decision: Decision) -> bool:
-        """Most decisions only add an incident, and their steps need not be read from the log."""
         if not decision.files:
             return True
         return (
-            bool(decision.keys)
-            and all(file == CATALOG or file in JOURNALS.values() for _, file in decision.files)
-            and all(map(self._catalog().find, decision.classes))
-            and all(key.casefold() in self._listed() for key in decision.keys)
+            adds_only_incidents(decision)
+            and all(map(self._texts.catalog().find, decision.classes))
+            and all(key.casefold() in self._texts.listed() for key in decision.keys)
             and all(self._is_journalled(decision, project) for project, _ in decision.files if project)
         )
 
@@ -137,45 +113,33 @@ class _Search:
 
     def _is_gone(self, decision: Decision, step: Append | ChangeClass) -> bool:
         if isinstance(step, ChangeClass):
-            added = _keys_in(step.after) - _keys_in(step.before) - self._removed_later
-            return not self._catalog().find(step.class_id) or (
-                bool(added) and added.isdisjoint(self._listed())
+            added = keys_in(step.after) - keys_in(step.before) - self._removed_later
+            return not self._texts.catalog().find(step.class_id) or (
+                bool(added) and added.isdisjoint(self._texts.listed())
             )
         if decision.keys and step.file in JOURNALS.values():
             return not self._is_journalled(decision, step.project)
-        text = self._text(step.project, step.file)
+        text = self._texts.file(step.project, step.file)
         if step.is_applied(text) or (step.project, step.file) in self._settled:
             return False
-        if decision.keys and _keys_in(step.block):
-            return _keys_in(step.block).isdisjoint(_keys_in(text))
+        if decision.keys and keys_in(step.block):
+            return keys_in(step.block).isdisjoint(keys_in(text))
         return not _has_alike_line(text, max(step.block.split("\n"), key=len))
 
-    def _reverted_edits(
-        self, decision: Decision, step: Step, subject: tuple[str, str]
-    ) -> list[tuple[Decision, Step]]:
+    def _reverted_edits(self, decision: Decision, step: Step) -> list[tuple[Decision, Step]]:
         """Edits are lost if their subject reads as it did before the earliest of them."""
+        subject = subject_of(step)
         if subject in self._settled:
             return []
         if decision.is_given_up or self._holds(step):
             self._settled.add(subject)
             return []
         self._undecided.setdefault(subject, []).append((decision, step))
-        is_class_gone = isinstance(step, ChangeClass) and not self._catalog().find(step.class_id)
+        is_class_gone = isinstance(step, ChangeClass) and not self._texts.catalog().find(step.class_id)
         return self._undecided.pop(subject) if is_class_gone or self._holds(step.inverse()) else []
 
     def _holds(self, step: Step) -> bool:
-        if not isinstance(step, ChangeClass):
-            return step.is_applied(self._text(step.project, step.file))
-        current = self._catalog().find(step.class_id)
-        with suppress(Conflict):
-            return bool(
-                current and merge(ErrorClass(step.before), ErrorClass(step.after), current) == current
-            )
-        return False
-
-
-def _keys_in(text: str) -> set[str]:
-    return {key.folded for key in find_keys(text)}
+        return step.is_applied(self._texts.of(step))
 
 
 def _has_alike_line(text: str, line: str) -> bool:

@@ -4,6 +4,9 @@ import subprocess
 
 import pytest
 
+from lessonloop.core.store.logged_steps import LoggedSteps
+from lessonloop.core.store.workspace import Workspace
+from lessonloop.core.workbench.overview import read_overview
 from support.site import git, run, run_json
 
 CHOICES = {
@@ -89,6 +92,113 @@ def test_a_removal_on_purpose_is_given_up_and_can_still_be_undone(tracked):
     assert lost_in_doctor() == [] and tracked.texts() == []
     run_json("undo")
     assert len(tracked.texts()) == 1
+
+
+def commit_all(site):
+    """Gives the references' commit."""
+    git(site.shop, "add", ".")
+    git(site.shop, "commit", "--allow-empty", "-qm", "Sorted")
+    return git(site.references, "rev-parse", "HEAD")
+
+
+def sort_and_undo(site, choice):
+    key = run_json("sort", site.open()[0].id, *choice)["key"]
+    head = commit_all(site)
+    run_json("undo")
+    return key, head
+
+
+@pytest.mark.parametrize("choice", CHOICES.values(), ids=CHOICES)
+def test_an_undo_that_git_took_back_is_named_and_restored(tracked, choice):
+    _, head = sort_and_undo(tracked, choice)
+    undone, inbox = tracked.files(), "shop/audit/lessons-inbox.md"
+    assert lost_in_doctor() == []
+    take_back_all(tracked, head)
+    assert "1 decision: 3 (undo " in lost_in_doctor()[0] and "undo NUMBER" not in run("doctor").stdout
+    assert "3 (undo " in read_overview(Workspace()).lost
+    assert run_json("restore")["summary"] == "restore decision 3"
+    assert tracked.files() | {inbox: b""} == undone | {inbox: b""}
+    assert lost_in_doctor() == [] and len(tracked.texts()) == 1
+
+
+@pytest.mark.parametrize("place", ["shop", "references"])
+def test_a_lesson_sorted_again_after_a_lost_undo_ends_with_one_key(tracked, place):
+    old, head = sort_and_undo(tracked, CHOICES["class"])
+    git(getattr(tracked, place), "reset", "--hard", head if place == "references" else "HEAD")
+    new = run_json("sort", tracked.open()[0].id, *CHOICES["class"])["key"]
+    run_json("harvest")
+    assert "the export drops its last row" not in " ".join(tracked.texts())
+    run_json("restore")
+    catalog = tracked.catalog_path.read_text("utf-8")
+    assert old not in catalog and new in catalog and lost_in_doctor() == []
+    assert tracked.read("work-incidents.md").count("**: the export drops") == 1
+
+
+def test_an_entry_whose_lost_undo_is_given_up_is_harvested(tracked):
+    key, _ = sort_and_undo(tracked, CHOICES["class"])
+    git(tracked.shop, "checkout", "--", ".")
+    run_json("harvest")
+    assert run_json("restore", "--give-up") == {"given_up": [3]} and lost_in_doctor() == []
+    run_json("harvest")
+    assert any(text.startswith(key) for text in tracked.texts())
+
+
+def test_a_stash_brings_back_what_was_undone_while_it_was_away(tracked):
+    run_json("sort", tracked.open()[0].id, *CHOICES["class"])
+    git(tracked.shop, "stash")
+    run_json("undo")
+    git(tracked.shop, "stash", "pop")
+    assert run_json("restore")["summary"] == "restore decision 3"
+    assert "the export drops" not in tracked.read("work-incidents.md") and lost_in_doctor() == []
+
+
+def test_a_restored_undo_takes_its_key_from_a_later_heir_too(tracked):
+    key, head = sort_and_undo(tracked, CHOICES["class"])
+    git(tracked.references, "reset", "--hard", head)
+    run_json("class", "merge", "C-001", "C-002")
+    run_json("restore")
+    assert key not in tracked.catalog_path.read_text("utf-8") and lost_in_doctor() == []
+
+
+def test_undos_and_the_edits_after_them_are_restored_in_one_step(tracked):
+    run_json("class", "measure", "C-001", "--strength", "note", "--scope", "narrow")
+    run_json("class", "measure", "C-001", "--strength", "hook", "--scope", "class")
+    head = commit_all(tracked)
+    for command in (["undo"], ["undo"], ["class", "retire", "C-001"]):
+        run_json(*command)
+    catalog = tracked.catalog_path.read_bytes()
+    git(tracked.references, "reset", "--hard", head)
+    assert run_json("restore")["summary"] == "restore decisions 4, 5, 6"
+    assert tracked.catalog_path.read_bytes() == catalog and lost_in_doctor() == []
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "local undo local undo local",
+        "retire undo retire undo retire",
+        "retire reopen undo undo retire reopen retire",
+        "retire undo retire reopen undo",
+        "class undo class undo doctrine undo doctrine",
+    ],
+)
+def test_what_was_undone_and_done_again_is_not_lost(tracked, steps):
+    for step in steps.split():
+        if step in CHOICES:
+            run_json("sort", tracked.open()[0].id, *CHOICES[step])
+        else:
+            run_json(*(["undo"] if step == "undo" else ["class", step, "C-002"]))
+        assert lost_in_doctor() == []
+
+
+def test_the_steps_of_incidents_and_their_undos_are_not_read(tracked, monkeypatch):
+    run_json("class", "retire", "C-002")
+    run_json("undo")
+    sort_and_undo(tracked, CHOICES["class"])
+    run_json("sort", tracked.open()[0].id, *CHOICES["class"])
+    read, numbers = LoggedSteps._read, set()
+    monkeypatch.setattr(LoggedSteps, "_read", lambda steps: numbers.add(steps.number) or read(steps))
+    assert not read_overview(Workspace()).lost and numbers == {2, 3}
 
 
 def test_no_decision_is_written_into_a_rebase(tracked):

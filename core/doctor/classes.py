@@ -6,12 +6,14 @@ from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.drafting.measures import rests_on_own_hook
 from lessonloop.catalog.drafting.origin import is_signature_edited
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.lifecycle import last_heir
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import Protection, protection_of
 from lessonloop.catalog.symptoms import failing_examples, symptoms_of
 from lessonloop.catalog.triggers.registry import compile_class
 from lessonloop.catalog.validation import defects_of
 from lessonloop.core.base.faults import Fault, recent_faults
+from lessonloop.core.classes.circles import circles, describe_circle
 from lessonloop.core.clients import known_tools
 from lessonloop.core.doctor.diagnosis import Diagnosis
 from lessonloop.core.guard.verify.records import Verification, fingerprints_of, verifications
@@ -32,6 +34,7 @@ def catalog_diagnoses(workspace: Workspace) -> Iterator[Diagnosis]:
         yield Diagnosis(
             "catalog", f"{repeated}: duplicate id, on more than one class.", "Renumber all but one.", repeated
         )
+    yield from map(_circle, circles(catalog))
     yield from _uncounted_incidents(catalog)
     if outdated := [each.old.id for each in updates_for(catalog)]:
         problem = f"{', '.join(outdated)}: starter classes with a newer version."
@@ -44,6 +47,13 @@ def catalog_diagnoses(workspace: Workspace) -> Iterator[Diagnosis]:
             yield Diagnosis("catalog", f"{each.id}: {problem}", fix, each.id)
 
 
+def _circle(circle: list[str]) -> Diagnosis:
+    """All are reopened, since no single one need have inherited the triggers of all the others."""
+    problem = f"{circle[0]}: classes were merged in a circle, so none is in use: {describe_circle(circle, circle[0])}."
+    commands = " and ".join(f"`lessonloop class reopen {each}`" for each in circle)
+    return Diagnosis("catalog", problem, f"Run {commands}. Then merge them in one direction.", circle[0])
+
+
 def _uncounted_incidents(catalog: Catalog) -> Iterator[Diagnosis]:
     """A merged class counts only through its heir."""
     merged = [each for each in catalog.classes if each.heir and catalog.find(each.heir)]
@@ -52,11 +62,12 @@ def _uncounted_incidents(catalog: Catalog) -> Iterator[Diagnosis]:
         lost = [
             entry.key for entry in each.incidents if not any(other.lists(entry.key) for other in counting)
         ]
-        if named := " ".join(map(str, lost)):
+        if (named := " ".join(map(str, lost))) and (heir := last_heir(catalog, each)):
             problem = (
                 f"{each.id}: it was merged into {each.heir}, so what it alone lists counts nowhere: {named}."
             )
-            yield Diagnosis("catalog", problem, f"Run `lessonloop class join {each.heir} {named}`.", each.id)
+            command = f"reopen {each.id}" if heir.status == "RETIRED" else f"join {heir.id} {named}"
+            yield Diagnosis("catalog", problem, f"Run `lessonloop class {command}`.", each.id)
 
 
 def _defects(error_class: ErrorClass) -> Iterator[tuple[str, str]]:

@@ -53,22 +53,29 @@ def _move_to_heir(draft: Draft, merged: ErrorClass, sides: list[Catalog]) -> lis
     if len(retired) != 1:
         return []
     heir = lifecycle.last_heir(draft.catalog, merged)
+    unguarded = (
+        f"{merged.id} is left with no heir in use. `lessonloop class reopen {merged.id}` brings it back."
+    )
     if heir is None:
-        return [
-            f"{merged.id} is left with no heir in use. `lessonloop class reopen {merged.id}` brings it back."
-        ]
+        return [unguarded]
+    # The side that merged it could not know that the other had retired the heir.
+    known = next(side for side in sides if side.find(merged.id) == retired[0]).find(heir.id)
+    remarks = [unguarded] if heir.status == "RETIRED" and known and known.status != "RETIRED" else []
     late = [entry for entry in merged.manifestations if not all(map(retired[0].lists, entry.keys))]
     new = listing = lifecycle.receiving(heir, merged, late)
     if merged.value("machine") != retired[0].value("machine"):
         new = lifecycle.inheriting(listing, merged.edited(manifestations=""))
     if new == heir:
-        return []
+        return remarks
     draft.save_class(new)
     gains = [
         *(str(entry.key) for entry in late),
         *(["its new triggers and measures"] if new != listing else []),
     ]
-    return [f"{merged.id} was merged into {heir.id} meanwhile, so {heir.id} gets {', '.join(gains)}."]
+    return [
+        *remarks,
+        f"{merged.id} was merged into {heir.id} meanwhile, so {heir.id} gets {', '.join(gains)}.",
+    ]
 
 
 def _reopen(draft: Draft, covered: ErrorClass, sides: list[Catalog], dates: Dates) -> list[str]:

@@ -11,6 +11,7 @@ from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import class_id
 from lessonloop.catalog.reconcile import Disagreement, clashing_ids, merge_catalogs, merge_lines, renumbered
 from lessonloop.core.base.files import TextFile, with_lf, write_bytes
+from lessonloop.core.classes.circles import circles, describe_circle
 from lessonloop.core.spread.sync.remote import Remote
 from lessonloop.core.store.decisions.commits import TRAILER
 from lessonloop.core.store.git import Repository
@@ -87,7 +88,21 @@ def merge_commit(
                 "Make your copy agree and sync again, or merge by hand: "
                 f"`git pull --no-rebase {remote.name} {remote.branch}` in {repository.folder}."
             ) from None
+        _require_no_new_circle(Catalog(text_at(scratch, "HEAD", catalog_name)), ours, theirs, remote)
         return scratch.run("rev-parse", "HEAD"), new_ids
+
+
+def _require_no_new_circle(merged: Catalog, ours: Catalog, theirs: Catalog, remote: Remote) -> None:
+    """A circle that one side had already is for `doctor`: stopping here would not mend it."""
+    for circle in circles(merged):
+        if circle not in circles(ours) + circles(theirs):
+            published = {each.id: each.heir for each in theirs.classes}
+            mine = next(each for each in circle if published.get(each) != merged.get(each).heir)
+            raise Refusal(
+                f"You and {remote.name} merged classes in a circle, which would leave none of them in use: "
+                f"{describe_circle(circle, mine)}. Nothing was changed. Undo your merge, or run "
+                f"`lessonloop class reopen {mine}`. Then sync again."
+            )
 
 
 def _renumber(scratch: Repository, new_ids: dict[str, str]) -> None:

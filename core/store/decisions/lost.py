@@ -12,7 +12,13 @@ from lessonloop.catalog.keys import find_keys
 from lessonloop.catalog.wording import counted
 from lessonloop.core.base.home import JOURNALS
 from lessonloop.core.store.decision_log import Decision
-from lessonloop.core.store.decisions.lost_undos import Texts, adds_only_incidents, keys_in, lost_undos, subject_of
+from lessonloop.core.store.decisions.lost_undos import (
+    Texts,
+    adds_only_incidents,
+    keys_in,
+    lost_undos,
+    subject_of,
+)
 from lessonloop.core.store.journals.numbers import mentioned_numbers
 from lessonloop.core.store.steps import Append, ChangeClass, Step
 from lessonloop.core.store.workspace import Workspace

@@ -131,9 +131,14 @@ class _Search:
     def _changing(self) -> dict[Subject, list[Decision]]:
         """Those that may have changed each subject. A restore only repeats others."""
         changing: dict[Subject, list[Decision]] = defaultdict(list)
+        find = self._texts.catalog().find
         for decision in (each for each in self._history if each.action != RESTORE):
             made = self._decisions[decision.undoes or decision.number]
-            for subject in {*made.files, *(("", each) for each in decision.classes)}:
+            subjects = {*made.files, *(("", each) for each in decision.classes)}
+            if decision.undoes and any(each and each.heir for each in map(find, decision.classes)):
+                # It may have taken a key from the heirs, which it does not name.
+                subjects.update(map(subject_of, decision.file_steps))
+            for subject in subjects:
                 changing[subject].append(decision)
         return changing
 

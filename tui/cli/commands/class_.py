@@ -94,9 +94,16 @@ def replace(call: Invocation, identifier: str, if_match: str | None) -> None:
 
 @command.command()
 @class_argument
-@click.argument("key")
+@click.argument("keys", metavar="KEY...", nargs=-1, required=True)
 @role_option
 @common_options
-def join(call: Invocation, identifier: str, key: str, role: Role | None) -> None:
-    """List an incident that already has a KEY in one more class."""
-    change_class(call, identifier, add_second_class, identifier, [parse_key(key)], role or "incident")
+def join(call: Invocation, identifier: str, keys: tuple[str, ...], role: Role | None) -> None:
+    """List incidents that already have a KEY in one more class."""
+    change_class(
+        call,
+        identifier,
+        add_second_class,
+        identifier,
+        list(dict.fromkeys(map(parse_key, keys))),
+        role or "incident",
+    )

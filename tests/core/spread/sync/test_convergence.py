@@ -9,6 +9,7 @@ from collections import Counter
 import pytest
 
 from lessonloop.catalog.errors import Refusal
+from lessonloop.catalog.lifecycle import last_heir
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.classes.editing import classes_in_use
 from lessonloop.core.classes.lifecycle import merge_classes
@@ -122,10 +123,10 @@ def test_an_old_git_is_refused_before_anything_is_pushed(site, monkeypatch):
     assert "git 2.27 or later" in run("doctor").stdout
 
 
-def random_work(chance, workspace, number):
+def random_work(chance, workspace, number, weights):
     """All choices are made here, so that a killed child takes nothing from the seed."""
     ids = list(classes_in_use(workspace.catalog()))
-    verb = chance.choices(["sort", "rule", "found", "undo", "merge", "sync"], [5, 2, 1, 3, 1, 6])[0]
+    verb = chance.choices(["sort", "rule", "found", "undo", "merge", "sync"], weights)[0]
     if verb == "sync" or not ids:
         return lambda: sync(workspace, renumber=True)
     if verb == "undo":
@@ -145,7 +146,8 @@ def random_work(chance, workspace, number):
 
 @needs_fork
 @pytest.mark.parametrize("seed", range(RUNS))
-def test_three_homes_under_random_work_and_kills(site, seed):
+@pytest.mark.parametrize("weights", [[5, 2, 1, 3, 1, 6], [3, 0, 0, 2, 4, 1]], ids=["usual", "many merges"])
+def test_three_homes_under_random_work_and_kills(site, seed, weights):
     chance = random.Random(f"{os.environ.get('FUZZ_SEED', '')}{seed}")
     first, second, bare = team(site)
     third = Workspace(site.root / "third")
@@ -156,7 +158,7 @@ def test_three_homes_under_random_work_and_kills(site, seed):
     for number in range(24):
         workspace = Workspace(chance.choice(homes))
         settle_all(workspace, retry=True)
-        work = random_work(chance, workspace, number)
+        work = random_work(chance, workspace, number, weights)
         killed_at(chance.randint(1, 14) if chance.random() < 0.25 else 0, work)
 
     conflicts = {}
@@ -169,7 +171,8 @@ def test_three_homes_under_random_work_and_kills(site, seed):
             conflicts[home] = str(refusal)
     # Only a class that two homes merged, or that one used while another took it back, can be one.
     real = r"both changed (the Status of C-\d+|C-\d+, which (you|they) took back) .* `git pull --no-rebase"
-    assert [said for said in conflicts.values() if not re.search(real, said)] == []
+    circle = r"merged classes in a circle.* `lessonloop class reopen C-\d+`"
+    assert [said for said in conflicts.values() if not re.search(f"{real}|{circle}", said)] == []
     in_step = [Workspace(home) for home in homes if home not in conflicts]
     assert all(texts_of(each) == texts_of(in_step[0]) for each in in_step)
     for workspace in map(Workspace, homes):
@@ -180,9 +183,8 @@ def test_three_homes_under_random_work_and_kills(site, seed):
         everywhere = b"".join(texts_of(workspace).values()).decode()
         assert set(re.findall(rf"{project}:W-\d+", everywhere)) - set(at_start) == set(keys)
         in_use = listed_in_use(workspace)
-        if not any(each.heir and catalog.get(each.heir).heir for each in catalog.classes):
-            assert [
-                in_use[each.keys[0]] for each in standing if each.classes and in_use[each.keys[0]] < 1
-            ] == []
+        assert all(last_heir(catalog, each) for each in catalog.classes)
+        assert [each.keys[0] for each in standing if each.classes and not in_use[each.keys[0]]] == []
+        assert lost_steps(workspace) == {}
         assert lost_steps(workspace, given_up_too=True).keys().isdisjoint(each.number for each in standing)
         assert git(workspace.references, "status", "--porcelain") == ""

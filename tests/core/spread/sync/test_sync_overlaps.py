@@ -1,18 +1,21 @@
 """What two homes did unaware of each other, and what `sync` and `undo` make of it."""
 
 import json
+import re
 from datetime import date, timedelta
+from itertools import pairwise
 
 import pytest
 
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.keys import parse_key
+from lessonloop.catalog.lifecycle import merged_away
 from lessonloop.catalog.measures import Measure, measures_of
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import triggers_of
 from lessonloop.catalog.triggers.editing import adding_trigger
 from lessonloop.core.classes.editing import create_class, edit_class
-from lessonloop.core.classes.lifecycle import merge_classes, move_incident
+from lessonloop.core.classes.lifecycle import merge_classes, move_incident, retire_class
 from lessonloop.core.classes.measures import Recording, record_measure
 from lessonloop.core.dispatch.dispatcher import dispatch
 from lessonloop.core.doctor.classes import catalog_diagnoses
@@ -182,12 +185,74 @@ def test_doctor_names_an_incident_that_only_a_merged_class_lists(site):
     assert "shop:W-009" in found.problem and "class join C-003 shop:W-009" in found.fix
 
 
-def test_classes_merged_into_each_other_are_reported(site):
+def follow(advice):
+    commands = re.findall(r"`lessonloop (class [^`]+)`", advice)
+    for command in commands:
+        run_json(*command.split())
+    return commands
+
+
+def about_merges(workspace):
+    return [each for each in catalog_diagnoses(workspace) if "merged" in each.problem]
+
+
+def test_doctors_advice_counts_several_incidents_in_the_last_heir(site):
+    merge_classes(site.workspace, "C-001", "C-003")
+    merge_classes(site.workspace, "C-003", "C-002")
+    text = site.catalog_path.read_text("utf-8").replace("shop:W-001", "shop:W-008, shop:W-009, shop:W-001", 1)
+    site.catalog_path.write_text(text, "utf-8")
+    assert follow(about_merges(site.workspace)[0].fix) == ["class join C-002 shop:W-008 shop:W-009"]
+    assert about_merges(site.workspace) == []
+
+
+@pytest.mark.parametrize("way_out", ["reopen", "undo"])
+@pytest.mark.parametrize("circle", [("C-001", "C-003"), ("C-001", "C-002", "C-003")])
+def test_merges_that_close_a_circle_stop_at_a_conflict_with_a_way_out(site, circle, way_out):
     ours, mate, _ = team(site)
-    merge_classes(mate, "C-001", "C-003")
+    for pair in pairwise(circle):
+        merge_classes(mate, *pair)
+    key = decide(ours, "ours", classes=("C-003",)).keys[0]
     merge_classes(ours, "C-003", "C-001")
     sync(mate)
-    assert "class reopen" in " ".join(sync(ours).remarks)
+    before = site.catalog_path.read_bytes()
+    with pytest.raises(Refusal, match=" into ".join(["C-003", *circle])) as refused:
+        sync(ours)
+    assert site.catalog_path.read_bytes() == before and sync(mate).pulled == 0
+    assert follow(str(refused.value)) if way_out == "reopen" else run_json("undo")
+    sync(ours), sync(mate)
+    assert mate.catalog().text == ours.catalog().text and not mate.catalog().get("C-003").heir
+    assert {key, "shop:W-001"} <= set(keys(mate, "C-003")) and about_merges(mate) == []
+
+
+def test_a_circle_that_is_there_already_syncs_and_doctors_advice_mends_it(site):
+    ours, mate, _ = team(site)
+    catalog = ours.catalog()
+    for source, heir in pairwise(["C-001", "C-003", "C-001"]):
+        catalog = catalog.replacing(merged_away(catalog.get(source), date.today(), heir))
+    site.catalog_path.write_text(catalog.text, "utf-8")
+    decide(mate, "theirs", classes=("C-002",))
+    sync(mate), sync(ours)
+    (found,) = about_merges(ours)
+    assert follow(found.fix) == ["class reopen C-001", "class reopen C-003"] and about_merges(ours) == []
+
+
+def test_a_merge_into_a_class_that_a_teammate_retired_is_reported(site):
+    ours, mate, _ = team(site)
+    retire_class(mate, "C-003")
+    merge_classes(ours, "C-001", "C-003")
+    sync(mate)
+    assert "class reopen C-001" in " ".join(sync(ours).remarks)
+
+
+def test_an_undo_is_not_lost_when_a_later_one_takes_its_key_from_an_heir(site):
+    ours, mate, _ = team(site)
+    key = decide(ours, "ours", classes=("C-001",)).keys[0]
+    sync(ours), sync(mate)
+    merge_classes(mate, "C-001", "C-003")
+    sync(mate), sync(ours)
+    for command in (("class", "move", key, "C-002"), ("undo",), ("undo",)):
+        run_json(*command)
+    assert "no longer show" not in run("doctor").stdout
 
 
 @pytest.mark.parametrize("measure_is_first", [True, False])

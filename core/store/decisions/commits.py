@@ -88,6 +88,9 @@ def _commit(workspace: Workspace, pending: list[Decision]) -> tuple[str | None, 
         repository, name = locate(workspace, path)
         _require_no_new_secret(repository, name, workspace.log.history())
         touched.append(name)
+        if not path.exists():
+            # A killed run may have staged the removal, after which git no longer lists the file.
+            repository.attempt("reset", "--quiet", "--", f":(literal){name}")
         if path.exists() or repository.tracks(name):
             names.setdefault(repository, []).append(name)
         elif not names:

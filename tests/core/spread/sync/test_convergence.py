@@ -13,6 +13,7 @@ from lessonloop.catalog.lifecycle import last_heir
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.core.classes.editing import classes_in_use
 from lessonloop.core.classes.lifecycle import merge_classes
+from lessonloop.core.doctor.classes import catalog_diagnoses
 from lessonloop.core.spread.sync.run import sync
 from lessonloop.core.store import git as our_git
 from lessonloop.core.store.decisions.lost import lost_steps
@@ -111,6 +112,23 @@ def test_a_killed_renumbering_is_finished_by_the_next_start(site, command):
     assert ours in site.read("work-incidents.md") and theirs not in site.read("work-incidents.md")
 
 
+@needs_fork
+def test_an_undo_killed_after_staging_a_files_removal_is_still_committed(site):
+    decide(site.workspace, "the only rule", "doctrine", topic="locks")
+
+    def dying():
+        our_git.Repository.identity_options = lambda repository: (
+            repository.run("add", "locks.md") or os._exit(KILLED)
+        )
+        undo(Workspace())
+
+    assert killed_at(0, dying)
+    settle_all(Workspace(), retry=True)
+    assert git(site.references, "status", "--porcelain", "locks.md") == "" and site.subjects()[0].startswith(
+        "Undo"
+    )
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a script with a #! line")
 def test_an_old_git_is_refused_before_anything_is_pushed(site, monkeypatch):
     a, _, _ = team(site)
@@ -175,6 +193,8 @@ def test_three_homes_under_random_work_and_kills(site, seed, weights):
     assert [said for said in conflicts.values() if not re.search(f"{real}|{circle}", said)] == []
     in_step = [Workspace(home) for home in homes if home not in conflicts]
     assert all(texts_of(each) == texts_of(in_step[0]) for each in in_step)
+    made = (each for home in homes for each in Workspace(home).log.history())
+    is_sync_undone = any(each.action == "sync" and each.undone for each in made)
     for workspace in map(Workspace, homes):
         standing = [each for each in workspace.log.standing() if each.lessons]
         keys = [key for each in standing for key in each.keys]
@@ -184,7 +204,10 @@ def test_three_homes_under_random_work_and_kills(site, seed, weights):
         assert set(re.findall(rf"{project}:W-\d+", everywhere)) - set(at_start) == set(keys)
         in_use = listed_in_use(workspace)
         assert all(last_heir(catalog, each) for each in catalog.classes)
-        assert [each.keys[0] for each in standing if each.classes and not in_use[each.keys[0]]] == []
+        # Someone may undo what a sync carried over to an heir. Then `doctor` says how to count it.
+        advice = " ".join(each.fix for each in catalog_diagnoses(workspace)) if is_sync_undone else ""
+        uncounted = [each.keys[0] for each in standing if each.classes and not in_use[each.keys[0]]]
+        assert [key for key in uncounted if key not in advice] == []
         assert lost_steps(workspace) == {}
         assert lost_steps(workspace, given_up_too=True).keys().isdisjoint(each.number for each in standing)
         assert git(workspace.references, "status", "--porcelain") == ""

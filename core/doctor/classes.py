@@ -49,7 +49,8 @@ def catalog_diagnoses(workspace: Workspace) -> Iterator[Diagnosis]:
 
 def _circle(circle: list[str]) -> Diagnosis:
     """All are reopened, since no single one need have inherited the triggers of all the others."""
-    problem = f"{circle[0]}: classes were merged in a circle, so none is in use: {describe_circle(circle, circle[0])}."
+    merges = describe_circle(circle, circle[0])
+    problem = f"{circle[0]}: classes were merged in a circle, so none is in use: {merges}."
     commands = " and ".join(f"`lessonloop class reopen {each}`" for each in circle)
     return Diagnosis("catalog", problem, f"Run {commands}. Then merge them in one direction.", circle[0])
 

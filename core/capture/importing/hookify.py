@@ -1,10 +1,10 @@
 """A rule of the hookify plugin, as a lesson that brings its trigger."""
 
 import re
-from collections.abc import Iterator
 
 from lessonloop.catalog.markdown import MACHINE_FENCE
 from lessonloop.catalog.triggers.schema import Trigger, trigger_problems
+from lessonloop.core.capture.importing.path_globs import globs_of
 from lessonloop.core.capture.importing.reading import Candidate, Reading
 
 _EVENTS: dict[str, Trigger] = {
@@ -21,7 +21,7 @@ _OPERATORS = {
     "starts_with": "^{}",
     "ends_with": "{}$",
 }
-_CONDITION = re.compile(r"- +field: *(\w+)\s+operator: *(\w+)\s+pattern: *(.*\S)")
+_CONDITION_KEY = re.compile(r"^[ \t]*(- +)?(field|operator|pattern): *(.*\S)", re.MULTILINE)
 
 
 def is_hookify_rule(keys: dict[str, str]) -> bool:
@@ -35,16 +35,13 @@ def read_rule(reading: Reading, keys: dict[str, str], text: str, body: str) -> R
     title = keys.get("name", reading.file.stem)
     if keys.get("enabled", "").lower() == "false":
         return reading.skip(0, "a hookify rule that is switched off", title)
-    written = [(field, operator, value.strip("\"'")) for field, operator, value in _CONDITION.findall(text)]
-    written = written or [("command", "regex_match", keys.get("pattern", ""))]
+    written = _conditions(text.removesuffix(body)) or [("command", "regex_match", keys.get("pattern", ""))]
     trigger = dict(_EVENTS.get(keys["event"].lower(), {}))
-    conditions = list(_conditions(written))
-    for key, regex in conditions:
-        trigger.setdefault(key, []).append(regex)
+    are_held = [_add_condition(trigger, *each) for each in written]
     # Rule 6: a block has to be earned.
     if trigger.get("on") == "before_tool":
         trigger["mode"] = "pause" if keys.get("action", "").lower() == "block" else "ask"
-    if len(conditions) == len(written) and not trigger_problems(trigger):
+    if all(are_held) and not trigger_problems(trigger):
         fenced = f"```{MACHINE_FENCE}\n{tomlkit.dumps({'trigger': [trigger]}).strip()}\n```"
     else:
         fenced = "\n".join(["```", f"event: {keys['event']}", *map(" ".join, written), "```"])
@@ -52,10 +49,26 @@ def read_rule(reading: Reading, keys: dict[str, str], text: str, body: str) -> R
     return reading
 
 
-def _conditions(written: list[tuple[str, str, str]]) -> Iterator[tuple[str, str]]:
-    for field, operator, value in written:
-        if value and field in _TEXT_FIELDS and operator == "regex_match":
-            yield "pattern", f"(?i){value}"
-        elif value and field in _TEXT_FIELDS and operator in _OPERATORS:
-            key = "unless_text" if operator == "not_contains" else "pattern"
-            yield key, _OPERATORS[operator].format(re.escape(value))
+def _conditions(front_matter: str) -> list[tuple[str, str, str]]:
+    """The field, the operator and the value of each. Its keys can stand in any order."""
+    found: list[dict[str, str]] = []
+    for dash, key, value in _CONDITION_KEY.findall(front_matter.partition("\nconditions:")[2]):
+        if dash or not found:
+            found.append({"field": "", "operator": "regex_match", "pattern": ""})
+        found[-1][key] = value.strip("\"'")
+    return [(each["field"], each["operator"], each["pattern"]) for each in found]
+
+
+def _add_condition(trigger: Trigger, field: str, operator: str, value: str) -> bool:
+    """False if a trigger cannot hold it."""
+    if not value or operator not in (*_OPERATORS, "regex_match"):
+        return False
+    regex = _OPERATORS[operator].format(re.escape(value)) if operator in _OPERATORS else f"(?i){value}"
+    if field in _TEXT_FIELDS:
+        trigger.setdefault("unless_text" if operator == "not_contains" else "pattern", []).append(regex)
+        return True
+    # Any one glob of `path` is enough, so it cannot hold two conditions.
+    if field == "file_path" and operator != "not_contains" and "path" not in trigger:
+        trigger["path"] = globs_of(regex)
+        return bool(trigger["path"])
+    return False

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
-from lessonloop.catalog.dates import find_date
+from lessonloop.catalog.dates import find_date, is_a_date
 from lessonloop.catalog.markdown import cells_of
 from lessonloop.core.capture.importing import vocabulary
 from lessonloop.core.capture.importing.outline import Block
@@ -13,7 +13,6 @@ from lessonloop.core.store.inbox.lesson import BOX, parts_of
 
 _BOX = re.compile(rf"{BOX}(?:\s+|$)")
 _STAMP = re.compile(r"<!--([^<>]*)-->\Z")
-_LINK_ONLY = re.compile(r"\[[^\]]+\]\(#[^)]*\)")
 
 
 @dataclass
@@ -23,14 +22,11 @@ class Item:
     day: date | None = None
     is_task: bool = False
     is_ticked: bool = False
+    identity: str = ""
 
     @property
     def is_surely_a_lesson(self) -> bool:
         return bool(self.day or self.is_task or parts_of(self.text))
-
-    @property
-    def is_a_link(self) -> bool:
-        return _LINK_ONLY.fullmatch(self.text) is not None
 
 
 @dataclass
@@ -109,9 +105,14 @@ def _rows(table: Block) -> Iterator[Item]:
     for line, cells in enumerate(rows, table.first + 2):
         names = header + [""] * len(cells)
         if any(cell.strip(":- ") for cell in cells):
-            said = (
-                f"{name}: {cell}" if name else cell for name, cell in zip(names, cells, strict=False) if cell
-            )
+            said = {
+                at: f"{name}: {cell}" if name else cell
+                for at, (name, cell) in enumerate(zip(names, cells, strict=False))
+                if cell
+            }
+            # The first line is the lesson's title, so a date or a number goes last.
+            order = sorted(said, key=lambda at: is_a_date(cells[at]) or not vocabulary.word_count(cells[at]))
             day = next(filter(None, map(vocabulary.leading_date, cells)), None)
             is_template = any(map(vocabulary.has_a_blank, cells)) or all(map(vocabulary.is_blank, cells))
-            yield Item(line, " | ".join(cells) if is_template else "\n".join(said), day)
+            text = " | ".join(cells) if is_template else "\n".join(said[at] for at in order)
+            yield Item(line, text, day, identity="\n".join(said.values()))

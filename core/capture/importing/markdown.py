@@ -5,6 +5,7 @@ from datetime import date
 
 from lessonloop.catalog.markdown import RULE
 from lessonloop.core.capture.importing import vocabulary
+from lessonloop.core.capture.importing.folds import unfolded
 from lessonloop.core.capture.importing.items import Item, items_in
 from lessonloop.core.capture.importing.outline import Block, Section, outline
 from lessonloop.core.capture.importing.reading import Candidate, Reading
@@ -13,14 +14,17 @@ from lessonloop.core.store.inbox.lesson import is_nothing
 
 TEMPLATE = "a template"
 GUIDE = "a guide to the file"
+LINKS = "only links"
 PREAMBLE = "above the first entry"
 _LOOSE = {"fence": "a fenced example", "comment": "a comment"}
 _MOST_POLICY_BULLETS = 10
 
 
 def read_markdown(reading: Reading, text: str, day: date | None = None) -> Reading:
+    text, numbers = unfolded(text)
     _Reader(reading, text).read(day)
-    reading.skipped.sort()
+    reading.lessons = [each._replace(line=numbers[each.line - 1]) for each in reading.lessons]
+    reading.skipped = sorted(each._replace(line=numbers[each.line - 1]) for each in reading.skipped)
     return reading
 
 
@@ -96,6 +100,8 @@ class _Reader:
             return TEMPLATE
         if vocabulary.id_kind(title) == "FEAT":
             return "a feature request"
+        if _only_points_elsewhere(section):
+            return LINKS
         if self.fields.count_in(section) and self.reading.lessons:
             return ""
         is_about_the_file = any(map(vocabulary.is_about_the_file, values))
@@ -116,7 +122,7 @@ class _Reader:
             return
         own_day = vocabulary.date_of(body)
         is_logged = bool(vocabulary.id_kind(title))
-        text = f"{title}\n\n{body}"
+        text = f"{title}\n\n{body}".lstrip("\n")
         if is_logged and (summary := _summary_of(section)):
             # The heading of such an entry is only an id and a label, so its summary goes first.
             part, block = summary
@@ -177,13 +183,31 @@ class _Reader:
             (item.is_ticked, "ticked as done"),
             (is_nothing(item.text), "says nothing"),
             (vocabulary.has_a_blank(first_line) or all(map(vocabulary.is_blank, values)), TEMPLATE),
-            (item.is_a_link, GUIDE),
+            (vocabulary.is_only_links(item.text), LINKS),
             (is_preamble, PREAMBLE),
         )
         if reason := next((reason for holds, reason in reasons if holds), ""):
             self.reading.skip(item.line, reason, item.text)
         else:
-            self.reading.lessons.append(Candidate(item.text, item.line, item.day or day, topic))
+            self.reading.lessons.append(
+                Candidate(item.text, item.line, item.day or day, topic, item.identity)
+            )
+
+
+def _only_points_elsewhere(section: Section) -> bool:
+    """A title that is a lesson in itself stays one."""
+    title = section.title
+    if (
+        section.children
+        or not section.content
+        or vocabulary.is_marked(title)
+        or vocabulary.states_something(title)
+    ):
+        return False
+    points = (
+        vocabulary.has_a_link if vocabulary.is_metadata(vocabulary.bare(title)) else vocabulary.is_only_links
+    )
+    return not vocabulary.is_guide(title) and all(points(block.text) for block in section.content)
 
 
 def _is_aside(block: Block) -> bool:

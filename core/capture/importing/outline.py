@@ -109,8 +109,11 @@ def _heading(lines: list[Line], index: int, path: list[Section]) -> Section | No
     if underline and text[0].isalnum() and len(text) < 80 and not re.search(r"[.!?]\s*$|^\d+[.)] |: ", text):
         return Section(1 if "=" in underline[1] else 2, text.strip(), index, index + 2)
     around = next(above for above in reversed(path) if above.level < _BOLD_LEVEL).title
-    is_a_list = not around or vocabulary.names_a_collection(around) or vocabulary.is_only_a_date(around)
-    if is_a_list and (bold := _BOLD_LINE.fullmatch(text)) and not vocabulary.is_field(bold[1]):
+    if (
+        vocabulary.heads_a_list(around)
+        and (bold := _BOLD_LINE.fullmatch(text))
+        and not vocabulary.is_field(bold[1])
+    ):
         return Section(_BOLD_LEVEL, bold[1].strip(), index, index + 1)
     return None
 

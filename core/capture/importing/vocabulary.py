@@ -68,6 +68,7 @@ _LABEL = re.compile(
     r"|([^\W\d][\w /]{0,30})[:：](?=\s|$))\s*"
 )
 _CODE = re.compile(r"`[^`\n]*`")
+_LINK = re.compile(r"\[([^\[\]]+)\]\((#?)[^()]*\)|\[\[[^\[\]]+\]\]|https?://\S+")
 _DATE_WIDTH = 24
 _LONGEST_ASIDE = 4000
 
@@ -114,6 +115,10 @@ def names_a_collection(title: str) -> bool:
     return word_count(title) <= 4 and not is_marked(title) and _COLLECTION.search(title) is not None
 
 
+def heads_a_list(title: str) -> bool:
+    return not title or names_a_collection(title) or is_only_a_date(title)
+
+
 def mentions_lessons(title: str) -> bool:
     return _COLLECTION.search(title) is not None
 
@@ -155,6 +160,22 @@ def is_policy(title: str) -> bool:
 
 def is_about_the_file(text: str) -> bool:
     return _ABOUT_THE_FILE.search(text, 0, _LONGEST_ASIDE) is not None
+
+
+def has_a_link(text: str) -> bool:
+    return _LINK.search(text, 0, _LONGEST_ASIDE) is not None
+
+
+def is_only_links(text: str) -> bool:
+    """Words that state something count though they are a link's, unless it leads into the same file."""
+    if len(text) > _LONGEST_ASIDE or not has_a_link(text):
+        return False
+    label, rest = label_of(text)
+    words = _LINK.sub(
+        lambda link: link[1] if link[1] and states_something(link[1]) and not link[2] else "",
+        rest if is_metadata(label) else text,
+    )
+    return not word_count(words) or is_metadata(bare(words))
 
 
 def has_a_blank(line: str) -> bool:

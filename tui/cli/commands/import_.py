@@ -42,7 +42,10 @@ def command(call: Invocation, path: Path, dry_run: bool) -> None:
         }
         for identifier, (file, lesson) in zip(ids, batch.lessons, strict=True)
     ]
-    listed = (f"{row['date'] or '':10}  {shorten(str(row['text']).splitlines()[0], 100)}" for row in rows)
+    openings = (lesson.text.partition("\n\n")[0].replace("\n", " · ") for _, lesson in batch.lessons)
+    listed = (
+        f"{row['date'] or '':10}  {shorten(text, 100)}" for row, text in zip(rows, openings, strict=True)
+    )
     many = f"{counted(len(rows), 'lesson')}{f' to {project.name}' if project else ''}"
     if not rows:
         call.report(rows, [f"No new lessons in {path}."])

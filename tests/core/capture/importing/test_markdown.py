@@ -16,6 +16,31 @@ def read(text):
 
 
 LAYOUTS = {
+    "folded entries": (
+        "# Lessons\n<details><summary>Stale lock</summary>\n\nIt hung.\n\n- delete it\n</details>\n"
+        "<details open>\n  <summary><b>Slow tests</b></summary>\n\nShare the database.\n\n</details>\n"
+        "<details><summary>Port in use</summary>Stop the old server.</details>",
+        ["Stale lock", "Slow tests", "Port in use"],
+    ),
+    "folded topics, and a bullet after them": (
+        "# Lessons\n<details><summary>Git</summary>\n\n- fetch first\n- no force\n</details>\n\n- cache it",
+        ["fetch first", "no force", "cache it"],
+    ),
+    "a folded log inside an entry": (
+        "# Lessons\n## Stale lock\nIt hung.\n\n<details><summary>Log</summary>\n\nwaiting\n</details>\n"
+        "## Slow tests\nShare the database.",
+        ["Stale lock", "Slow tests"],
+    ),
+    "links that say nothing themselves": (
+        "# Pitfalls\n## Stale lock\nIt hung.\n## Slow tests\nShare it.\n## See also\n- [Runbook](run.md)\n"
+        "## Elsewhere\n<https://example.com/a>, [[Wiki]]\n\nhttps://example.com/b",
+        ["Stale lock", "Slow tests"],
+    ),
+    "links among bullets": (
+        "- [Runbook](run.md)\n- See also: [Wiki](w.md)\n- read [the guide](g.md) before a release\n"
+        "- [Never deploy on a Friday evening](f.md)",
+        ["read [the guide](g.md) before a release", "[Never deploy on a Friday evening](f.md)"],
+    ),
     "bullets of every kind": (
         "* pin the base image\n+ warm the cache\n1. drain the node\n2) then reboot it",
         ["pin the base image", "warm the cache", "drain the node", "then reboot it"],
@@ -123,7 +148,7 @@ LAYOUTS = {
     "a table": (
         "# Errors\n| Date | Error | Fix |\n|---|---|---|\n| YYYY-MM-DD | what | how |\n"
         "| 2026-01-05 | a \\| b | c |",
-        ["Date: 2026-01-05"],
+        ["Error: a | b"],
     ),
     "another inbox": (
         "- [x] sorted long ago\n- [ ] still open <!-- 2026-01-05 source=operator -->\n- [ ] none\n- [ ]",
@@ -228,6 +253,13 @@ def test_a_bullet_keeps_all_that_hangs_on_it():
 )
 def test_a_lesson_has_its_own_date_or_none(text, day):
     assert [str(lesson.day) for lesson in read(text).lessons] == [day]
+
+
+def test_a_folded_entry_keeps_its_line_and_loses_its_tags():
+    text = "<details>\n<summary>\nLock\n</summary>\nIt hung.</details>\n"
+    text += "<details><summary>Port</summary>In use.</details>"
+    found = [(lesson.line, lesson.text) for lesson in read(text).lessons]
+    assert found == [(1, "Lock\n\nIt hung."), (6, "Port\n\nIn use.")]
 
 
 def test_whatever_the_layout_no_text_is_dropped_unsaid_or_taken_twice():

@@ -1,9 +1,9 @@
 """Files as other tools and habits leave them."""
 
-import re
 import shutil
 
 import pytest
+import regex
 
 from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.protection import triggers_of
@@ -88,8 +88,8 @@ def test_a_condition_on_the_file_becomes_a_path(site, operator, value, fits, oth
     second = f"  - pattern: {value}\n    operator: {operator}\n    field: file_path\n"
     (trigger,) = triggers_of(class_from(site, f"{rule}{second}---\nCareful.")[1])
     assert trigger["fires"] and trigger["pattern"] == [r"a\.b"]
-    regex = glob_regex(trigger["path"])
-    assert [name for name in fits + others if re.search(regex, f"/shop/{name}")] == fits
+    source = glob_regex(trigger["path"])
+    assert [name for name in fits + others if regex.search(source, f"/shop/{name}")] == fits
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ INSTRUCTIONS = """# Shop
 
 - Build the manual with `make docs`.
 
-- Never run `make clean`.
+- Never run `make clean`, because it throws the slow build cache away.
 
 - Never run `make reset`.
 """

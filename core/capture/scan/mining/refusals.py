@@ -31,7 +31,7 @@ def refusal_groups(history: History, trials: Trials) -> Iterator[Group]:
     by_call = candidates("refusal", left, _by_call)
     rates = {group: _refused_share(group, history, trials) for group in by_call}
     # Of two groups of the same calls, the narrower description says more.
-    by_call.sort(key=lambda group: (-group.conversations, -rates[group]))
+    by_call.sort(key=lambda group: (-group.conversations, -rates[group], -_words_in(group)))
     by_reason = candidates("refusal", left, _by_reason)
     by_opening = candidates("refusal", left, partial(_by_reason, words=_OPENING_WORDS))
     groups = [*by_reason, *by_opening, *by_call]
@@ -46,6 +46,11 @@ def refusal_groups(history: History, trials: Trials) -> Iterator[Group]:
             for case in group.cases:
                 del left[case.call]
             yield group
+
+
+def _words_in(group: Group) -> int:
+    assert isinstance(group.key, tuple)
+    return len(what.head) if isinstance(what := group.key[1], Predictor) else 0
 
 
 def _is_widest(group: Group, groups: list[Group]) -> bool:

@@ -60,3 +60,10 @@ def test_one_call_that_a_person_refuses_in_changing_words_is_one_finding():
     [finding] = mine(pasts(write, range(9)))
     assert (finding.conversations, "pattern" in finding.symptom) == (9, False)
     assert finding.trigger["hint"] == "The user said “never publish from here”."
+
+
+def test_a_refusal_is_held_against_no_more_calls_than_were_refused():
+    [finding] = mine(
+        pasts(lambda past, day: past.run("ls").run("git push origin main", refused=("person", "")))
+    )
+    assert finding.title == "You keep refusing `git push origin main`"

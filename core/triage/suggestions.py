@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from lessonloop.catalog.document import Catalog
 from lessonloop.catalog.matching.ranking import Profile, Ranker, Suggestion
@@ -11,7 +12,7 @@ from lessonloop.catalog.model import ErrorClass
 from lessonloop.catalog.triggers.relevance import classes_matching
 from lessonloop.core.base.secrets import mask
 from lessonloop.core.classes.editing import classes_in_use
-from lessonloop.core.store.decision_log import Decision
+from lessonloop.core.store.decision_log import Decision, DecisionLog
 from lessonloop.core.store.finding_lessons import classes_counting
 from lessonloop.core.store.firings import fired_before
 from lessonloop.core.store.inbox.lesson import Lesson
@@ -133,12 +134,17 @@ def seen_before(workspace: Workspace, lesson: Lesson) -> Decision | None:
 
     if lesson.is_finding:
         return None
-    standing = reversed(workspace.log.standing())
-    earlier = [
-        (each.text, decision) for decision in standing for each in decision.lessons if each.id != lesson.id
-    ]
-    found = near_duplicates(mask(lesson.text), [text for text, _ in earlier], limit=1)
-    return earlier[found[0]][1] if found else None
+    log = workspace.log.refreshed()
+    ids, texts = _sorted_lessons(log, log.version)
+    alike = (ids[at] for at in near_duplicates(mask(lesson.text), texts, limit=2))
+    return next((log.sorted.get(each) for each in alike if each != lesson.id), None)
+
+
+@lru_cache(maxsize=1)
+def _sorted_lessons(log: DecisionLog, version: int) -> tuple[list[str], list[str]]:
+    """Their ids and texts, the latest first. Each move of the cursor asks."""
+    lessons = [each for decision in reversed(log.standing()) for each in decision.lessons]
+    return [each.id for each in lessons], [each.text for each in lessons]
 
 
 def matches_for(workspace: Workspace, suggester: Suggester, lessons: Sequence[Lesson]) -> list[Match]:

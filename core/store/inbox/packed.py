@@ -4,6 +4,7 @@ import marshal
 import threading
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, ValuesView
+from itertools import filterfalse
 from typing import cast
 
 from lessonloop.core.store.inbox.lesson import Lesson
@@ -70,7 +71,8 @@ class Lessons(Mapping[str, Lesson]):
         for number, part in list(self._parts.items()):
             if word.encode() in part:
                 self._unpack(number)
-        return [each for each in self._items.values() if not isinstance(each, int) and word in each.stamp]
+        made = cast(Iterator[Lesson], filterfalse(int.__instancecheck__, self._items.values()))
+        return [each for each in made if word in each.stamp]
 
     def _unpack(self, number: int) -> None:
         with self._guard:

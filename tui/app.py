@@ -61,7 +61,9 @@ class Workbench(Bench, inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         """Runs each action to its end before the next key is read, so that typing ahead is safe."""
-        self.keys_seen += isinstance(event, events.Key)
+        if isinstance(event, events.Key):
+            self.keys_seen += 1
+            self.background.note_key()
         if (
             isinstance(event, events.Key)
             and not event.is_forwarded

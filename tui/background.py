@@ -1,6 +1,7 @@
 """Work that must not hold up a key: files, git and matching run in threads, and report back here."""
 
 import asyncio
+import time
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -10,6 +11,8 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 Failed = Callable[[Exception], object]
 
+_SECONDS_FOR_A_KEY = 0.025
+
 
 class Background:
     def __init__(self, failed: Failed) -> None:
@@ -18,6 +21,15 @@ class Background:
         self._latest: dict[str, asyncio.Task[None]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._unreported: set[Future[Any]] = set()
+        self._key_at = 0.0
+
+    def note_key(self) -> None:
+        self._key_at = time.monotonic()
+
+    def give_way(self) -> None:
+        """A long job calls this often. Threads share one interpreter, so it would double a key's time."""
+        if (left := self._key_at + _SECONDS_FOR_A_KEY - time.monotonic()) > 0:
+            time.sleep(left)
 
     def write(
         self, job: Callable[[], Result], done: Callable[[Result], object], failed: Failed | None = None

@@ -76,7 +76,7 @@ class Bench(App[None], inherit_bindings=False):
     def suggester(self) -> "Suggester":
         from lessonloop.core.triage.suggestions import Suggester
 
-        self._suggester = self._suggester or Suggester(self.workspace)
+        self._suggester = self._suggester or Suggester(self.workspace, self.background.give_way)
         return self._suggester
 
     @property

@@ -1,14 +1,14 @@
 """Which classes a lesson may belong to, and how far to trust that."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from threading import Lock
 from types import MappingProxyType
 from typing import Literal
 
 from lessonloop.catalog.keys import CLASS_ID, class_id
-from lessonloop.catalog.language import language_of
+from lessonloop.catalog.language import Language, language_of
 from lessonloop.catalog.matching.features import count_features, count_for_class, features_by_word
 from lessonloop.catalog.matching.index import Index
 
@@ -42,17 +42,19 @@ class Suggestion:
 
 
 class Ranker:
-    """One thread may teach it while another asks."""
+    """One thread may teach it while another asks. `give_way` is called before each class, and may wait."""
 
-    def __init__(self, profiles: Iterable[Profile]) -> None:
+    def __init__(self, profiles: Iterable[Profile], give_way: Callable[[], object] = lambda: None) -> None:
         ordered = sorted(profiles, key=lambda profile: (len(profile.id), profile.id))
         self._ids = [profile.id for profile in ordered]
         self._languages = [language_of(f"{p.title} {p.statement}") for p in ordered]
-        # The title counts twice: it names the cause in the fewest words.
-        self._index = Index(
-            count_for_class((p.title, p.title, p.statement, *p.examples), language, p.context)
-            for p, language in zip(ordered, self._languages, strict=True)
-        )
+
+        def counted(p: Profile, language: Language) -> dict[str, float]:
+            give_way()
+            # The title counts twice: it names the cause in the fewest words.
+            return count_for_class((p.title, p.title, p.statement, *p.examples), language, p.context)
+
+        self._index = Index(map(counted, ordered, self._languages))
         self._lock = Lock()
 
     def learn(self, class_id: str, text: str) -> None:

@@ -183,6 +183,9 @@ def require_open(workspace: Workspace, lessons: list[Lesson]) -> None:
     in_files = [each for each in lessons if not each.is_finding]
     for name in {lesson.project for lesson in in_files}:
         wanted = {lesson.id for lesson in in_files if lesson.project == name}
+        inbox, log = workspace.inbox(workspace.project(name)), workspace.log.refreshed()
+        if inbox.has_unticked(wanted) and not any(each in log.sorted for each in wanted):
+            continue
         for gone in wanted.difference(_Open(workspace, workspace.project(name)).ids):
             require_unsorted(workspace, gone)
             raise Refusal(f"That lesson was edited, ticked or removed in the inbox of {name} meanwhile.")

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -59,8 +59,10 @@ def profile_of(error_class: ErrorClass) -> Profile:
 class Suggester:
     """Follows the catalog and the decision log. An attached lesson is learned without a rebuild."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, give_way: Callable[[], object] = lambda: None) -> None:
+        """Learning a large catalog takes seconds. `give_way` is called before each class, and may wait."""
         self._workspace = workspace
+        self._give_way = give_way
         self._guard = threading.Lock()
         self._catalog = Catalog()
         self._log_version = -1
@@ -83,24 +85,30 @@ class Suggester:
             return
         profiles = self._profiles
         if catalog is not self._catalog:
-            profiles = list(map(profile_of, classes_in_use(catalog).values()))
+            profiles = []
+            for error_class in classes_in_use(catalog).values():
+                self._give_way()
+                profiles.append(profile_of(error_class))
             self._armed = [each for each in catalog.classes if each.value("machine")]
         self._log_version = log.version
         attached = _attached(catalog, log.history())
         if profiles != self._profiles or self._learned.keys() - attached.keys():
-            self._ranker, self._learned = _taught(profiles, attached), attached
+            self._ranker, self._learned = _taught(profiles, attached, self._give_way), attached
         for (identifier, lesson_id), text in attached.items():
             if (identifier, lesson_id) not in self._learned:
                 self._ranker.learn(identifier, text)
         self._catalog, self._profiles, self._learned = catalog, profiles, attached
 
 
-def _taught(profiles: list[Profile], attached: dict[tuple[str, str], str]) -> Ranker:
+def _taught(
+    profiles: list[Profile], attached: dict[tuple[str, str], str], give_way: Callable[[], object]
+) -> Ranker:
     """Far quicker than teaching it one lesson at a time."""
     texts: dict[str, list[str]] = {}
     for (identifier, _), text in attached.items():
         texts.setdefault(identifier, []).append(text)
-    return Ranker(replace(each, examples=(*each.examples, *texts.get(each.id, ()))) for each in profiles)
+    taught = (replace(each, examples=(*each.examples, *texts.get(each.id, ()))) for each in profiles)
+    return Ranker(taught, give_way)
 
 
 def _attached(catalog: Catalog, history: list[Decision]) -> dict[tuple[str, str], str]:

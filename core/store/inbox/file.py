@@ -71,6 +71,11 @@ class Inbox:
             lessons = self.read().lessons
             return list(filterfalse((self._ticked - also).__contains__, lessons)), lessons
 
+    def has_unticked(self, ids: Set[str]) -> bool:
+        with self._guard:
+            lessons = self.read().lessons
+            return all(each in lessons and each not in self._ticked for each in ids)
+
     def unticked(self) -> list[Lesson]:
         ids, lessons = self.unticked_ids()
         return [lessons[each] for each in ids]

@@ -5,6 +5,7 @@ import pytest
 from lessonloop.catalog.errors import Refusal
 from lessonloop.core.triage.choice import Sorting
 from lessonloop.core.triage.sorting import sort
+from lessonloop.core.triage.suggestions import Suggester
 from support.site import git, run, run_json
 
 TO_CLASS = ("class", "--class", "C-001")
@@ -139,3 +140,12 @@ def test_a_lesson_that_was_sorted_or_edited_meanwhile_is_refused(site):
         with pytest.raises(Refusal, match=cause):
             sort(site.workspace, [lesson], Sorting("local"))
     assert site.texts() == ["two, reworded"]
+
+
+def test_learning_the_catalog_gives_way_at_each_class_and_only_once(site):
+    waits = []
+    suggester = Suggester(site.workspace, lambda: waits.append(1))
+    ranked = suggester.rank("exit code")
+    learning = len(waits)
+    suggester.rank("encoding")
+    assert len(waits) == learning >= len(ranked) > 1

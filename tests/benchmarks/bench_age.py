@@ -20,7 +20,7 @@ from support.hook import HOOK
 from support.isolation import isolate
 from support.site import PROGRAM
 
-HOOK_RUNS, SORTS = 15, 5
+HOOK_RUNS, SORTS = 15, 11
 
 
 def seconds(command, payload=None):

@@ -23,8 +23,8 @@ class Operator:
         while quiet < 3:
             await self.handled()
             quiet = 0 if await asyncio.wait_for(self.app.background.idle(), 60) else quiet + 1
-            # Textual lays nothing out for a moment after a page is turned.
-            if self.app._batch_count:
+            # Textual lays nothing out for a moment after a page is turned, and else only on a timer.
+            if self.app._batch_count or (self.app.is_running and self.app.screen._layout_required):
                 quiet = 0
                 await asyncio.sleep(0.01)
         assert "Unexpected" not in self.app.status.plain, self.app.status.plain

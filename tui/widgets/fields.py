@@ -40,6 +40,10 @@ class TextField(TextArea):
     def on_mount(self) -> None:
         self.move_cursor(self.document.end)
 
+    def on_resize(self) -> None:
+        """TextArea wraps its text anew, but keeps the lines that it drew if their number stays the same."""
+        self.call_next(self.refresh)
+
     def on_focus(self) -> None:
         self.scroll_cursor_visible()
 

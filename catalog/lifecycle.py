@@ -93,11 +93,18 @@ def inheriting(heir: ErrorClass, source: ErrorClass) -> ErrorClass:
     return heir
 
 
+def heirs_of(catalog: Catalog, error_class: ErrorClass) -> list[str]:
+    """The ids of its heir, that one's heir, and so on. If they lead back to it, it is the last."""
+    followed: dict[str, str] = {}
+    current = error_class
+    while current.id not in followed and (heir := catalog.find(current.heir)):
+        followed[current.id] = heir.id
+        current = heir
+    return list(dict.fromkeys(followed.values()))
+
+
 def last_heir(catalog: Catalog, error_class: ErrorClass) -> ErrorClass | None:
     """The class itself if it was never merged. None if the heirs run in a circle, or one is missing."""
-    seen: set[str] = set()
-    current: ErrorClass | None = error_class
-    while current and current.heir and current.id not in seen:
-        seen.add(current.id)
-        current = catalog.find(current.heir)
-    return None if current is None or current.heir else current
+    line = heirs_of(catalog, error_class)
+    last = catalog.get(line[-1]) if line else error_class
+    return None if last.heir else last

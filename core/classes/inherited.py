@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from lessonloop.catalog import lifecycle
 from lessonloop.catalog.keys import find_keys
-from lessonloop.core.classes.circles import heirs_of
 from lessonloop.core.store.decision_log import Decision
 from lessonloop.core.store.decisions.draft import Draft
 from lessonloop.core.store.steps import Append
@@ -21,7 +20,7 @@ def drop_from_heirs(draft: Draft, undone: Decision) -> Iterator[str]:
             joined = draft.catalog.find(identifier)
             if joined is None or joined.lists(key):
                 continue
-            for heir in map(draft.catalog.get, heirs_of(draft.catalog, identifier)):
+            for heir in map(draft.catalog.get, lifecycle.heirs_of(draft.catalog, joined)):
                 if entries := [each for each in heir.manifestations if each.key.same_as(key)]:
                     draft.save_class(lifecycle.releasing(heir, entries))
                     yield f"{key} was undone, so {heir.id} no longer inherits it from {identifier}."

@@ -47,6 +47,11 @@ def valid_symptoms(error_class: ErrorClass) -> list[Symptom]:
     return [each for each in symptoms_of(error_class) if not symptom_problems(each)]
 
 
+def symptoms_by_id(classes: Iterable[ErrorClass]) -> dict[str, Symptom]:
+    """The valid ones."""
+    return {symptom_id(each): each for owner in classes for each in valid_symptoms(owner)}
+
+
 def occasion_of(symptom: Symptom) -> str:
     return str(symptom.get("on", "after_tool"))
 

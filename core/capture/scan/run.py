@@ -175,11 +175,10 @@ class Scan:
         )
         if self.dry_run or (state == self.store.fact(_COMPARED) and not report.read):
             return
-        from lessonloop.catalog.symptoms import symptom_id, valid_symptoms
+        from lessonloop.catalog.symptoms import symptoms_by_id
 
         try:
-            classes = self.workspace.catalog().classes
-            if symptoms := {symptom_id(each) for owner in classes for each in valid_symptoms(owner)}:
+            if symptoms := symptoms_by_id(self.workspace.catalog().classes):
                 from lessonloop.core.guard.symptoms.announcing import announce_occurrences
                 from lessonloop.core.guard.symptoms.inherited import inherit_counts
 

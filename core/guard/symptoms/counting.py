@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from lessonloop.catalog.dates import seconds_of
 from lessonloop.catalog.errors import Refusal
 from lessonloop.catalog.markdown import shorten
-from lessonloop.catalog.symptoms import Symptom, symptom_id, valid_symptoms
+from lessonloop.catalog.symptoms import Symptom, symptoms_by_id
 from lessonloop.catalog.triggers.asking import OPENING, PAUSED
 from lessonloop.catalog.triggers.text import digest
 from lessonloop.core.base.secrets import mask
@@ -37,9 +37,7 @@ def symptom_counting(workspace: Workspace) -> tuple[str, Callable[[str, str], "C
     tables: dict[str, Symptom] = {}
     # A catalog that cannot be read must not stop the search for findings.
     with suppress(Refusal):
-        tables = {
-            symptom_id(each): each for owner in workspace.catalog().classes for each in valid_symptoms(owner)
-        }
+        tables = symptoms_by_id(workspace.catalog().classes)
     symptoms = Symptoms(tables)
     return digest(PART, str(FORMAT), *sorted(tables)), lambda address, project: Counting(symptoms, project)
 

@@ -10,8 +10,8 @@ from lessonloop.core.guard.install.handover import Side, hand_over
 from lessonloop.core.guard.install.user_hooks import UserHook, doubled_hooks
 from lessonloop.core.store.workspace import Project
 from lessonloop.core.workbench.setup import (
-    FirstSteps,
     clients_with_history,
+    clients_without_hook,
     first_steps,
     project_to_import,
     set_import_prompt_pending,
@@ -51,16 +51,19 @@ async def ask_to_set_up(screen: Keyed[Any]) -> None:
 
 
 def mention_first_steps(bench: Bench) -> None:
-    def found(wanted: FirstSteps) -> None:
-        for is_wanted, action, words in (
-            (any(batch.lessons for batch in wanted.found), "app.import", " imports your notes."),
-            (bool(wanted.need_the_hook), "app.set_up", " connects your agents."),
-        ):
-            if is_wanted:
-                bench.say(bench.status, " " if bench.status else "", (bench.keymap.key(action), "key"), words)
+    def find() -> list[tuple[str, str]]:
+        workspace, hints = bench.workspace, []
+        if any(batch.lessons for batch in first_steps(workspace, workspace.registered(), whole=False).found):
+            hints.append(("app.import", " imports your notes."))
+        if clients_without_hook(workspace):
+            hints.append(("app.set_up", " connects your agents."))
+        return hints
 
-    workspace = bench.workspace
-    bench.background.read(LANE, lambda: first_steps(workspace, workspace.registered(), whole=True), found)
+    def found(hints: list[tuple[str, str]]) -> None:
+        for action, words in hints:
+            bench.say(bench.status, " " if bench.status else "", (bench.keymap.key(action), "key"), words)
+
+    bench.background.read(LANE, find, found)
 
 
 def offer_imports(

@@ -23,12 +23,14 @@ def inherit_counts(
     heirs = {
         name: each for each in findings if each.symptom and (name := symptom_id(each.symptom)) in symptoms
     }
+    if not heirs:
+        return
     hits: dict[tuple[str, str], list[Hit]] = defaultdict(list)
     for name, finding in heirs.items():
         for transcript, hit in _hits_of(finding, name):
             hits[name, transcript].append(hit)
     changed, versions = [], store.versions()
-    for scanned, stored in store.parts(PART) if heirs else ():
+    for scanned, stored in store.parts(PART):
         if scanned.address in at_hand or stored.get("format") != FORMAT:
             continue
         names = [

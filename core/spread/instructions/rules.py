@@ -88,8 +88,9 @@ class Instruction:
     @property
     def usual_pointer(self) -> str:
         """Empty for the advisor's draft: nobody can tell how much of the rule that checks."""
-        is_known = self.draft is not None and self.draft.shape != "advisor"
-        return pointer_for(self.passage, self.draft, self.class_id) if self.draft and is_known else ""
+        if self.draft is None or self.draft.shape == "advisor":
+            return ""
+        return pointer_for(self.passage, self.draft, self.class_id)
 
     @property
     def can_shrink(self) -> bool:

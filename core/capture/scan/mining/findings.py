@@ -84,9 +84,7 @@ class _Describer:
         source = self._source(group, fix)
         trigger = draft_trigger(group, fix, self._history, self._trials)
         sentences = sentences_of(group, fix, source, self._language)
-        if trigger and fix:
-            trigger["hint"] = sentences.workaround
-        elif trigger and sentences.hint:
+        if trigger and sentences.hint:
             trigger["hint"] = sentences.hint
         cost, no_longer_seen = cost_of(group), is_no_longer_seen(group, self._history)
         score = score_of(group, cost, no_longer_seen) * weight_of(group, fix, source)

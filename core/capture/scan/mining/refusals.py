@@ -34,10 +34,11 @@ def refusal_groups(history: History, trials: Trials) -> Iterator[Group]:
     by_call.sort(key=lambda group: (-group.conversations, -rates[group], -_words_in(group)))
     by_reason = candidates("refusal", left, _by_reason)
     by_opening = candidates("refusal", left, partial(_by_reason, words=_OPENING_WORDS))
-    groups = [*by_reason, *by_opening, *by_call]
+    by_words = [*by_reason, *by_opening]
     # A hook has its own words for each cause. A person refuses one call in ever new words.
     sure = [each for each in by_call if each.cases[0].call.step.by == "person" and rates[each] >= _SURE_SHARE]
-    for group in dict.fromkeys([*(each for each in sure if _is_widest(each, groups)), *groups]):
+    first = [each for each in sure if _is_widest(each, by_words)]
+    for group in dict.fromkeys([*first, *by_words, *by_call]):
         group.cases = [case for case in group.cases if case.call in left]
         least = _LEAST_SHARE_FOR_ONE_REASON if _has_one_reason(group) else _LEAST_SHARE
         if isinstance(group.key, tuple) and isinstance(group.key[1], Predictor):
@@ -53,11 +54,11 @@ def _words_in(group: Group) -> int:
     return len(what.head) if isinstance(what := group.key[1], Predictor) else 0
 
 
-def _is_widest(group: Group, groups: list[Group]) -> bool:
+def _is_widest(group: Group, by_words: list[Group]) -> bool:
     """Whether no one reason was given for more calls, these among them."""
     calls = {case.call for case in group.cases}
-    by_words = (each for each in groups if each.cases[0].message and len(each.cases) > len(calls))
-    return not any(case.call in calls for each in by_words for case in each.cases)
+    wider = (each for each in by_words if len(each.cases) > len(calls))
+    return not any(case.call in calls for each in wider for case in each.cases)
 
 
 def _is_ours(call: WrongCall) -> bool:

@@ -39,7 +39,7 @@ class Sentences(NamedTuple):
     rule: str = ""
     """An order to the agent, for a file that it always loads. It may quote a tool's output."""
     hint: str = ""
-    """For a trigger with no fix: what the person keeps saying."""
+    """For a trigger: the fix, or else what the person keeps saying."""
 
 
 def sentences_of(group: Group, fix: Fix | None, source: Source | None, language: Language) -> Sentences:
@@ -47,7 +47,10 @@ def sentences_of(group: Group, fix: Fix | None, source: Source | None, language:
     if fix:
         fits = 0 < len(in_language(fix.question, language)) <= _LONGEST_QUESTION
         sentences = sentences._replace(
-            workaround=fix.sentence, question=fix.question if fits else sentences.question, rule=""
+            workaround=fix.sentence,
+            question=fix.question if fits else sentences.question,
+            rule="",
+            hint=fix.sentence,
         )
     elif source and not sentences.workaround:
         sentences = sentences._replace(workaround=_blame(group, source))

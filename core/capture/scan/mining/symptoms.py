@@ -19,10 +19,12 @@ _OTHER_COMMAND = "true"
 def draft_symptom(group: Group, fix: Fix | None) -> Table | None:
     """Matches the error's own words, and the call too where they would fit other mistakes."""
     symptom: Table = {"on": _OCCASIONS[group.cause]} if group.cause in _OCCASIONS else {}
-    symptom |= {"tools": group.tools, **_about_the_call(group)}
+    about_the_call = _about_the_call(group)
+    symptom |= {"tools": group.tools, **about_the_call}
     # A person will refuse the same call in other words next time.
-    is_told_by_call = group.cases[0].call.step.by == "person" and symptom.keys() > {"on", "tools"}
-    if pattern := "" if is_told_by_call else _error_pattern(group):
+    is_told_by_call = group.cases[0].call.step.by == "person" and about_the_call
+    pattern = "" if is_told_by_call else _error_pattern(group)
+    if pattern:
         symptom["pattern"] = pattern
     elif group.cause != "refusal":
         return None
